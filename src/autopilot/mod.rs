@@ -1,0 +1,1 @@
+//! The airframe, and the autopilot cloned from a pilot's corrections.

@@ -1,0 +1,1 @@
+//! Courses, questions and drills.

@@ -1,0 +1,1 @@
+//! Linguistic Decision Trees.

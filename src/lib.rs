@@ -1,0 +1,20 @@
+//! Wilco: a simulated UAV whose automation explains itself, and the console that supervises it.
+//!
+//! The modules are layers. In the order [`world`], [`input`], [`mission`], [`ldt`], [`milp`],
+//! [`autopilot`], [`pilot`], [`sortie`], [`teach`], [`log`], [`debrief`], [`course`], [`ui`],
+//! [`cli`], each uses only those before it. Only the last two know the terminal or the wall clock.
+
+pub mod autopilot;
+pub mod cli;
+pub mod course;
+pub mod debrief;
+pub mod input;
+pub mod ldt;
+pub mod log;
+pub mod milp;
+pub mod mission;
+pub mod pilot;
+pub mod sortie;
+pub mod teach;
+pub mod ui;
+pub mod world;

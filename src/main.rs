@@ -1,0 +1,5 @@
+//! The `wilco` binary.
+
+fn main() -> std::process::ExitCode {
+    wilco::cli::main()
+}

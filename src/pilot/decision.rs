@@ -1,0 +1,161 @@
+//! What a pilot answers: a turn, where it came from, why, and what follows.
+
+use serde::{Deserialize, Serialize};
+
+use crate::world::{Outlook, Point, Turn};
+
+/// The four pilots.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, clap::ValueEnum)]
+#[serde(rename_all = "snake_case")]
+pub enum PilotKind {
+    /// The tree, checked by projection.
+    #[default]
+    Default,
+    /// The tree alone (Modal-LID3).
+    Rules,
+    /// The tree, with the paper's entropy lookahead.
+    Lookahead,
+    /// The MILP planner, replanned each step.
+    Milp,
+}
+
+/// What chose a turn.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Source {
+    /// It is the tree's own answer, to within a degree.
+    Rules,
+    /// The projection found a clearly cheaper turn.
+    Projection,
+    /// The entropy lookahead chose it.
+    Lookahead,
+    /// The MILP planned it.
+    Milp,
+}
+
+/// A pilot's answer at one turn point.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Decision {
+    /// The turn for the next leg.
+    #[serde(rename = "turn_deg")]
+    pub turn: Turn,
+    /// What chose it.
+    pub source: Source,
+    /// The rules that fired, whether or not their answer stood.
+    pub explanation: Explanation,
+    /// Why the rules' answer did not stand: `rules say right 20, but that enters SAM 3 in 4 min`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub overruled: Option<String>,
+    /// Said when every path found crosses a zone: `no way round Zone 2 was found`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub no_way_round: Option<String>,
+    /// What follows if this turn, and the advice after it, is flown.
+    pub outlook: Outlook,
+    /// Where the way to the next waypoint bends round threats and zones, nearest first.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub via: Vec<Point>,
+}
+
+/// One inference by the tree, in words. It is the computation itself, not an account of it.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Explanation {
+    /// The rules' own answer.
+    #[serde(rename = "turn_deg")]
+    pub turn: Turn,
+    /// The conditions that the rules share, such as `SAM 1 is at 12 o'clock`.
+    pub clauses: Vec<String>,
+    /// Every rule that fired, strongest first. The weights sum to 1.
+    pub rules: Vec<FiredRule>,
+    /// The rules' joint vote over the turn labels, from hard left to hard right.
+    pub vote: Vec<Vote>,
+    /// One minus the vote's normalised entropy: 1 when unanimous, 0 when uniform.
+    pub confidence: f64,
+}
+
+/// A branch of the tree that applies in some degree.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct FiredRule {
+    /// How well it fits the situation: P(B|x), equation 19.
+    pub weight: f64,
+    /// Its conditions, as places in [`Explanation::clauses`].
+    pub when: Vec<usize>,
+    /// The label that it favours most, as a place in [`Explanation::vote`].
+    pub then: usize,
+    /// The number of training examples behind it.
+    pub examples: f64,
+    /// It is backed by little data.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub thin: bool,
+    /// Its label is on the side that modal defuzzification discarded.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub outvoted: bool,
+}
+
+/// One turn label's share of the vote.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Vote {
+    /// `slightly left`, `ahead` and so on.
+    pub label: String,
+    /// Its probability by Jeffrey's rule, equation 25.
+    pub share: f64,
+    /// Whether it belongs to the most probable mode, and so counts toward the turn.
+    pub counted: bool,
+}
+
+/// The confidence in a word.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Confidence {
+    /// The vote is gathered on neighbouring labels.
+    Confident,
+    /// The vote is spread.
+    Unsure,
+    /// A good part of the vote is for a separate, discarded turn.
+    Torn,
+}
+
+impl std::fmt::Display for Confidence {
+    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        f.write_str(match self {
+            Self::Confident => "confident",
+            Self::Unsure => "unsure",
+            Self::Torn => "torn",
+        })
+    }
+}
+
+impl Explanation {
+    /// A rule's conditions, in the order that the tree tests them.
+    pub fn conditions<'a>(&'a self, rule: &'a FiredRule) -> impl Iterator<Item = &'a str> {
+        rule.when.iter().filter_map(|&clause| self.clauses.get(clause).map(String::as_str))
+    }
+
+    /// The label that a rule favours.
+    pub fn conclusion(&self, rule: &FiredRule) -> &str {
+        self.vote.get(rule.then).map_or("", |vote| &vote.label)
+    }
+
+    /// The confidence in a word.
+    pub fn confidence_word(&self) -> Confidence {
+        let discarded: f64 =
+            self.vote.iter().filter(|vote| !vote.counted).map(|vote| vote.share).sum();
+        if discarded >= 0.2 {
+            Confidence::Torn
+        } else if self.confidence < 0.3 {
+            Confidence::Unsure
+        } else {
+            Confidence::Confident
+        }
+    }
+}
+
+/// A turn's projected cost beside the best turn's, for grading advice.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Appraisal {
+    /// The cost in steps of flying the turn and then the advice. Crossing a zone adds at least 1,000.
+    pub cost: f64,
+    /// The cheapest turn found, which may be the turn itself.
+    #[serde(rename = "best_turn_deg")]
+    pub best_turn: Turn,
+    /// Its cost, never above `cost`.
+    pub best_cost: f64,
+}

@@ -1,0 +1,1 @@
+//! One flight as a state machine.

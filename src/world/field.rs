@@ -1,0 +1,194 @@
+//! Threats and zones together, indexed so that a query costs what is near it.
+
+use itertools::Either;
+use rstar::primitives::{GeomWithData, Rectangle};
+use rstar::{AABB, RTree};
+use serde::{Deserialize, Serialize};
+
+use super::{Keep, Leg, Point, Zone};
+
+/// A circle of risk: a soft limit, which costs more the deeper and longer it is entered.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Threat {
+    /// What the console calls it.
+    pub name: String,
+    /// Its centre.
+    #[serde(rename = "position_km")]
+    pub centre: Point,
+    /// Its radius.
+    pub radius_km: f64,
+    /// The cost, in steps, of one step spent at its centre.
+    pub risk: f64,
+}
+
+impl Threat {
+    /// The paper's 0.2 per km of intrusion (equation 29), for its 65 km threats.
+    pub const DEFAULT_RISK: f64 = 13.0;
+
+    /// A threat of the default risk.
+    pub fn new(name: impl Into<String>, centre: Point, radius_km: f64) -> Self {
+        Self { name: name.into(), centre, radius_km, risk: Self::DEFAULT_RISK }
+    }
+
+    /// The distance from a point to the edge, negative inside.
+    pub fn clearance_km(&self, point: Point) -> f64 {
+        point.distance(self.centre) - self.radius_km
+    }
+}
+
+/// Everything that there is to avoid.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(from = "Parts")]
+pub struct Field {
+    threats: Vec<Threat>,
+    zones: Vec<Zone>,
+    #[serde(skip)]
+    threat_index: Index,
+    #[serde(skip)]
+    zone_index: Index,
+}
+
+#[derive(Deserialize)]
+struct Parts {
+    threats: Vec<Threat>,
+    zones: Vec<Zone>,
+}
+
+impl From<Parts> for Field {
+    fn from(parts: Parts) -> Self {
+        Self::new(parts.threats, parts.zones)
+    }
+}
+
+impl PartialEq for Field {
+    fn eq(&self, other: &Self) -> bool {
+        self.threats == other.threats && self.zones == other.zones
+    }
+}
+
+impl Field {
+    /// Indexes the threats and zones.
+    pub fn new(threats: Vec<Threat>, zones: Vec<Zone>) -> Self {
+        let threat_index =
+            Index::new(threats.iter().map(|t| (t.centre - t.radius_km, t.centre + t.radius_km)));
+        let zone_index = Index::new(zones.iter().map(|zone| match zone.keep {
+            Keep::Out => zone.shape.bounds(),
+            // A keep-in zone forbids all that is outside it, however far.
+            Keep::In => (Point::splat(-1e12), Point::splat(1e12)),
+        }));
+        Self { threats, zones, threat_index, zone_index }
+    }
+
+    /// All threats, in the mission's order.
+    pub fn threats(&self) -> &[Threat] {
+        &self.threats
+    }
+
+    /// All zones, in the mission's order.
+    pub fn zones(&self) -> &[Zone] {
+        &self.zones
+    }
+
+    /// The threats whose edge is within `reach_km` of a point, with their places in [`Self::threats`].
+    pub fn threats_near(
+        &self,
+        point: Point,
+        reach_km: f64,
+    ) -> impl Iterator<Item = (usize, &Threat)> {
+        (self.threat_index.near(point, reach_km).map(|i| (i, &self.threats[i]))).filter(
+            move |(_, threat)| {
+                point.distance_squared(threat.centre) <= (threat.radius_km + reach_km).powi(2)
+            },
+        )
+    }
+
+    /// The zones that may forbid something within `reach_km` of a point, with their places in [`Self::zones`].
+    pub fn zones_near(&self, point: Point, reach_km: f64) -> impl Iterator<Item = (usize, &Zone)> {
+        self.zone_index.near(point, reach_km).map(|i| (i, &self.zones[i]))
+    }
+
+    /// The threat whose edge is nearest to a point, or that the point is deepest in.
+    pub fn nearest_threat(&self, point: Point) -> Option<(usize, &Threat)> {
+        let candidate = &self.threats[self.threat_index.any_close_to(point)?];
+        self.threats_near(point, candidate.clearance_km(point).max(0.0) * (1.0 + 1e-9) + 1e-9)
+            .min_by(|a, b| {
+                a.1.clearance_km(point).total_cmp(&b.1.clearance_km(point)).then(a.0.cmp(&b.0))
+            })
+    }
+
+    /// Risk times depth, summed over threats and integrated along a leg. Divided by the length of a
+    /// step, this is the leg's risk cost.
+    pub fn risk_km(&self, leg: &Leg) -> f64 {
+        self.threats_near(leg.start().position, leg.length_km()).fold(0.0, |sum, (_, threat)| {
+            sum + threat.risk * leg.depth_integral_km(threat.centre, threat.radius_km)
+        })
+    }
+
+    /// The distance that a leg flies on the wrong side of zones, summed over them.
+    pub fn breach_km(&self, leg: &Leg) -> f64 {
+        let spans = self
+            .zones_near(leg.start().position, leg.length_km())
+            .flat_map(|(_, zone)| zone.breaches(leg));
+        spans.fold(0.0, |sum, span| sum + span.to - span.from) * leg.length_km()
+    }
+}
+
+/// Bounding boxes by their place in a list.
+#[derive(Clone, Debug, Default)]
+struct Index(RTree<GeomWithData<Rectangle<[f64; 2]>, usize>>);
+
+impl Index {
+    /// Up to this many, looking at every item is quicker than walking the tree.
+    const FEW: usize = 24;
+
+    fn new(boxes: impl Iterator<Item = (Point, Point)>) -> Self {
+        let item = |(i, (low, high)): (usize, (Point, Point))| {
+            GeomWithData::new(Rectangle::from_corners(low.to_array(), high.to_array()), i)
+        };
+        Self(RTree::bulk_load(boxes.enumerate().map(item).collect()))
+    }
+
+    fn near(&self, point: Point, reach_km: f64) -> impl Iterator<Item = usize> {
+        if self.0.size() <= Self::FEW {
+            return Either::Left(0..self.0.size());
+        }
+        let around =
+            AABB::from_corners((point - reach_km).to_array(), (point + reach_km).to_array());
+        Either::Right(self.0.locate_in_envelope_intersecting(around).map(|item| item.data))
+    }
+
+    fn any_close_to(&self, point: Point) -> Option<usize> {
+        if self.0.size() <= Self::FEW {
+            return (self.0.size() > 0).then_some(0);
+        }
+        self.0.nearest_neighbor(point.to_array()).map(|item| item.data)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_index_finds_what_a_full_scan_finds() {
+        let threat = |i: u32| {
+            Threat::new(
+                "",
+                Point::new((i * 37 % 101).into(), (i * 53 % 97).into()),
+                (1 + i % 7).into(),
+            )
+        };
+        let field = Field::new((0..200).map(threat).collect(), vec![]);
+        for point in [Point::new(50.0, 50.0), Point::new(-300.0, 20.0), Point::new(13.5, 88.0)] {
+            let clearances = || field.threats().iter().map(|threat| threat.clearance_km(point));
+            assert_eq!(
+                field.threats_near(point, 9.0).count(),
+                clearances().filter(|&km| km <= 9.0).count()
+            );
+            assert_eq!(
+                field.nearest_threat(point).map(|(_, t)| t.clearance_km(point)),
+                clearances().reduce(f64::min)
+            );
+        }
+    }
+}
