@@ -1,1 +1,112 @@
-//! The reference planner.
+//! The reference planner: model predictive control by mixed-integer linear programming.
+//!
+//! There are two models, both solved by branch and bound with linear programmes at the nodes.
+//! [`Model::Paper`] is section 3 of the paper as written: a point mass, sampled once a step, among
+//! hexagons. [`Model::Arcs`] is the same problem linearised about the aircraft's real motion and cost.
+
+mod arcs;
+mod budget;
+mod line;
+mod paper;
+
+use crate::world::{Point, Situation, Turn};
+use budget::Budget;
+#[cfg(feature = "highs")]
+pub use paper::baseline;
+
+/// What the planner takes the aircraft and the threats to be.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Model {
+    /// Equations 29 to 41, against the nearest two threats. It knows nothing of zones.
+    Paper,
+    /// Constant-speed arcs and continuous cost, against all threats and zones.
+    Arcs,
+}
+
+/// A model, and how far and how long to search.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Settings {
+    /// The model.
+    pub model: Model,
+    /// The steps planned ahead. A waypoint beyond them is approached through a point on the way.
+    pub horizon: usize,
+    /// The most nodes searched. Unlike a time limit, it gives the same plan on any machine.
+    pub node_limit: usize,
+}
+
+impl Settings {
+    /// The paper's controller.
+    pub fn paper() -> Self {
+        Self { model: Model::Paper, horizon: 20, node_limit: 20_000 }
+    }
+
+    /// The labeller of training examples.
+    pub fn teacher() -> Self {
+        Self { node_limit: 60, ..Self::default() }
+    }
+}
+
+/// The `milp` pilot and the console's comparison.
+impl Default for Settings {
+    fn default() -> Self {
+        Self { model: Model::Arcs, horizon: 20, node_limit: 200 }
+    }
+}
+
+/// A way to the next waypoint, or toward it if it is beyond the horizon.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Plan {
+    /// One turn a step, each within the aircraft's limit. There is at least one.
+    pub turns: Vec<Turn>,
+    /// Its cost in steps by the model's own measure, worked out again without the solver.
+    pub objective: f64,
+    /// Whether the search ended with no branch left that could be cheaper.
+    pub proven: bool,
+    /// The nodes searched.
+    pub nodes: usize,
+}
+
+impl Plan {
+    /// The turn to fly now (equation 44).
+    pub fn first_turn(&self) -> Turn {
+        self.turns.first().copied().unwrap_or_default()
+    }
+}
+
+/// Why there is no plan.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum Error {
+    /// The route is empty.
+    #[error("there is no waypoint left to plan for")]
+    Arrived,
+    /// The solver gave no plan that passed the check.
+    #[error("the planner's solver failed: {0}")]
+    Solver(String),
+}
+
+/// Plans to the next waypoint. Once `stop` returns true, or the node limit is reached, it returns
+/// the best plan so far, marked as unproven.
+pub fn plan(
+    situation: &Situation,
+    settings: &Settings,
+    stop: &dyn Fn() -> bool,
+) -> Result<Plan, Error> {
+    plan_via(situation, &[], settings, stop)
+}
+
+/// [`plan`], with a hint: the bends of a likely way between the aircraft and the next waypoint,
+/// nearest first. It gives the first plan to beat, and the way on beyond the horizon.
+/// [`Model::Paper`] takes no hint.
+pub fn plan_via(
+    situation: &Situation,
+    via: &[Point],
+    settings: &Settings,
+    stop: &dyn Fn() -> bool,
+) -> Result<Plan, Error> {
+    let waypoint = situation.route.first().ok_or(Error::Arrived)?;
+    let budget = Budget::new(settings.node_limit, stop);
+    match settings.model {
+        Model::Paper => paper::plan(situation, waypoint, settings.horizon, budget),
+        Model::Arcs => Ok(arcs::plan(situation, waypoint, via, settings.horizon, budget)),
+    }
+}

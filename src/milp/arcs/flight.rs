@@ -1,0 +1,135 @@
+//! A list of turns flown with the real motion, and its cost against a chosen set of obstacles.
+
+use itertools::Itertools;
+
+use super::obstacle::{BREACH_COST, Obstacle};
+use crate::milp::line::{self, Goal};
+use crate::world::{Aircraft, Field, Leg, Point, Pose, Turn};
+
+/// The weight on the square of each turn in radians: the paper's γ. Time alone is least when each
+/// turn overshoots and the next corrects it. A twelfth is just enough to end that weaving.
+pub const EFFORT: f64 = 1.0 / 12.0;
+/// The cost of each step by which a flight misses its goal.
+pub const MISS_COST: f64 = 12.0;
+/// Plans aim for this share of the goal's radius, so that rounding cannot make them miss.
+pub const AIM: f64 = 0.97;
+
+/// What every node of one search shares.
+#[derive(Clone, Copy)]
+pub struct Task<'a> {
+    pub aircraft: Aircraft,
+    pub start: Pose,
+    pub field: &'a Field,
+    /// The longest way that is flown. The rest of a longer one stays a polyline.
+    pub reach_km: f64,
+}
+
+#[derive(Clone)]
+pub struct Flight {
+    pub turns: Vec<Turn>,
+    /// One leg a turn. The last is cut short where it arrives, or comes nearest.
+    pub legs: Vec<Leg>,
+    pub goal: Goal,
+    /// The way on from the goal, if that is only a point on the way.
+    pub beyond: Vec<Point>,
+}
+
+impl Task<'_> {
+    pub fn step_km(&self) -> f64 {
+        self.aircraft.step_km()
+    }
+
+    /// Flies the turns to the goal, going straight on for a little if they fall short.
+    pub fn fly(&self, turns: &[Turn], goal: Goal, beyond: &[Point]) -> Flight {
+        let (mut legs, mut pose, mut arrival) = (Vec::new(), self.start, None);
+        for &turn in turns.iter().chain(&[Turn::NONE; 2]) {
+            let leg = self.aircraft.leg(pose, turn);
+            arrival = leg.spans_within(goal.centre, AIM * goal.radius_km).first().map(|s| s.from);
+            pose = leg.end();
+            legs.push(leg);
+            if arrival.is_some() {
+                break;
+            }
+        }
+        if arrival.is_none() {
+            let late = turns.len().saturating_sub(3);
+            let misses = legs.iter().skip(late).map(|leg| leg.distance_km(goal.centre));
+            legs.truncate(late + misses.position_min_by(f64::total_cmp).unwrap_or(0) + 1);
+        }
+        let turns = legs.iter().map(Leg::turn).collect();
+        if let Some(last) = legs.last_mut() {
+            *last = last.part(0.0, arrival.unwrap_or_else(|| last.nearest_share(goal.centre)));
+        }
+        Flight { turns, legs, goal, beyond: beyond.to_vec() }
+    }
+
+    /// The time, the risk of these obstacles alone, and the price of any miss.
+    pub fn cost(&self, flight: &Flight, obstacles: &[Obstacle]) -> f64 {
+        let legs = flight.all_legs().map(|leg| self.leg_cost(&leg, obstacles));
+        legs.sum::<f64>() + MISS_COST * flight.miss_km(AIM) / self.step_km()
+    }
+
+    /// What the linear programmes minimise: cost plus effort.
+    pub fn merit(&self, flight: &Flight, obstacles: &[Obstacle]) -> f64 {
+        let effort = (flight.turns.iter().zip(&flight.legs))
+            .map(|(turn, leg)| EFFORT * turn.radians() * leg.turn().radians());
+        self.cost(flight, obstacles) + effort.sum::<f64>()
+    }
+
+    pub fn leg_cost(&self, leg: &Leg, obstacles: &[Obstacle]) -> f64 {
+        leg.length_km() / self.step_km() + self.risk(leg, obstacles)
+    }
+
+    pub fn risk(&self, leg: &Leg, obstacles: &[Obstacle]) -> f64 {
+        obstacles.iter().map(|obstacle| obstacle.cost(leg, self.step_km())).sum()
+    }
+
+    /// The time, and the risk of the whole field, by the world's own arithmetic.
+    pub fn true_cost(&self, flight: &Flight) -> f64 {
+        let km = flight.all_legs().map(|leg| leg.length_km() + self.field.risk_km(&leg));
+        km.sum::<f64>() / self.step_km()
+    }
+
+    /// The order of merit between finished plans: any crossing of a zone ranks before any cost.
+    pub fn rank(&self, flight: &Flight) -> f64 {
+        let breach_km: f64 = flight.all_legs().map(|leg| self.field.breach_km(&leg)).sum();
+        let breach = if breach_km > 0.0 { 1.0 + breach_km / self.step_km() } else { 0.0 };
+        let miss = flight.miss_km(1.0) / self.step_km();
+        self.true_cost(flight) + BREACH_COST * breach + MISS_COST * miss
+    }
+
+    /// The flight itself if it arrives, or else its best ending by pursuit of the goal.
+    pub fn finish(&self, flight: &Flight) -> Flight {
+        if flight.miss_km(1.0) == 0.0 {
+            return flight.clone();
+        }
+        let goal = flight.goal;
+        let ending = |kept: usize| {
+            let opening = &flight.turns[..kept];
+            let turns = line::pursue(self.aircraft, self.start, opening, &[goal.centre], goal);
+            self.fly(&turns, goal, &flight.beyond)
+        };
+        let count = flight.turns.len();
+        cheapest((count.saturating_sub(3)..count).map(ending), |ending| self.rank(ending))
+            .unwrap_or_else(|| flight.clone())
+    }
+}
+
+impl Flight {
+    /// The legs flown, then the way beyond.
+    pub fn all_legs(&self) -> impl Iterator<Item = Leg> {
+        self.legs.iter().copied().chain(line::legs(&self.beyond))
+    }
+
+    /// The distance by which it ends outside a share of the goal's radius.
+    fn miss_km(&self, share: f64) -> f64 {
+        let end_km =
+            self.legs.last().map_or(0.0, |leg| leg.point_at(1.0).distance(self.goal.centre));
+        (end_km - share * self.goal.radius_km).max(0.0)
+    }
+}
+
+/// The first item of least cost, each cost being worked out once.
+pub fn cheapest<T>(items: impl Iterator<Item = T>, cost: impl Fn(&T) -> f64) -> Option<T> {
+    items.map(|item| (cost(&item), item)).min_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, item)| item)
+}

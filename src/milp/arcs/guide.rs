@@ -1,0 +1,131 @@
+//! Polylines that fix which side of each obstacle is passed, and first flights along them.
+
+use itertools::Itertools;
+
+use super::flight::{Flight, Task};
+use super::obstacle::Obstacle;
+use crate::milp::line::{self, Goal};
+use crate::world::{Leg, Point, Turn};
+
+/// The radius, in steps, of a goal that is only a point on the way.
+const PASSING_RADIUS: f64 = 0.5;
+
+impl Task<'_> {
+    /// Cuts a line to a distant waypoint at the horizon, or at the first clear point after it. The
+    /// cut comes after any zone that the line crosses, since the way round that may begin here.
+    pub fn within_horizon(
+        &self,
+        line: Vec<Point>,
+        goal: Goal,
+        horizon: usize,
+    ) -> (Vec<Point>, Goal) {
+        let (mut along_km, mut cut_km) = (0.0, horizon as f64 * self.step_km());
+        for leg in line::legs(&line) {
+            for span in self.field.zones().iter().filter_map(|z| Obstacle::Zone(z).crossing(&leg)) {
+                cut_km = cut_km.max(along_km + span.to * leg.length_km() + self.step_km());
+            }
+            along_km += leg.length_km();
+        }
+        // The stride grows so that a vast threat is passed in few tries.
+        let mut stride_km = self.step_km() / 4.0;
+        while cut_km + goal.radius_km < along_km {
+            let (centre, _) = line::point_along(&line, cut_km);
+            if self.field.threats_near(centre, 0.0).next().is_none() {
+                let radius_km = PASSING_RADIUS * self.step_km();
+                return (line::split(&line, cut_km).0, Goal { centre, radius_km });
+            }
+            cut_km += stride_km;
+            stride_km *= 1.1;
+        }
+        (line, goal)
+    }
+
+    /// The two lines that follow a flight but go round an obstacle that it enters, one on each side.
+    pub fn detours(
+        &self,
+        flight: &Flight,
+        obstacle: Obstacle,
+        obstacles: &[Obstacle],
+    ) -> Option<[Vec<Point>; 2]> {
+        let legs = flight.all_legs().collect_vec();
+        let crossings =
+            || legs.iter().enumerate().filter_map(|(i, leg)| Some((i, obstacle.crossing(leg)?)));
+        let ((first, enters), (last, leaves)) = (crossings().next()?, crossings().next_back()?);
+        let (entry, exit) = (legs[first].point_at(enters.from), legs[last].point_at(leaves.to));
+        let corners = |leg: &Leg| [leg.point_at(0.0), leg.point_at(0.5)];
+        let end = flight.beyond.last().copied().unwrap_or(flight.goal.centre);
+        Some(obstacle.ways_round(entry, exit, self.step_km()).map(|way| {
+            let before = legs[..first].iter().flat_map(corners).chain([legs[first].point_at(0.0)]);
+            let after = legs[last + 1..].iter().flat_map(corners).chain([end]);
+            // Short of the edge, so that the line itself crosses no zone.
+            let entry = legs[first].point_at(enters.from * 0.5);
+            let exit = legs[last].point_at(0.5 + leaves.to * 0.5);
+            let line = before.chain([entry]).chain(way).chain([exit]).chain(after);
+            self.pull_taut(line.collect(), obstacles)
+        }))
+    }
+
+    /// Drops every corner whose loss makes the line no dearer and moves it across no obstacle.
+    fn pull_taut(&self, mut line: Vec<Point>, obstacles: &[Obstacle]) -> Vec<Point> {
+        let cost = |a, b| self.leg_cost(&line::straight(a, b), obstacles);
+        let needless = |a: Point, b: Point, c: Point| {
+            let swept = |p: Point| {
+                let sides =
+                    [(a, b), (b, c), (c, a)].map(|(from, to)| (to - from).perp_dot(p - from));
+                sides.iter().all(|&side| side > 0.0) || sides.iter().all(|&side| side < 0.0)
+            };
+            !obstacles.iter().any(|obstacle| swept(obstacle.anchor()))
+                && cost(a, c) <= cost(a, b) + cost(b, c) + 1e-9
+        };
+        loop {
+            let (count, mut corner) = (line.len(), 1);
+            while let Some(&[a, b, c]) = line.get(corner - 1..corner + 2) {
+                if needless(a, b, c) {
+                    line.remove(corner);
+                }
+                corner += 1;
+            }
+            if line.len() == count {
+                return line;
+            }
+        }
+    }
+
+    /// A guess, on the low side, at the cost of the best flight along a line.
+    pub fn estimate(&self, line: &[Point], goal: Goal, obstacles: &[Obstacle]) -> f64 {
+        let threats = obstacles.iter().filter(|o| matches!(o, Obstacle::Threat(_))).copied();
+        let threats = threats.collect_vec();
+        let risk: f64 = line::legs(line).map(|leg| self.risk(&leg, &threats)).sum();
+        0.95 * (line::length_km(line) - goal.radius_km) / self.step_km() + 0.4 * risk
+    }
+
+    /// Flights along a line, best first. They differ in how they begin, because a line says nothing
+    /// of which way to turn onto it.
+    pub fn flights_along(
+        &self,
+        line: &[Point],
+        goal: Goal,
+        obstacles: &[Obstacle],
+    ) -> Vec<(f64, Flight)> {
+        let (line, goal, beyond) = if line::length_km(line) > self.reach_km + goal.radius_km {
+            let (line, beyond) = line::split(line, self.reach_km);
+            let radius_km = PASSING_RADIUS * self.step_km();
+            (line, Goal { centre: beyond[0], radius_km }, beyond)
+        } else {
+            (line.to_vec(), goal, Vec::new())
+        };
+        let hard = self.aircraft.max_turn;
+        let opening = |degrees: f64| {
+            let steps = (degrees.abs() / hard.degrees()).ceil().min(500.0);
+            vec![Turn::from_degrees(degrees / steps); steps as usize]
+        };
+        let aim = Goal { radius_km: super::flight::AIM * goal.radius_km, ..goal };
+        [0.0, 65.0, -65.0, 130.0, -130.0, 195.0, -195.0, 260.0, -260.0]
+            .into_iter()
+            .map(|degrees| line::pursue(self.aircraft, self.start, &opening(degrees), &line, aim))
+            .map(|turns| self.fly(&turns, goal, &beyond))
+            .map(|flight| (self.merit(&flight, obstacles), flight))
+            .sorted_by(|a, b| a.0.total_cmp(&b.0))
+            .collect()
+    }
+}
