@@ -1,0 +1,108 @@
+//! Tracks and projected paths. Each kind has its own character, so none is known by colour alone.
+
+use std::borrow::Cow;
+
+use ratatui::style::Style;
+
+use super::canvas::{Canvas, Layer};
+use crate::ui::Theme;
+use crate::world::{Heading, Leg, Point, Pose, Turn};
+
+/// What a path is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Stroke {
+    /// Where the aircraft has been: an unbroken line.
+    Flown,
+    /// Where it goes if the advice is taken: `o`.
+    Advised,
+    /// Where it goes if the heading is held: `!`.
+    Held,
+    /// Where the operator's own heading leads: `*`.
+    Own,
+    /// The MILP's plan: `m`.
+    Milp,
+}
+
+impl Stroke {
+    pub(super) fn symbol(self) -> char {
+        match self {
+            Self::Flown => '|',
+            Self::Advised => 'o',
+            Self::Held => '!',
+            Self::Own => '*',
+            Self::Milp => 'm',
+        }
+    }
+
+    /// The symbol and style by which the map and the panels know this kind of path.
+    pub fn sample(self, theme: &Theme) -> (char, Style) {
+        let style = match self {
+            Self::Flown => Style::new(),
+            Self::Advised => theme.good.bold(),
+            Self::Held => theme.strong,
+            Self::Own => theme.own,
+            Self::Milp => theme.milp.bold(),
+        };
+        (self.symbol(), style)
+    }
+}
+
+/// A line on the map.
+#[derive(Clone, Debug)]
+pub struct Path<'a> {
+    /// Its legs, in order.
+    pub legs: Cow<'a, [Leg]>,
+    /// What it is.
+    pub stroke: Stroke,
+    /// What the legend calls it, or nothing to stay out of the legend.
+    pub name: &'static str,
+}
+
+impl<'a> Path<'a> {
+    /// A path from a slice or a vector of legs.
+    pub fn new(legs: impl Into<Cow<'a, [Leg]>>, stroke: Stroke, name: &'static str) -> Self {
+        Self { legs: legs.into(), stroke, name }
+    }
+
+    pub(super) fn draw(&self, canvas: &mut Canvas, theme: &Theme) {
+        let (symbol, style) = self.stroke.sample(theme);
+        let points = canvas.trace(self.legs.iter().copied());
+        if canvas.braille {
+            points.iter().for_each(|&point| canvas.dot(point, style, Layer::Path));
+        }
+        let line = canvas.thin(points);
+        // Among dots a symbol now and then names the path. Alone, symbols are a row apart either way.
+        let spacing = if canvas.braille { 8 } else { 2 };
+        let mut last = line.first().map(|first| first.0).filter(|_| canvas.braille);
+        for (place, &(spot, point)) in line.iter().enumerate() {
+            if self.stroke != Stroke::Flown {
+                if last.is_none_or(|(x, y)| (spot.0 - x).abs() + 2 * (spot.1 - y).abs() >= spacing)
+                {
+                    canvas.put(spot, symbol, style, Layer::Path);
+                    last = Some(spot);
+                }
+            } else if !canvas.braille {
+                let near = |other: &&(_, Point)| other.1.distance(point) < 5.0 * canvas.cell_km;
+                let beside = |place| line.get(place).filter(near).map_or(point, |other| other.1);
+                let along = beside(place + 1) - beside(place.wrapping_sub(1));
+                canvas.put(spot, slope(along), style, Layer::Path);
+            }
+        }
+    }
+}
+
+/// The character that slopes as a displacement does. A slash is steep, since cells are tall.
+fn slope(along: Point) -> char {
+    match Heading::of(along).degrees() % 180.0 {
+        ..14.0 | 166.0.. => '|',
+        ..58.0 => '/',
+        ..122.0 => '-',
+        _ => '\\',
+    }
+}
+
+/// The straight leg between two points.
+pub(super) fn straight(from: Point, to: Point) -> Leg {
+    let start = Pose { position: from, heading: Heading::of(to - from) };
+    Leg::new(start, Turn::NONE, from.distance(to))
+}

@@ -1,0 +1,72 @@
+//! The help page, written from key tables.
+
+use ratatui::buffer::Buffer;
+use ratatui::layout::Rect;
+use ratatui::text::{Line, Span};
+use unicode_width::UnicodeWidthStr;
+
+use super::{Pager, centred, hang, pad};
+use crate::ui::{Key, Theme};
+
+/// A heading, and under it keys or symbols with what they mean.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct HelpSection {
+    /// The heading.
+    pub title: &'static str,
+    /// The keys, and their meaning.
+    pub rows: Vec<(String, String)>,
+}
+
+/// An open help page. A screen keeps an `Option<Help>`, and draws it last.
+#[derive(Clone, Debug)]
+pub struct Help {
+    sections: Vec<HelpSection>,
+    pager: Pager,
+}
+
+impl Help {
+    const COLUMN: u16 = 38;
+
+    /// A page of these sections.
+    pub fn new(sections: impl IntoIterator<Item = HelpSection>) -> Self {
+        Self { sections: sections.into_iter().collect(), pager: Pager::default() }
+    }
+
+    /// The page after a key: arrows scroll it, and any other key closes it.
+    pub fn after(mut self, key: Key) -> Option<Self> {
+        self.pager.key(key).then_some(self)
+    }
+
+    /// Draws it over the middle of an area, in two columns where they fit.
+    pub fn draw(&self, area: Rect, buffer: &mut Buffer, theme: &Theme) {
+        let room = area.width.saturating_sub(4);
+        let blocks: Vec<_> =
+            self.sections.iter().map(|s| s.lines(Self::COLUMN.min(room), theme)).collect();
+        let height = |blocks: &[Vec<Line>]| blocks.iter().map(|b| b.len() + 1).sum::<usize>();
+        let split = (1..=blocks.len())
+            .filter(|&split| room >= 2 * Self::COLUMN || split == blocks.len())
+            .min_by_key(|&split| height(&blocks[..split]).max(height(&blocks[split..])));
+        let (left, right) = blocks.split_at(split.unwrap_or(0));
+        let (mut lines, right) = (left.join(&Line::default()), right.join(&Line::default()));
+        let columns = if right.is_empty() { 1 } else { 2 };
+        lines.resize(lines.len().max(right.len()), Line::default());
+        for (line, beside) in lines.iter_mut().zip(right) {
+            line.push_span(" ".repeat(usize::from(Self::COLUMN).saturating_sub(line.width())));
+            line.extend(beside);
+        }
+        let area = centred(area, columns * Self::COLUMN + 4, lines.len() as u16 + 2);
+        let close = Line::from(theme.tag("any key closes", theme.faint)).right_aligned();
+        self.pager.draw(lines, theme.panel("Help").title(close), area, buffer, theme);
+    }
+}
+
+impl HelpSection {
+    fn lines(&self, width: u16, theme: &Theme) -> Vec<Line<'static>> {
+        let keys_width = self.rows.iter().map(|(keys, _)| keys.width()).fold(7, usize::max) + 1;
+        let rows = self.rows.iter().flat_map(|(keys, meaning)| {
+            let keys = Span::styled(pad(keys, keys_width), theme.key);
+            hang(keys, meaning, width.saturating_sub(1), Default::default())
+        });
+        std::iter::once(Line::from(Span::styled(self.title, theme.strong))).chain(rows).collect()
+    }
+}

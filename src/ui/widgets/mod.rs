@@ -1,0 +1,13 @@
+//! Small parts that several screens use.
+
+mod entry;
+mod help;
+mod pager;
+mod picker;
+mod text;
+
+pub use entry::{Entry, Typed};
+pub use help::{Help, HelpSection};
+pub use pager::Pager;
+pub use picker::{Cursor, Picker};
+pub use text::{bar, centred, cut, draw_lines, hang, pad, popup, text_of, wrap};

@@ -1,0 +1,59 @@
+//! Lines in a panel, which scroll when there are too many.
+
+use std::cell::Cell;
+
+use ratatui::buffer::Buffer;
+use ratatui::layout::Rect;
+use ratatui::text::Line;
+use ratatui::widgets::{Block, Clear, Widget};
+
+use super::draw_lines;
+use crate::ui::{Key, Theme};
+
+/// How far some lines have been scrolled.
+#[derive(Clone, Debug, Default)]
+pub struct Pager {
+    top: usize,
+    /// The rows of a page and the furthest top, which are known only once the lines are wrapped.
+    extent: Cell<(usize, usize)>,
+}
+
+impl Pager {
+    /// Scrolls, if the key is one that does.
+    pub fn key(&mut self, key: Key) -> bool {
+        let (page, furthest) = self.extent.get();
+        let top = self.top.min(furthest);
+        self.top = match key {
+            Key::Up => top.saturating_sub(1),
+            Key::Down => top + 1,
+            Key::PageUp => top.saturating_sub(page),
+            Key::PageDown => top + page,
+            Key::Home => 0,
+            Key::End => furthest,
+            _ => return false,
+        };
+        true
+    }
+
+    /// Draws the panel over whatever is there, saying in its frame when there is more.
+    pub fn draw(
+        &self,
+        lines: Vec<Line>,
+        mut panel: Block,
+        area: Rect,
+        buffer: &mut Buffer,
+        theme: &Theme,
+    ) {
+        let inner = panel.inner(area);
+        let furthest = lines.len().saturating_sub(inner.height.into());
+        self.extent.set((inner.height.into(), furthest));
+        let top = self.top.min(furthest);
+        if furthest > 0 {
+            let more = if top < furthest { "↓ more" } else { "↑ more" };
+            panel = panel.title_bottom(Line::from(theme.tag(more, theme.key)).right_aligned());
+        }
+        Clear.render(area, buffer);
+        panel.render(area, buffer);
+        draw_lines(lines.into_iter().skip(top), inner, buffer);
+    }
+}

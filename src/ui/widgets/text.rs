@@ -1,0 +1,109 @@
+//! Fitting text to cells, by display width.
+
+use itertools::Itertools;
+use ratatui::buffer::Buffer;
+use ratatui::layout::{Constraint, Rect};
+use ratatui::style::Style;
+use ratatui::text::{Line, Span};
+use ratatui::widgets::{Clear, Widget};
+use unicode_segmentation::UnicodeSegmentation;
+use unicode_width::UnicodeWidthStr;
+
+use crate::ui::Theme;
+
+/// The text, or as much as fits followed by an ellipsis.
+pub fn cut(text: &str, width: usize) -> String {
+    if text.width() <= width {
+        return text.into();
+    }
+    let mut used = 0;
+    let fits = |grapheme: &&str| {
+        used += grapheme.width();
+        used < width
+    };
+    text.graphemes(true).take_while(fits).chain((width > 0).then_some("…")).collect()
+}
+
+/// The text, cut or filled with spaces to exactly this width.
+pub fn pad(text: &str, width: usize) -> String {
+    let text = cut(text, width);
+    format!("{text}{}", " ".repeat(width.saturating_sub(text.width())))
+}
+
+/// Text broken into lines at spaces. Its own line breaks are kept.
+pub fn wrap(text: &str, width: u16, style: Style) -> Vec<Line<'static>> {
+    hang(Span::raw(""), text, width, style)
+}
+
+/// Wrapped text that hangs beside a lead, such as a number or a label.
+pub fn hang(lead: Span<'static>, text: &str, width: u16, style: Style) -> Vec<Line<'static>> {
+    let indent = lead.width();
+    let options = textwrap::Options::new(usize::from(width).saturating_sub(indent).max(1))
+        .word_splitter(textwrap::WordSplitter::NoHyphenation);
+    let leads = std::iter::once(lead).chain(std::iter::repeat(Span::raw(" ".repeat(indent))));
+    (leads.zip(textwrap::wrap(text, options)))
+        .map(|(lead, line)| Line::from(vec![lead, Span::styled(line.into_owned(), style)]))
+        .collect()
+}
+
+/// A bar of `width` cells, filled to a share between 0 and 1.
+pub fn bar(share: f64, width: usize) -> String {
+    let full = ((share * width as f64).round() as usize).min(width);
+    "█".repeat(full) + &"░".repeat(width - full)
+}
+
+/// Draws lines from the top of an area, as many as fit.
+pub fn draw_lines<'a>(lines: impl IntoIterator<Item = Line<'a>>, area: Rect, buffer: &mut Buffer) {
+    for (line, row) in lines.into_iter().zip(area.rows()) {
+        line.render(row, buffer);
+    }
+}
+
+/// A box of at most this size in the middle of an area.
+pub fn centred(area: Rect, width: u16, height: u16) -> Rect {
+    area.centered(Constraint::Length(width), Constraint::Length(height))
+}
+
+/// A panel just large enough for its lines, over the middle of whatever is there.
+pub fn popup(title: &str, lines: Vec<Line>, area: Rect, buffer: &mut Buffer, theme: &Theme) {
+    let width = lines.iter().map(Line::width).fold(title.width() + 2, usize::max) + 4;
+    let side = |cells: usize| u16::try_from(cells).unwrap_or(u16::MAX);
+    let area = centred(area, side(width), side(lines.len() + 2));
+    let panel = theme.panel(title);
+    Clear.render(area, buffer);
+    draw_lines(lines, panel.inner(area), buffer);
+    panel.render(area, buffer);
+}
+
+/// A buffer's characters, a line a row, without trailing spaces.
+pub fn text_of(buffer: &Buffer) -> String {
+    let line = |row: Rect| {
+        let mut line = String::new();
+        let mut cells = row.positions().filter_map(|position| buffer.cell(position));
+        while let Some(cell) = cells.next() {
+            line.push_str(cell.symbol());
+            if cell.symbol().width() > 1 {
+                cells.next();
+            }
+        }
+        line.trim_end().to_owned()
+    };
+    buffer.area.rows().map(line).join("\n")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn text_is_cut_and_filled_by_display_width() {
+        assert_eq!([cut("北京机场", 6), cut("abc", 3), cut("abc", 0)], ["北京…", "abc", ""]);
+        assert_eq!(pad("北京机场", 6), "北京… ");
+    }
+
+    #[test]
+    fn wrapped_lines_hang_beside_their_lead() {
+        let lines = hang(Span::raw("1 "), "enters SAM 1", 9, Style::new());
+        assert_eq!(lines.iter().map(Line::to_string).collect_vec(), ["1 enters", "  SAM 1"]);
+    }
+}
