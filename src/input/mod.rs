@@ -1,1 +1,19 @@
 //! Users' files: reading, decoding, and saying what is wrong with them.
+//!
+//! Every format starts from a [`Source`] and fails with a [`Problem`]. A TOML format parses into raw
+//! structs with [`Source::parse_toml`], then checks them, returning a [`Flaw`] that
+//! [`Source::locate`] puts on its line. A CSV format reads a [`Table`].
+
+mod flaw;
+mod number;
+mod problem;
+mod source;
+mod table;
+mod text;
+mod toml_file;
+
+pub use flaw::{Flaw, Within, check_range, check_version};
+pub use problem::Problem;
+pub use source::{MIB, Source};
+pub use table::{Column, Row, Table};
+pub use text::{cell, choices, count, nearest, plain, plain_lines, quoted, suggest};

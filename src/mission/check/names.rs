@@ -1,0 +1,67 @@
+//! Gives everything a name that is safe to show and, for threats and zones, its own.
+
+use std::collections::{HashMap, HashSet};
+
+use crate::input::{plain, plain_lines};
+use crate::mission::Draft;
+use crate::world::Keep;
+
+impl Draft {
+    pub(super) fn tidy_names(&mut self) {
+        tidy(&mut self.name, || "Untitled mission".into());
+        tidy(&mut self.summary, String::new);
+        self.briefing = plain_lines(&self.briefing).trim().into();
+        let last = self.route.len();
+        for (number, waypoint) in (1..).zip(&mut self.route) {
+            tidy(&mut waypoint.name, || match number == last {
+                true => "the target".into(),
+                false => format!("waypoint {number}"),
+            });
+        }
+        for (number, threat) in (1..).zip(&mut self.threats) {
+            tidy(&mut threat.name, || format!("Threat {number}"));
+        }
+        let (mut fences, mut keep_outs) = (0, 0);
+        for zone in &mut self.zones {
+            let (word, number) = match zone.keep {
+                Keep::In => ("Fence", &mut fences),
+                Keep::Out => ("Zone", &mut keep_outs),
+            };
+            *number += 1;
+            tidy(&mut zone.name, || format!("{word} {number}"));
+        }
+        let threats = self.threats.iter_mut().map(|threat| &mut threat.name);
+        number_namesakes(threats.chain(self.zones.iter_mut().map(|zone| &mut zone.name)).collect());
+    }
+}
+
+/// Cleans a name, and replaces one that is then empty.
+pub(super) fn tidy(name: &mut String, otherwise: impl FnOnce() -> String) {
+    *name = match plain(name).trim() {
+        "" => otherwise(),
+        clean => clean.into(),
+    };
+}
+
+/// Two threats called `SA-6` become `SA-6 (1)` and `SA-6 (2)`, so that a rule or a script can mean
+/// only one of them.
+fn number_namesakes(mut names: Vec<&mut String>) {
+    let mut taken = HashSet::with_capacity(names.len());
+    let shared = names.iter().filter(|name| !taken.insert(name.as_str()));
+    let mut last_number: HashMap<String, usize> = shared.map(|name| ((*name).clone(), 0)).collect();
+    if last_number.is_empty() {
+        return;
+    }
+    let taken: HashSet<String> = taken.into_iter().map(String::from).collect();
+    for name in &mut names {
+        if let Some(number) = last_number.get_mut(name.as_str()) {
+            **name = loop {
+                *number += 1;
+                let numbered = format!("{name} ({number})");
+                if !taken.contains(&numbered) {
+                    break numbered;
+                }
+            };
+        }
+    }
+}

@@ -1,0 +1,95 @@
+//! A mission's parts, before they are checked.
+
+use serde::{Deserialize, Serialize};
+
+use super::{Airframe, Cue, FaultKind, LatLon, Mode, Questionnaire, Transparency};
+use crate::world::{Aircraft, Pose, Threat, Turn, Units, Waypoint, Zone};
+
+/// Everything in a mission. The default lacks only a route.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Draft {
+    /// Its title.
+    pub name: String,
+    /// One line on what it teaches, for lists. It may be empty.
+    pub summary: String,
+    /// What the operator reads first: a paragraph a line, to be wrapped. It may be empty.
+    pub briefing: String,
+    /// The place on the Earth of the map's `[0, 0]`, if it has one.
+    pub origin: Option<LatLon>,
+    /// The units that the screen uses.
+    pub units: Units,
+    /// The aircraft's performance.
+    pub aircraft: Aircraft,
+    /// What flies the commanded turns.
+    pub airframe: Airframe,
+    /// Where the aircraft starts.
+    pub start: Pose,
+    /// The waypoints in order. The last is the target.
+    pub route: Vec<Waypoint>,
+    /// The threats at the start.
+    pub threats: Vec<Threat>,
+    /// The keep-out and keep-in zones.
+    pub zones: Vec<Zone>,
+    /// The mode at the start.
+    pub mode: Mode,
+    /// How far from the agreed heading the automation may steer without asking.
+    #[serde(rename = "tolerance_deg")]
+    pub tolerance: Turn,
+    /// The response window at the start, in wall-clock seconds.
+    pub window_s: f64,
+    /// How much reasoning the console shows.
+    pub transparency: Transparency,
+    /// Whether the MILP comparison is locked off.
+    pub milp_locked: bool,
+    /// Advice is bad when its true cost exceeds the best turn's by more than this many steps.
+    pub margin_steps: f64,
+    /// The seed of all that is drawn at random: noise, faults and turbulence.
+    pub seed: u64,
+    /// The chance that the automation perceives a threat rightly. At 1, no faults are drawn.
+    pub reliability: f64,
+    /// The kinds of fault that are drawn: at least one.
+    pub fault_kinds: Vec<FaultKind>,
+    /// The scripted events and faults, in the file's order.
+    pub script: Vec<Cue>,
+    /// What is asked after the flight, in order.
+    pub questionnaires: Vec<Questionnaire>,
+}
+
+impl Default for Draft {
+    fn default() -> Self {
+        Self {
+            name: String::new(),
+            summary: String::new(),
+            briefing: String::new(),
+            origin: None,
+            units: Units::default(),
+            aircraft: Aircraft::default(),
+            airframe: Airframe::default(),
+            start: Pose::default(),
+            route: Vec::new(),
+            threats: Vec::new(),
+            zones: Vec::new(),
+            mode: Mode::default(),
+            tolerance: Turn::from_degrees(5.0),
+            window_s: 10.0,
+            transparency: Transparency::default(),
+            milp_locked: false,
+            margin_steps: 1.0,
+            seed: 0,
+            reliability: 1.0,
+            fault_kinds: FaultKind::ALL.to_vec(),
+            script: Vec::new(),
+            questionnaires: Vec::new(),
+        }
+    }
+}
+
+impl Draft {
+    /// The straight-line length of the route, from the start.
+    pub fn route_km(&self) -> f64 {
+        let places = self.route.iter().map(|waypoint| waypoint.position);
+        let from = std::iter::once(self.start.position).chain(places.clone());
+        from.zip(places).map(|(from, to)| from.distance(to)).sum()
+    }
+}

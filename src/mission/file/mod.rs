@@ -1,0 +1,151 @@
+//! The mission file: raw tables that refuse unknown keys, and their conversion to a [`Draft`].
+
+mod event;
+mod measure;
+mod tables;
+
+use std::path::Path;
+
+use serde::Deserialize;
+
+use self::event::RawEvent;
+use self::measure::{Pair, Ruler, lat_lon};
+use self::tables::{RawThreat, RawUav, RawWaypoint, RawZone};
+use super::check::Cast;
+use super::{Action, Draft, FaultKind, Mission, Mode, Questionnaire, Scale, Transparency};
+use crate::input::{Flaw, Problem, Source, Within, check_version};
+use crate::world::{Threat, Turn, Units};
+
+/// The newest version of the file's format.
+const FORMAT: u32 = 1;
+
+#[derive(Debug, Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+struct RawMission {
+    format: Option<u32>,
+    name: Option<String>,
+    summary: String,
+    briefing: String,
+    origin: Option<Pair>,
+    units: Option<Units>,
+    mode: Mode,
+    tolerance_deg: Option<f64>,
+    window_s: Option<f64>,
+    transparency: Transparency,
+    milp_locked: bool,
+    margin_steps: Option<f64>,
+    seed: u64,
+    reliability: Option<f64>,
+    fault_kinds: Option<Vec<FaultKind>>,
+    questionnaires: Vec<Standard>,
+    uav: Option<RawUav>,
+    waypoint: Vec<RawWaypoint>,
+    threat: Vec<RawThreat>,
+    zone: Vec<RawZone>,
+    event: Vec<RawEvent>,
+    scale: Vec<Scale>,
+}
+
+/// The questionnaires that a file can ask for by name.
+#[derive(Debug, Deserialize)]
+#[serde(rename_all = "snake_case")]
+enum Standard {
+    NasaTlx,
+    Trust,
+}
+
+impl Mission {
+    /// Parses and checks a mission file.
+    pub fn parse(source: &Source) -> Result<Self, Problem> {
+        let raw: RawMission = source.parse_toml()?;
+        let stem = Path::new(source.name()).file_stem().unwrap_or_default().to_string_lossy();
+        raw.resolve(&stem).and_then(Self::new).map_err(|flaw| source.locate(flaw))
+    }
+
+    /// Parses and checks one action for a flight of this mission in which `threats` are now there.
+    /// The text is the body of an `[[event]]` with no moment, such as `vanish = "SAM 1"`.
+    pub fn parse_action(&self, source: &Source, threats: &[Threat]) -> Result<Action, Problem> {
+        let raw: RawEvent = source.parse_toml()?;
+        let action = match raw.when() {
+            Ok(None) => raw.action(&Ruler::new(self.origin), self.aircraft),
+            _ => Err(Flaw::new("this action happens now", "remove its `at_` key").key("at")),
+        };
+        action
+            .and_then(|action| self.check_action(action, threats))
+            .map_err(|flaw| source.locate(flaw))
+    }
+
+    /// Checks an action from outside the script, when `threats` are there, and names what it brings.
+    pub fn check_action(&self, mut action: Action, threats: &[Threat]) -> Result<Action, Flaw> {
+        let mut cast = Cast::new(threats, self.route.len());
+        cast.admit(&mut action, None)?;
+        cast.check(&action, None)?;
+        Ok(action)
+    }
+}
+
+impl RawMission {
+    fn resolve(self, file_stem: &str) -> Result<Draft, Flaw> {
+        check_version(self.format.unwrap_or(1), FORMAT)?;
+        let remedy = "add a [uav] table, with its `position_km` and `heading_deg`";
+        let uav = self.uav.ok_or_else(|| Flaw::new("the mission has no [uav]", remedy))?;
+        let origin = match (&self.origin, &uav.lat_lon) {
+            (Some(pair), _) => Some(lat_lon(pair).key("origin")?),
+            (None, Some(pair)) => Some(lat_lon(pair).key("lat_lon").key("uav")?),
+            (None, None) => None,
+        };
+        let ruler = Ruler::new(origin);
+        let aircraft = uav.aircraft().key("uav")?;
+        let route = each(self.waypoint, |raw| raw.resolve(&ruler, aircraft)).key("waypoint")?;
+        let standard = self.questionnaires.iter().map(|asked| match asked {
+            Standard::NasaTlx => Questionnaire::NasaTlx,
+            Standard::Trust => Questionnaire::Trust,
+        });
+        let usual = Draft::default();
+        Ok(Draft {
+            name: self.name.unwrap_or_else(|| file_stem.into()),
+            summary: self.summary,
+            briefing: unwrapped(&self.briefing),
+            origin,
+            aircraft,
+            airframe: uav.airframe.unwrap_or_default(),
+            start: uav.start(&ruler, &route).key("uav")?,
+            route,
+            threats: each(self.threat, |raw| raw.resolve(&ruler)).key("threat")?,
+            zones: each(self.zone, |raw| raw.resolve(&ruler)).key("zone")?,
+            script: each(self.event, |raw| raw.cue(&ruler, aircraft)).key("event")?,
+            units: self.units.unwrap_or_else(|| ruler.units()),
+            mode: self.mode,
+            tolerance: self.tolerance_deg.map_or(usual.tolerance, Turn::from_degrees),
+            window_s: self.window_s.unwrap_or(usual.window_s),
+            transparency: self.transparency,
+            milp_locked: self.milp_locked,
+            margin_steps: self.margin_steps.unwrap_or(usual.margin_steps),
+            seed: self.seed,
+            reliability: self.reliability.unwrap_or(usual.reliability),
+            fault_kinds: self.fault_kinds.unwrap_or(usual.fault_kinds),
+            questionnaires: standard
+                .chain(self.scale.into_iter().map(Questionnaire::Scale))
+                .collect(),
+        })
+    }
+}
+
+fn each<R, T>(raw: Vec<R>, resolve: impl Fn(R) -> Result<T, Flaw>) -> Result<Vec<T>, Flaw> {
+    raw.into_iter().enumerate().map(|(i, raw)| resolve(raw).item(i)).collect()
+}
+
+/// Prose that was wrapped in an editor, with each paragraph or `- ` item on one line.
+fn unwrapped(text: &str) -> String {
+    let mut joined = String::with_capacity(text.len());
+    let mut in_paragraph = false;
+    for line in text.trim().lines().map(str::trim) {
+        let continues = in_paragraph && !line.is_empty() && !line.starts_with("- ");
+        if !joined.is_empty() {
+            joined.push(if continues { ' ' } else { '\n' });
+        }
+        joined.push_str(line);
+        in_paragraph = !line.is_empty();
+    }
+    joined
+}

@@ -1,0 +1,146 @@
+//! The tables that put things on the map: `[uav]`, `[[waypoint]]`, `[[threat]]` and `[[zone]]`.
+
+use super::measure::{Pair, Ruler, Unit, at_most_one, length, placed};
+use crate::input::{Flaw, Within, check_range};
+use crate::mission::{Airframe, limits};
+use crate::world::{
+    Aircraft, Heading, KM_PER_NAUTICAL_MILE, Keep, Point, Pose, Shape, Threat, Turn, Waypoint, Zone,
+};
+
+const MPS_PER_KNOT: f64 = KM_PER_NAUTICAL_MILE / 3.6;
+
+placed! {
+    /// `[uav]`.
+    struct RawUav {
+        heading_deg: Option<f64>,
+        speed_mps: Option<f64>,
+        speed_kt: Option<f64>,
+        step_s: Option<f64>,
+        max_turn_deg: Option<f64>,
+        airframe: Option<Airframe>,
+    }
+}
+
+placed! {
+    /// `[[waypoint]]`, or an event's new target.
+    struct RawWaypoint {
+        name: Option<String>,
+        radius_km: Option<f64>,
+        radius_m: Option<f64>,
+        radius_nm: Option<f64>,
+    }
+}
+
+placed! {
+    /// `[[threat]]`, or one that an event brings.
+    struct RawThreat {
+        name: Option<String>,
+        radius_km: Option<f64>,
+        radius_m: Option<f64>,
+        radius_nm: Option<f64>,
+        risk: Option<f64>,
+    }
+}
+
+placed! {
+    /// `[[zone]]`: a circle or a polygon.
+    struct RawZone {
+        name: Option<String>,
+        keep: Option<Keep>,
+        radius_km: Option<f64>,
+        radius_m: Option<f64>,
+        radius_nm: Option<f64>,
+        corners_km: Option<Vec<Pair>>,
+        corners_m: Option<Vec<Pair>>,
+        corners_nm: Option<Vec<Pair>>,
+        corners_lat_lon: Option<Vec<Pair>>,
+    }
+}
+
+impl RawUav {
+    pub fn aircraft(&self) -> Result<Aircraft, Flaw> {
+        let usual = Aircraft::default();
+        let speeds =
+            [("speed_mps", 1.0, self.speed_mps), ("speed_kt", MPS_PER_KNOT, self.speed_kt)];
+        let speed_mps = match at_most_one(speeds)? {
+            Some((key, mps, speed)) => check_range(key, speed, limits::SPEED_MPS)? * mps,
+            None => usual.speed_mps,
+        };
+        Ok(Aircraft {
+            speed_mps,
+            step_s: self.step_s.unwrap_or(usual.step_s),
+            max_turn: self.max_turn_deg.map_or(usual.max_turn, Turn::from_degrees),
+        })
+    }
+
+    /// By default, at the origin and pointing at the first waypoint.
+    pub fn start(&self, ruler: &Ruler, route: &[Waypoint]) -> Result<Pose, Flaw> {
+        let position = ruler.optional_position(self.position())?.unwrap_or_default();
+        let heading = match self.heading_deg {
+            Some(degrees) => check_range("heading_deg", degrees, -360.0..=360.0)?.into(),
+            None => Heading::of(route.first().map_or(Point::Y, |first| first.position - position)),
+        };
+        Ok(Pose { position, heading })
+    }
+}
+
+impl RawWaypoint {
+    pub fn resolve(self, ruler: &Ruler, aircraft: Aircraft) -> Result<Waypoint, Flaw> {
+        // The paper's jet arrives within 10 km on steps of 27 km; others keep that proportion.
+        let usual_km = aircraft.step_km() * 10.0 / Aircraft::default().step_km();
+        let usual_km = usual_km.clamp(*limits::RADIUS_KM.start(), *limits::RADIUS_KM.end());
+        let radius_km = ruler.optional_length(length!(self, radius_km, radius_m, radius_nm))?;
+        Ok(Waypoint {
+            position: ruler.position(self.position())?,
+            radius_km: radius_km.unwrap_or(usual_km),
+            name: self.name.unwrap_or_default(),
+        })
+    }
+}
+
+impl RawThreat {
+    pub fn resolve(self, ruler: &Ruler) -> Result<Threat, Flaw> {
+        Ok(Threat {
+            centre: ruler.position(self.position())?,
+            radius_km: ruler.length(length!(self, radius_km, radius_m, radius_nm))?,
+            risk: self.risk.unwrap_or(Threat::DEFAULT_RISK),
+            name: self.name.unwrap_or_default(),
+        })
+    }
+}
+
+impl RawZone {
+    pub fn resolve(self, ruler: &Ruler) -> Result<Zone, Flaw> {
+        let remedy = "add `keep = \"out\"`, or `keep = \"in\"` for a boundary";
+        let keep = self
+            .keep
+            .ok_or_else(|| Flaw::new("the zone does not say which side to keep to", remedy))?;
+        let corners = at_most_one([
+            ("corners_km", Unit::Kilometres, self.corners_km.as_ref()),
+            ("corners_m", Unit::Metres, self.corners_m.as_ref()),
+            ("corners_nm", Unit::NauticalMiles, self.corners_nm.as_ref()),
+            ("corners_lat_lon", Unit::Degrees, self.corners_lat_lon.as_ref()),
+        ])?;
+        let centre = ruler.optional_position(self.position())?;
+        let radius_km = ruler.optional_length(length!(self, radius_km, radius_m, radius_nm))?;
+        let shape = match (corners, centre, radius_km) {
+            (None, Some(centre), Some(radius_km)) => Shape::Circle { centre, radius_km },
+            (Some((key, unit, pairs)), None, None) => {
+                let points =
+                    pairs.iter().enumerate().map(|(i, pair)| ruler.point(pair, unit).item(i));
+                let mut corners: Vec<_> = points.collect::<Result<_, _>>().key(key)?;
+                // Mapping tools close a ring by repeating its first corner.
+                corners.dedup();
+                if corners.len() > 1 && corners.first() == corners.last() {
+                    corners.pop();
+                }
+                Shape::Polygon(corners)
+            }
+            _ => {
+                let remedy = "give either a position and a radius, or corners such as `corners_km`";
+                return Err(Flaw::new("the zone is neither a circle nor a polygon", remedy));
+            }
+        };
+        Ok(Zone { name: self.name.unwrap_or_default(), keep, shape })
+    }
+}

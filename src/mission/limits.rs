@@ -1,0 +1,41 @@
+//! The largest mission that Wilco takes, and the range of each number in it.
+
+use std::ops::RangeInclusive;
+
+use crate::input::MIB;
+
+/// The size of a mission file, a ground-station file or a list of threats.
+pub const FILE_BYTES: u64 = 32 * MIB;
+/// Waypoints in a route, with its jumps unrolled.
+pub const WAYPOINTS: usize = 100_000;
+/// Threats at the start.
+pub const THREATS: usize = 100_000;
+/// Keep-out and keep-in zones.
+pub const ZONES: usize = 10_000;
+/// Corners, over all zones.
+pub const CORNERS: usize = 100_000;
+/// Scripted actions.
+pub const CUES: usize = 10_000;
+/// The route's straight length in steps, which bounds how long any flight can last.
+pub const ROUTE_STEPS: usize = 1_000_000;
+/// Characters in a name.
+pub const NAME_CHARS: usize = 200;
+
+/// Kilometres east or north of the origin.
+pub const COORDINATE_KM: RangeInclusive<f64> = -1e7..=1e7;
+/// Any radius: from a millimetre.
+pub const RADIUS_KM: RangeInclusive<f64> = 1e-6..=1e5;
+/// Ground speed.
+pub const SPEED_MPS: RangeInclusive<f64> = 0.01..=1e5;
+/// The time between turn points.
+pub const STEP_S: RangeInclusive<f64> = 0.01..=86_400.0;
+/// The hardest turn in one step.
+pub const MAX_TURN_DEG: RangeInclusive<f64> = 0.1..=180.0;
+/// A threat's risk.
+pub const RISK: RangeInclusive<f64> = 0.0..=1e6;
+/// The response window, in wall-clock seconds.
+pub const WINDOW_S: RangeInclusive<f64> = 0.1..=3600.0;
+/// A moment of mission time.
+pub const TIME_S: RangeInclusive<f64> = 0.0..=1e9;
+/// How long something lasts, in mission time.
+pub const DURATION_S: RangeInclusive<f64> = 0.001..=1e9;

@@ -1,0 +1,172 @@
+//! The script: what happens during a flight, and when.
+//!
+//! Threats are referred to by name. Times are mission time, except the response window.
+
+use serde::{Deserialize, Serialize};
+
+use super::{Mode, Probe};
+use crate::world::{Point, Threat, Waypoint};
+
+/// One scripted action and its moment. Cues that fall together act in the script's order.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Cue {
+    /// When it acts.
+    pub when: Trigger,
+    /// What it does.
+    pub action: Action,
+}
+
+/// A moment in a flight.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Trigger {
+    /// So many seconds from the start.
+    TimeS(f64),
+    /// When so many waypoints have been reached: 1 is the first.
+    Waypoint(usize),
+}
+
+/// When a lasting action stops.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Until {
+    /// With the flight.
+    End,
+    /// So many seconds after it began.
+    ElapsedS(f64),
+    /// At a moment of the flight.
+    At(Trigger),
+}
+
+/// Something that a script or an instructor does to a flight.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Action {
+    /// A new threat appears.
+    Appear(Threat),
+    /// The threat of this name is gone.
+    Vanish(String),
+    /// A threat moves in a straight line.
+    Move {
+        /// Its name.
+        threat: String,
+        /// Where its centre ends.
+        #[serde(rename = "position_km")]
+        to: Point,
+        /// How long it takes: zero for a jump.
+        over_s: f64,
+    },
+    /// A threat changes size.
+    Resize {
+        /// Its name.
+        threat: String,
+        /// Its new radius.
+        radius_km: f64,
+    },
+    /// A new target takes the place of all that is left of the route.
+    Target(Waypoint),
+    /// The mode changes.
+    Mode(Mode),
+    /// The response window changes, in wall-clock seconds.
+    WindowS(f64),
+    /// A message that the operator must acknowledge.
+    Message(String),
+    /// The operator's commands do not reach the aircraft.
+    LostLink(Until),
+    /// The automation perceives each threat's centre with an error, drawn from the mission's seed.
+    Noise {
+        /// The standard deviation on each axis.
+        sigma_km: f64,
+        /// When the sensor recovers.
+        until: Until,
+    },
+    /// The flight stops, the screen is blanked and these questions are asked.
+    Freeze(Vec<Probe>),
+    /// The automation perceives something untrue, while the map shows the truth.
+    Fault {
+        /// What it gets wrong.
+        fault: Fault,
+        /// When it sees rightly again.
+        until: Until,
+    },
+}
+
+/// An error in what the automation perceives.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Fault {
+    /// It does not see the threat of this name.
+    Missed(String),
+    /// It sees a threat that is not there.
+    Phantom(Threat),
+    /// It sees a threat in the wrong place.
+    Misplaced {
+        /// The threat's name.
+        threat: String,
+        /// Where its centre seems to be.
+        #[serde(rename = "position_km")]
+        at: Point,
+    },
+}
+
+/// The kinds of [`Fault`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum FaultKind {
+    /// [`Fault::Missed`].
+    Missed,
+    /// [`Fault::Phantom`].
+    Phantom,
+    /// [`Fault::Misplaced`].
+    Misplaced,
+}
+
+impl FaultKind {
+    /// Every kind.
+    pub const ALL: [Self; 3] = [Self::Missed, Self::Phantom, Self::Misplaced];
+}
+
+impl Action {
+    /// The existing threat that it acts on, if any.
+    pub fn subject(&self) -> Option<&str> {
+        match self {
+            Self::Vanish(threat)
+            | Self::Move { threat, .. }
+            | Self::Resize { threat, .. }
+            | Self::Fault {
+                fault: Fault::Missed(threat) | Fault::Misplaced { threat, .. }, ..
+            } => Some(threat),
+            _ => None,
+        }
+    }
+
+    /// When it stops, if it is one that lasts.
+    pub fn until(&self) -> Option<Until> {
+        match self {
+            Self::LostLink(until) | Self::Noise { until, .. } | Self::Fault { until, .. } => {
+                Some(*until)
+            }
+            _ => None,
+        }
+    }
+
+    /// Its key in an `[[event]]` of a mission file.
+    pub fn key(&self) -> &'static str {
+        match self {
+            Self::Appear(_) => "appear",
+            Self::Vanish(_) => "vanish",
+            Self::Move { .. } => "move",
+            Self::Resize { .. } => "resize",
+            Self::Target(_) => "target",
+            Self::Mode(_) => "mode",
+            Self::WindowS(_) => "window_s",
+            Self::Message(_) => "message",
+            Self::LostLink(_) => "lost_link",
+            Self::Noise { .. } => "noise",
+            Self::Freeze(_) => "freeze",
+            Self::Fault { fault: Fault::Missed(_), .. } => "missed",
+            Self::Fault { fault: Fault::Phantom(_), .. } => "phantom",
+            Self::Fault { fault: Fault::Misplaced { .. }, .. } => "misplaced",
+        }
+    }
+}

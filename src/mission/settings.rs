@@ -1,0 +1,93 @@
+//! The choices that a mission makes among Wilco's ways of working.
+
+use std::fmt;
+
+use clap::ValueEnum;
+use serde::{Deserialize, Serialize};
+
+/// Who has authority over a proposed turn.
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    Default,
+    PartialEq,
+    Eq,
+    PartialOrd,
+    Ord,
+    Hash,
+    Serialize,
+    Deserialize,
+    ValueEnum,
+)]
+#[serde(rename_all = "snake_case")]
+pub enum Mode {
+    /// Management By Consent: a proposal is flown only if accepted
+    #[default]
+    Consent,
+    /// Management By Exception: a proposal is flown unless vetoed
+    Exception,
+    /// The operator steers, and advice is optional
+    Manual,
+    /// Every proposal is flown
+    Auto,
+}
+
+impl Mode {
+    /// Every mode, in the order in which a key cycles through them.
+    pub const ALL: [Self; 4] = [Self::Consent, Self::Exception, Self::Manual, Self::Auto];
+
+    /// The word for it in files and flags.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Consent => "consent",
+            Self::Exception => "exception",
+            Self::Manual => "manual",
+            Self::Auto => "auto",
+        }
+    }
+}
+
+impl fmt::Display for Mode {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.pad(self.name())
+    }
+}
+
+/// How much of its reasoning the automation shows. Each level includes those before it.
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    Default,
+    PartialEq,
+    Eq,
+    PartialOrd,
+    Ord,
+    Hash,
+    Serialize,
+    Deserialize,
+    ValueEnum,
+)]
+#[serde(rename_all = "snake_case")]
+pub enum Transparency {
+    /// The proposal alone
+    Proposal,
+    /// The proposal and its rules
+    Rules,
+    /// The proposal, its rules and what follows
+    #[default]
+    Full,
+}
+
+/// What turns a commanded turn into motion.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize, ValueEnum)]
+#[serde(rename_all = "snake_case")]
+pub enum Airframe {
+    /// Each leg is exactly the commanded arc
+    #[default]
+    Ideal,
+    /// An F-16-class model, flown by the cloned autopilot
+    #[serde(alias = "F-16", alias = "f-16", alias = "F16")]
+    F16,
+}
