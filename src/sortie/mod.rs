@@ -1,1 +1,39 @@
-//! One flight as a state machine.
+//! One flight as a pure state machine: commands and time in, events out.
+//!
+//! A [`Sortie`] takes [`Command`]s and wall-clock time, and gives [`Record`]s. A [`Picture`] is
+//! folded from those records alone and is all that the panels draw, so the live console, a headless
+//! flight and a review of the log show the same thing.
+
+mod action;
+mod alert;
+mod command;
+mod comparison;
+mod event;
+mod fold;
+mod perception;
+mod picture;
+mod proposal;
+mod tally;
+mod track;
+
+pub use alert::{Alert, Concern, Level};
+pub use command::Command;
+pub use comparison::{Comparison, Query};
+pub use event::{Event, Hazard, Outcome, Record, Refusal, Reply};
+pub use perception::Perception;
+pub use picture::{ACCELERATIONS, Message, Picture};
+pub use proposal::{Answer, Authority, Order, Proposal, ProposalId, Response, Window};
+pub use tally::{Exposure, Tally};
+pub use track::{Manoeuvre, Stretch};
+
+/// Reads the real time since any fixed moment. It only times decisions, and never affects them.
+pub type Stopwatch = dyn Fn() -> std::time::Duration + Send + Sync;
+
+/// Two times closer than this, in seconds, are the same moment.
+const INSTANT_S: f64 = 1e-6;
+
+/// A number cut to so many decimals, so that it is short in the log.
+fn rounded(value: f64, decimals: i32) -> f64 {
+    let scale = 10_f64.powi(decimals);
+    (value * scale).round() / scale
+}

@@ -1,0 +1,97 @@
+//! Faults and noise drawn from the mission's seed.
+//!
+//! Each draw depends on the seed, a threat's name and, for noise, the step of mission time. None
+//! depends on another draw or on how the aircraft is flown, so every trainee meets the same errors.
+
+use std::collections::HashSet;
+
+use rand::{RngExt, SeedableRng};
+use rand_chacha::ChaCha8Rng;
+use rand_distr::StandardNormal;
+use sha2::{Digest, Sha256};
+
+use super::rounded;
+use crate::mission::{Fault, FaultKind, Mission};
+use crate::world::{Field, Heading, Point, Threat, nearest_on_segment};
+
+fn random(mission: &Mission, purpose: &str, name: &str, step: u64) -> ChaCha8Rng {
+    let key = Sha256::new().chain_update(mission.seed.to_le_bytes()).chain_update(step.to_le_bytes());
+    ChaCha8Rng::from_seed(key.chain_update(purpose).chain_update(name).finalize().into())
+}
+
+/// The faults that the mission's reliability gives among these threats.
+pub(super) fn faults(mission: &Mission, truth: &Field) -> Vec<Fault> {
+    if mission.reliability >= 1.0 {
+        return Vec::new();
+    }
+    let mut names = PhantomNames::new(mission);
+    let fault = |threat: &Threat| {
+        let mut random = random(mission, "fault", &threat.name, 0);
+        if random.random::<f64>() < mission.reliability {
+            return None;
+        }
+        let kinds = &mission.fault_kinds;
+        let kind = kinds.get((random.random::<f64>() * kinds.len() as f64) as usize)?;
+        let direction = Heading::from_degrees(random.random_range(0.0..360.0)).direction();
+        let aside = direction * threat.radius_km * random.random_range(1.0..1.5);
+        Some(match kind {
+            FaultKind::Missed => Fault::Missed(threat.name.clone()),
+            FaultKind::Misplaced => {
+                Fault::Misplaced { threat: threat.name.clone(), at: threat.centre + aside }
+            }
+            // An echo lies on the route, where it matters, and not on top of its source.
+            FaultKind::Phantom => {
+                let centre = nearest_on_route(mission, threat.centre + aside * 2.0) + aside * 0.4;
+                Fault::Phantom(Threat { name: names.like(&threat.name), centre, ..*threat })
+            }
+        })
+    };
+    truth.threats().iter().filter_map(fault).collect()
+}
+
+/// The sensor's error in a threat's centre at a mission time.
+pub(super) fn noise(mission: &Mission, name: &str, time_s: f64, sigma_km: f64) -> Point {
+    let step = ((time_s + super::INSTANT_S) / mission.aircraft.step_s) as u64;
+    let mut random = random(mission, "noise", name, step);
+    let mut error = || rounded(random.sample::<f64, _>(StandardNormal) * sigma_km, 6);
+    Point::new(error(), error())
+}
+
+fn nearest_on_route(mission: &Mission, point: Point) -> Point {
+    let places = || mission.route.iter().map(|waypoint| waypoint.position);
+    ([mission.start.position].into_iter().chain(places()).zip(places()))
+        .map(|(from, to)| nearest_on_segment(point, from, to))
+        .min_by(|a, b| a.distance_squared(point).total_cmp(&b.distance_squared(point)))
+        .unwrap_or(point)
+}
+
+/// Names that do not stand out: beside `SAM 1` and `SAM 2`, a phantom is `SAM 3`.
+struct PhantomNames {
+    taken: HashSet<String>,
+    number: usize,
+}
+
+impl PhantomNames {
+    fn new(mission: &Mission) -> Self {
+        use crate::mission::Action;
+        let scripted = mission.script.iter().filter_map(|cue| match &cue.action {
+            Action::Appear(threat) | Action::Fault { fault: Fault::Phantom(threat), .. } => {
+                Some(threat)
+            }
+            _ => None,
+        });
+        let taken = mission.threats.iter().chain(scripted).map(|t| t.name.clone()).collect();
+        Self { taken, number: 1 }
+    }
+
+    fn like(&mut self, source: &str) -> String {
+        let stem = source.trim_end_matches(|c: char| c.is_ascii_digit()).trim_end();
+        loop {
+            self.number += 1;
+            let name = format!("{stem} {}", self.number);
+            if self.taken.insert(name.clone()) {
+                return name;
+            }
+        }
+    }
+}

@@ -1,0 +1,299 @@
+//! The state machine: time in, events out.
+//!
+//! The [`Picture`] is the whole state, and only events change it. After each command and each
+//! stretch of time, `reconcile` emits whatever the picture then calls for, so a flight can go on
+//! from a log that was cut between any two events.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use super::agenda::Agenda;
+use super::script::Cues;
+use super::{Answer, Event, INSTANT_S, Level, Manoeuvre, Outcome, Picture, Record, Response, Stopwatch};
+use crate::mission::Mission;
+use crate::pilot::{Pilot, PilotKind, Rulebook};
+
+/// The most legs begun by one call of [`Sortie::advance`].
+const LEGS_A_FRAME: usize = 16;
+
+/// How much a flight works out beyond its turns.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Detail {
+    /// Nothing: enough for a flight that nobody watches and no log records.
+    Turns,
+    /// Also what follows from holding, the alerts, and the true worth of each turn.
+    Full,
+}
+
+/// What a flight needs besides its mission.
+#[derive(Clone)]
+pub struct Setup {
+    /// Which pilot advises.
+    pub pilot: PilotKind,
+    /// Its tree.
+    pub rulebook: Arc<Rulebook>,
+    /// The clock that times its decisions.
+    pub stopwatch: Arc<Stopwatch>,
+    /// How much is worked out.
+    pub detail: Detail,
+}
+
+impl Setup {
+    /// The default pilot in full detail, with a stopwatch that stands still.
+    pub fn new(rulebook: Arc<Rulebook>) -> Self {
+        let stopwatch = Arc::new(|| Duration::ZERO);
+        Self { pilot: PilotKind::Default, rulebook, stopwatch, detail: Detail::Full }
+    }
+}
+
+/// Why a flight cannot begin.
+#[derive(Debug, thiserror::Error)]
+pub enum Error {}
+
+/// One flight.
+pub struct Sortie {
+    pub(super) picture: Picture,
+    pub(super) setup: Setup,
+    pub(super) pilot: Pilot,
+    pub(super) agenda: Agenda,
+    pub(super) cues: Cues,
+    /// When the last answer key came, obeyed or not, on the wall clock.
+    pub(super) last_key_wall_s: Option<f64>,
+    /// The mission time at which the alerts must next be worked out.
+    pub(super) alerts_due_s: f64,
+    records: Vec<Record>,
+}
+
+impl Sortie {
+    /// A flight paused at T+0, with its first proposal made.
+    pub fn new(mission: Arc<Mission>, setup: Setup) -> Result<Self, Error> {
+        let (pilot, tree) = (setup.pilot, setup.rulebook.hash().to_string());
+        let mut sortie = Self::at(Picture::new(mission.clone(), pilot, tree.clone()), setup)?;
+        let event = Event::Began { mission, pilot, tree };
+        sortie.records.push(Record { time_s: 0.0, wall_s: 0.0, event });
+        sortie.reconcile();
+        Ok(sortie)
+    }
+
+    /// A flight that goes on, paused, from any picture of an earlier one, with the same pilot.
+    pub fn resume(
+        picture: Picture,
+        taken_over_by: Option<String>,
+        setup: Setup,
+    ) -> Result<Self, Error> {
+        let setup = Setup { pilot: picture.pilot, ..setup };
+        let mut sortie = Self::at(picture, setup)?;
+        sortie.emit(Event::Resumed { taken_over_by });
+        sortie.replace_tree(sortie.setup.rulebook.clone());
+        Ok(sortie)
+    }
+
+    fn at(picture: Picture, setup: Setup) -> Result<Self, Error> {
+        Ok(Self {
+            pilot: Pilot::new(setup.pilot, setup.rulebook.clone()),
+            cues: Cues::pending(&picture),
+            picture,
+            setup,
+            agenda: Agenda::default(),
+            last_key_wall_s: None,
+            alerts_due_s: 0.0,
+            records: Vec::new(),
+        })
+    }
+
+    /// The flight as it is now.
+    pub fn picture(&self) -> &Picture {
+        &self.picture
+    }
+
+    /// The tree in use.
+    pub fn rulebook(&self) -> &Arc<Rulebook> {
+        &self.setup.rulebook
+    }
+
+    /// The events since the last call, in order.
+    pub fn take_records(&mut self) -> Vec<Record> {
+        std::mem::take(&mut self.records)
+    }
+
+    /// Flies on with another tree. The same tree again changes nothing.
+    pub fn replace_tree(&mut self, rulebook: Arc<Rulebook>) {
+        let tree = rulebook.hash().to_string();
+        if tree != self.picture.tree && self.picture.outcome.is_none() {
+            self.pilot = Pilot::new(self.setup.pilot, rulebook.clone());
+            self.setup.rulebook = rulebook;
+            self.emit(Event::TreeReplaced { tree });
+            self.announce(Level::Advisory, "tree reloaded");
+        }
+        self.reconcile();
+    }
+
+    /// Lets wall-clock time pass. Call it before each command too, even when paused, so that
+    /// response times are true.
+    ///
+    /// A call stops short at a new prompt, so the window begins when the prompt can first be seen,
+    /// and after a few legs, so a machine that cannot keep the pace still reads its keys.
+    pub fn advance(&mut self, wall: Duration) {
+        let (mut left_s, mut legs) = (wall.as_secs_f64(), 0);
+        let known = self.picture.ledger.proposals;
+        while left_s > 0.0 && self.picture.is_flowing() && legs < LEGS_A_FRAME {
+            if self.is_ready_to_turn() {
+                self.turn();
+                legs += 1;
+            } else {
+                left_s -= self.fly_for(left_s);
+            }
+            if self.picture.window.is_some() && self.picture.ledger.proposals > known {
+                return;
+            }
+        }
+        self.picture.tick(self.picture.time_s, self.picture.wall_s + left_s);
+    }
+
+    /// Flies one leg, or the rest of this one, in no wall-clock time.
+    pub(super) fn step(&mut self) {
+        if self.is_at_turn_point() {
+            self.time_out();
+            self.turn();
+        }
+        while !self.is_at_turn_point() && !self.picture.is_frozen() && self.is_airborne() {
+            self.picture.tick(self.next_stop_s(), self.picture.wall_s);
+            self.reconcile();
+        }
+    }
+
+    pub(super) fn is_airborne(&self) -> bool {
+        self.picture.outcome.is_none()
+    }
+
+    pub(super) fn is_at_turn_point(&self) -> bool {
+        self.picture.time_s >= self.picture.turn_point_s - INSTANT_S
+    }
+
+    pub(super) fn is_ready_to_turn(&self) -> bool {
+        self.is_at_turn_point() && self.picture.window.is_none()
+    }
+
+    /// Flies until the next thing happens or the wall-clock time is spent. Returns what it spent.
+    pub(super) fn fly_for(&mut self, wall_s: f64) -> f64 {
+        let (now_s, rate) = (self.picture.time_s, self.picture.rate());
+        let window_s = self.picture.window.map_or(f64::INFINITY, |window| window.left_s);
+        let (stop_s, until_stop_s) = match self.next_stop_s() {
+            _ if self.is_at_turn_point() => (now_s, f64::INFINITY),
+            stop_s => (stop_s, (stop_s - now_s) / rate),
+        };
+        let spent_s = wall_s.min(window_s).min(until_stop_s);
+        let time_s =
+            if spent_s >= until_stop_s - INSTANT_S { stop_s } else { now_s + rate * spent_s };
+        self.picture.tick(time_s.min(stop_s), self.picture.wall_s + spent_s);
+        self.reconcile();
+        spent_s
+    }
+
+    fn next_stop_s(&self) -> f64 {
+        let picture = &self.picture;
+        (self.agenda.next_s().into_iter())
+            .chain(self.script_times_s())
+            .chain([self.alerts_due_s])
+            .filter(|&time_s| time_s > picture.time_s)
+            .fold(picture.turn_point_s, f64::min)
+    }
+
+    /// Begins the next leg, as the mode and the operator's answer have it.
+    pub(super) fn turn(&mut self) {
+        let (picture, order) = (&self.picture, self.picture.next_order());
+        let mut leg =
+            Manoeuvre::new(picture.time_s, picture.pose(), order, picture.mission.aircraft);
+        leg.appraisal = match &picture.proposal {
+            Some(proposal) if proposal.turn() == order.turn => proposal.appraisal,
+            _ => (self.setup.detail == Detail::Full)
+                .then(|| self.pilot.appraise(&picture.situation(&picture.truth), order.turn)),
+        };
+        self.emit(Event::Leg(Arc::new(leg)));
+        self.reconcile();
+    }
+
+    pub(super) fn emit(&mut self, event: Event) {
+        use Event::*;
+        if let Leg(_) | Scripted { .. } | Injected(_) | Moved { .. } | MissionReplaced { .. } = event {
+            self.agenda = Agenda::default();
+        }
+        self.alerts_due_s = self.picture.time_s;
+        let record = Record { time_s: self.picture.time_s, wall_s: self.picture.wall_s, event };
+        self.picture.apply(&record);
+        if let MissionReplaced { .. } = record.event {
+            self.cues = Cues::pending(&self.picture);
+        }
+        self.records.push(record);
+    }
+
+    /// Emits all that is due at this moment.
+    pub(super) fn reconcile(&mut self) {
+        if !self.is_airborne() {
+            return;
+        }
+        while let Some(event) = self.agenda.due(&self.picture).or_else(|| self.due_from_script()) {
+            self.emit_with_news(event);
+        }
+        if let Some(outcome) = self.outcome() {
+            return self.end(outcome);
+        }
+        if self.picture.ledger.outdated {
+            self.advise();
+        }
+        if self.picture.window.is_some_and(|window| window.left_s <= INSTANT_S) {
+            self.time_out();
+        }
+        if self.setup.detail == Detail::Full && self.picture.time_s >= self.alerts_due_s {
+            self.revise_alerts();
+        }
+    }
+
+    fn outcome(&self) -> Option<Outcome> {
+        if self.picture.route_ahead().is_empty() {
+            Some(Outcome::Arrived)
+        } else {
+            (self.is_at_turn_point() && self.is_past_limit(self.picture.time_s))
+                .then_some(Outcome::OutOfTime)
+        }
+    }
+
+    pub(super) fn is_past_limit(&self, time_s: f64) -> bool {
+        time_s >= self.picture.ledger.limit_s - INSTANT_S
+    }
+
+    pub(super) fn end(&mut self, outcome: Outcome) {
+        if self.is_airborne() {
+            self.emit(Event::Ended { outcome, cost: self.picture.tally().cost() });
+        }
+    }
+
+    fn time_out(&mut self) {
+        if self.close_prompt(Answer::TimedOut) {
+            let flown = self.picture.next_order().authority.is_advice();
+            let (level, news) = match flown {
+                true => (Level::Advisory, "no veto: turn flown"),
+                false => (Level::Caution, "timed out: heading held"),
+            };
+            self.announce(level, news);
+        }
+    }
+
+    /// Closes the open prompt, and says whether there was one.
+    pub(super) fn close_prompt(&mut self, answer: Answer) -> bool {
+        let picture = &self.picture;
+        let (Some(proposal), Some(window)) = (&picture.proposal, picture.window) else {
+            return false;
+        };
+        let timed_out = answer == Answer::TimedOut;
+        self.emit(Event::Answered(Response {
+            proposal: proposal.id,
+            answer,
+            response_s: super::rounded(window.shown_s, 3),
+            flown: answer == Answer::Accepted
+                || timed_out && picture.next_order().authority.is_advice(),
+            link_lost: timed_out && picture.link_lost,
+        }));
+        true
+    }
+}

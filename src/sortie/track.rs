@@ -1,0 +1,120 @@
+//! Legs in time: the one being flown, and all that were.
+
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+
+use super::Order;
+use crate::pilot::Appraisal;
+use crate::world::{Aircraft, Heading, Leg, Pose};
+
+/// An arc, and when it is flown.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Stretch {
+    /// The mission time at its start.
+    pub from_s: f64,
+    /// The mission time at its end.
+    pub to_s: f64,
+    /// The arc.
+    pub leg: Leg,
+}
+
+impl Stretch {
+    /// The mission time at a share of the arc.
+    pub fn time_at(&self, share: f64) -> f64 {
+        if share >= 1.0 { self.to_s } else { self.from_s + (self.to_s - self.from_s) * share }
+    }
+
+    /// The pose at a mission time, or at the nearer end.
+    pub fn pose_at(&self, time_s: f64) -> Pose {
+        self.leg.pose_at(self.share_at(time_s))
+    }
+
+    fn share_at(&self, time_s: f64) -> f64 {
+        if time_s >= self.to_s {
+            return 1.0;
+        }
+        ((time_s - self.from_s) / (self.to_s - self.from_s)).max(0.0)
+    }
+
+    fn between(&self, from_s: f64, to_s: f64) -> Option<Self> {
+        let (from_s, to_s) = (from_s.max(self.from_s), to_s.min(self.to_s));
+        (from_s < to_s).then(|| Self {
+            from_s,
+            to_s,
+            leg: self.leg.part(self.share_at(from_s), self.share_at(to_s)),
+        })
+    }
+}
+
+/// One leg as it was begun. An override or an urgent turn may cut it short.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Manoeuvre {
+    /// The mission time at its start.
+    pub from_s: f64,
+    /// Where it starts.
+    pub start: Pose,
+    /// The turn, and on whose authority.
+    pub order: Order,
+    /// Its duration when whole: one step.
+    pub seconds: f64,
+    /// Its length when whole.
+    pub length_km: f64,
+    /// The true cost of the turn flown beside the best turn's. Never for the trainee's screen.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub appraisal: Option<Appraisal>,
+}
+
+impl Manoeuvre {
+    pub(super) fn new(from_s: f64, start: Pose, order: Order, aircraft: Aircraft) -> Self {
+        let (seconds, length_km) = (aircraft.step_s, aircraft.step_km());
+        Self { from_s, start, order, seconds, length_km, appraisal: None }
+    }
+
+    /// The mission time at its end.
+    pub fn to_s(&self) -> f64 {
+        self.from_s + self.seconds
+    }
+
+    /// The heading that it is to end on.
+    pub fn aim(&self) -> Heading {
+        self.start.heading + self.order.turn
+    }
+
+    /// The pose at a mission time, or at the nearer end.
+    pub fn pose_at(&self, time_s: f64) -> Pose {
+        self.whole().pose_at(time_s)
+    }
+
+    /// The path between two mission times.
+    pub fn stretches(&self, from_s: f64, to_s: f64) -> impl Iterator<Item = Stretch> + '_ {
+        self.whole().between(from_s, to_s).into_iter()
+    }
+
+    fn whole(&self) -> Stretch {
+        let leg = Leg::new(self.start, self.order.turn, self.length_km);
+        Stretch { from_s: self.from_s, to_s: self.to_s(), leg }
+    }
+}
+
+/// Everything flown. Copies share their past, so a copy costs the same however long the flight.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(super) struct Track {
+    past: Arc<Vec<Arc<Vec<Stretch>>>>,
+    recent: Arc<Vec<Stretch>>,
+}
+
+impl Track {
+    const CHUNK: usize = 256;
+
+    pub fn push(&mut self, stretch: Stretch) {
+        Arc::make_mut(&mut self.recent).push(stretch);
+        if self.recent.len() == Self::CHUNK {
+            Arc::make_mut(&mut self.past).push(std::mem::take(&mut self.recent));
+        }
+    }
+
+    pub fn iter(&self) -> impl DoubleEndedIterator<Item = Stretch> + '_ {
+        self.past.iter().chain([&self.recent]).flat_map(|chunk| chunk.iter().copied())
+    }
+}
