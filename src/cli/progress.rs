@@ -3,7 +3,6 @@
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
 /// A bar on stderr that is hidden off a terminal, and cleared when dropped.
-#[allow(dead_code)]
 pub fn bar(message: impl Into<String>, length: usize) -> ProgressBar {
     let style = ProgressStyle::with_template("{msg} [{wide_bar}] {pos}/{len} {eta}")
         .unwrap_or_else(|_| ProgressStyle::default_bar())

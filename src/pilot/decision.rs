@@ -20,10 +20,11 @@ pub enum PilotKind {
 }
 
 /// What chose a turn.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Source {
     /// It is the tree's own answer, to within a degree.
+    #[default]
     Rules,
     /// The projection found a clearly cheaper turn.
     Projection,
@@ -34,7 +35,7 @@ pub enum Source {
 }
 
 /// A pilot's answer at one turn point.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Decision {
     /// The turn for the next leg.
     #[serde(rename = "turn_deg")]
@@ -57,7 +58,7 @@ pub struct Decision {
 }
 
 /// One inference by the tree, in words. It is the computation itself, not an account of it.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Explanation {
     /// The rules' own answer.
     #[serde(rename = "turn_deg")]

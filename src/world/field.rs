@@ -1,5 +1,7 @@
 //! Threats and zones together, indexed so that a query costs what is near it.
 
+use std::sync::atomic::{AtomicU64, Ordering};
+
 use itertools::Either;
 use rstar::primitives::{GeomWithData, Rectangle};
 use rstar::{AABB, RTree};
@@ -46,6 +48,8 @@ pub struct Field {
     threat_index: Index,
     #[serde(skip)]
     zone_index: Index,
+    #[serde(skip)]
+    stamp: u64,
 }
 
 #[derive(Deserialize)]
@@ -76,7 +80,19 @@ impl Field {
             // A keep-in zone forbids all that is outside it, however far.
             Keep::In => (Point::splat(-1e12), Point::splat(1e12)),
         }));
-        Self { threats, zones, threat_index, zone_index }
+        static BUILT: AtomicU64 = AtomicU64::new(1);
+        Self {
+            threats,
+            zones,
+            threat_index,
+            zone_index,
+            stamp: BUILT.fetch_add(1, Ordering::Relaxed),
+        }
+    }
+
+    /// A key for caches: fields with the same stamp are copies of one another.
+    pub fn stamp(&self) -> u64 {
+        self.stamp
     }
 
     /// All threats, in the mission's order.

@@ -1,0 +1,138 @@
+//! The attributes that a tree may test: each is something on the map, measured from the aircraft.
+//!
+//! To add one, give it a row in [`Attribute::ALL`]. Its value and its wording both follow from what it
+//! is about and what it measures, so the two cannot drift apart.
+
+use super::sight::Sight;
+use crate::world::{Point, Threat};
+
+/// One thing measured of one thing seen.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Attribute {
+    /// Its name in tree files and example tables.
+    pub name: &'static str,
+    /// What it is about.
+    pub subject: Subject,
+    /// What it measures.
+    pub measure: Measure,
+}
+
+/// What an attribute is about.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Subject {
+    /// The next waypoint.
+    Target,
+    /// The place a little way along the shortest way round threats and zones.
+    Way,
+    /// x
+    FarWay,
+    /// x
+    NearWay,
+    /// x
+    Edge,
+    /// x
+    Passed,
+    /// The threat whose edge is nearest.
+    Closest,
+    /// The threat whose centre is nearest.
+    Nearest,
+    /// The threat whose centre is second nearest.
+    Second,
+}
+
+/// What an attribute measures.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Measure {
+    /// Degrees from the nose, right positive.
+    Bearing,
+    /// Steps to the centre.
+    Range,
+    /// Steps to the edge, negative inside.
+    Clearance,
+    /// The radius in steps.
+    Size,
+}
+
+/// How far along the way the tree looks, in its units.
+const WAY_AHEAD: f64 = 1.5;
+/// The range of a threat that is not there: past every partition's last peak.
+const ABSENT_RANGE: f64 = 999.0;
+
+impl Attribute {
+    /// Every attribute.
+    pub const ALL: &[Self] = &[
+        Self::new("way_deg", Subject::Way, Measure::Bearing),
+        Self::new("farway_deg", Subject::FarWay, Measure::Bearing),
+        Self::new("nearway_deg", Subject::NearWay, Measure::Bearing),
+        Self::new("edge_deg", Subject::Edge, Measure::Bearing),
+        Self::new("edge_steps", Subject::Edge, Measure::Range),
+        Self::new("passed_deg", Subject::Passed, Measure::Bearing),
+        Self::new("passed_steps", Subject::Passed, Measure::Clearance),
+        Self::new("passed_size", Subject::Passed, Measure::Size),
+        Self::new("target_deg", Subject::Target, Measure::Bearing),
+        Self::new("target_steps", Subject::Target, Measure::Range),
+        Self::new("threat_deg", Subject::Closest, Measure::Bearing),
+        Self::new("threat_steps", Subject::Closest, Measure::Clearance),
+        Self::new("threat_size", Subject::Closest, Measure::Size),
+        Self::new("nearest_deg", Subject::Nearest, Measure::Bearing),
+        Self::new("nearest_steps", Subject::Nearest, Measure::Range),
+        Self::new("second_deg", Subject::Second, Measure::Bearing),
+        Self::new("second_steps", Subject::Second, Measure::Range),
+    ];
+
+    const fn new(name: &'static str, subject: Subject, measure: Measure) -> Self {
+        Self { name, subject, measure }
+    }
+
+    /// The attribute of this name.
+    pub fn named(name: &str) -> Option<Self> {
+        Self::ALL.iter().copied().find(|attribute| attribute.name == name)
+    }
+
+    /// The value that it has in the mirror image of a situation.
+    pub fn mirrored(self, value: f64) -> f64 {
+        if self.measure == Measure::Bearing { -value } else { value }
+    }
+
+    /// Its value. A threat that is not there is far behind.
+    pub(super) fn value(self, sight: &Sight) -> f64 {
+        match (self.subject.circle(sight), self.measure) {
+            (Some((centre, _)), Measure::Bearing) => sight.bearing(centre),
+            (Some((centre, _)), Measure::Range) => sight.range(centre),
+            (Some((centre, radius_km)), Measure::Clearance) => {
+                sight.range(centre) - radius_km / sight.unit_km
+            }
+            (Some((_, radius_km)), Measure::Size) => radius_km / sight.unit_km,
+            (None, Measure::Bearing) => 180.0,
+            (None, Measure::Range | Measure::Clearance) => ABSENT_RANGE,
+            (None, Measure::Size) => 0.0,
+        }
+    }
+}
+
+impl Subject {
+    /// Its centre and radius, if it is there.
+    fn circle(self, sight: &Sight) -> Option<(Point, f64)> {
+        match self {
+            Self::Target => Some((sight.way.goal(), 0.0)),
+            Self::Way => Some((sight.way.point_after(WAY_AHEAD * sight.unit_km), 0.0)),
+            Self::FarWay => Some((sight.way.point_after(3.0 * sight.unit_km), 0.0)),
+            Self::NearWay => Some((sight.way.point_after(1.0 * sight.unit_km), 0.0)),
+            Self::Edge => Some((sight.way.edge(), 0.0)),
+            Self::Passed => sight.way.circle(),
+            Self::Closest | Self::Nearest | Self::Second => {
+                self.threat(sight).map(|t| (t.centre, t.radius_km))
+            }
+        }
+    }
+
+    /// The threat that it is, if it is one.
+    pub(super) fn threat<'a>(self, sight: &Sight<'a>) -> Option<&'a Threat> {
+        match self {
+            Self::Closest => sight.closest(),
+            Self::Nearest => sight.nearest_two()[0],
+            Self::Second => sight.nearest_two()[1],
+            _ => None,
+        }
+    }
+}

@@ -1,0 +1,158 @@
+//! Flying the tree forward, against all threats and zones, after a chosen opening.
+
+use std::sync::Arc;
+
+use super::Rulebook;
+use super::sight::{Sight, steps_per_unit, unit_km};
+use super::way::{Atlas, Ways};
+use crate::world::{Situation, Turn};
+
+/// How far a projection runs, in the tree's units, before the rest of the way is estimated.
+const HORIZON: f64 = 48.0;
+/// The most legs in a projection, however slowly the aircraft turns.
+pub const MAX_LEGS: usize = 400;
+/// A projection runs past the next waypoint for at least this many units, so that it does not arrive
+/// there facing a wall, and through at most so many waypoints.
+const BEYOND: (f64, usize) = (6.0, 4);
+/// What crossing a zone adds at once, and for each step on the wrong side: more than any cost.
+const BREACH_COST: (f64, f64) = (1e3, 1e6);
+/// The share of the way's estimated detour and risk that a real flight is sure to pay.
+const SURE_SHARE: f64 = 0.85;
+
+/// How a projection begins: so many legs of one turn, or of the tree's choice where there is none.
+pub type Opening<'a> = &'a [(Option<Turn>, usize)];
+
+/// A projected flight.
+#[derive(Clone, Debug, Default)]
+pub struct Projection {
+    pub turns: Vec<Turn>,
+    /// Time, risk and zone crossings, in steps, to the last waypoint in view.
+    pub score: f64,
+    /// The first leg that crosses a zone.
+    pub breach: Option<usize>,
+}
+
+/// Projections from one situation.
+pub struct Projector<'a> {
+    rulebook: &'a Rulebook,
+    /// The situation, its route cut to the waypoints in view.
+    pub start: Situation<'a>,
+    /// For each waypoint in view: the ways to it, and the least distance on from it, in km.
+    stages: Vec<(Arc<Ways>, f64)>,
+    horizon: usize,
+}
+
+impl<'a> Projector<'a> {
+    /// None once the aircraft has arrived.
+    pub fn new(
+        rulebook: &'a Rulebook,
+        atlas: &mut Atlas,
+        situation: &Situation<'a>,
+    ) -> Option<Self> {
+        let (route, unit_km) = (situation.route, unit_km(&situation.aircraft));
+        let horizon = ((HORIZON * steps_per_unit(&situation.aircraft)) as usize).min(MAX_LEGS);
+        let mut stages = vec![(
+            atlas.ways(situation.field, situation.pose.position, route.first()?, unit_km),
+            0.0,
+        )];
+        let in_reach = situation.pose.position.distance(route[0].position) < HORIZON * unit_km;
+        for pair in route.windows(2).take(if in_reach { BEYOND.1 - 1 } else { 0 }) {
+            if stages[0].1 >= BEYOND.0 * unit_km {
+                break;
+            }
+            let gap = (pair[0].position.distance(pair[1].position)
+                - pair[0].radius_km
+                - pair[1].radius_km)
+                .max(0.0);
+            stages.iter_mut().for_each(|(_, onward)| *onward += gap);
+            stages.push((atlas.ways(situation.field, pair[0].position, &pair[1], unit_km), 0.0));
+        }
+        Some(Self {
+            rulebook,
+            start: Situation { route: &route[..stages.len()], ..*situation },
+            stages,
+            horizon,
+        })
+    }
+
+    /// What the tree sees at the start.
+    pub fn sight(&self) -> Sight<'_> {
+        Sight::new(self.start, &self.stages[0].0)
+    }
+
+    /// What the tree sees after one leg, unless that leg arrives.
+    pub fn sight_after(&self, turn: Turn) -> Option<Sight<'_>> {
+        let next = self.start.after(&self.start.fly(turn));
+        Some(Sight::new(next, &self.stage(&next)?.0))
+    }
+
+    /// A score that no projection is expected to beat.
+    pub fn floor(&self) -> f64 {
+        self.least_onward(&self.sight())
+    }
+
+    /// Flies an opening and then the tree. It gives up, with an infinite score, once it cannot beat `bound`.
+    pub fn project(&self, opening: Opening, bound: f64) -> Projection {
+        let mut planned = opening.iter().flat_map(|&(turn, legs)| std::iter::repeat_n(turn, legs));
+        let mut flight =
+            Projection { turns: Vec::with_capacity(HORIZON as usize), ..Projection::default() };
+        let mut now = self.start;
+        while let Some((ways, onward_km)) = self.stage(&now) {
+            let turn = match planned.next().flatten() {
+                Some(turn) if flight.score < bound => turn,
+                _ => {
+                    let sight = Sight::new(now, ways);
+                    if flight.score + self.least_onward(&sight) >= bound {
+                        return Projection { score: f64::INFINITY, ..flight };
+                    }
+                    if flight.turns.len() >= self.horizon {
+                        flight.score += (sight.way.cost_km() + onward_km) / now.aircraft.step_km();
+                        break;
+                    }
+                    capture(&now).unwrap_or_else(|| self.rulebook.turn(&sight))
+                }
+            };
+            let flown = now.fly(turn);
+            flight.score += flown.cost() + BREACH_COST.1 * flown.breach_steps;
+            if flown.breach_steps > 0.0 && flight.breach.is_none() {
+                flight.breach = Some(flight.turns.len());
+                flight.score += BREACH_COST.0;
+            }
+            flight.turns.push(turn.limited(now.aircraft.max_turn));
+            now = now.after(&flown);
+        }
+        flight
+    }
+
+    fn stage(&self, now: &Situation) -> Option<&(Arc<Ways>, f64)> {
+        self.stages.get(self.stages.len() - now.route.len())
+    }
+
+    fn least_onward(&self, sight: &Sight) -> f64 {
+        let now = &sight.situation;
+        let (Some(next), Some((_, onward_km))) = (now.route.first(), self.stage(now)) else {
+            return 0.0;
+        };
+        let straight_km = (now.pose.position.distance(next.position) - next.radius_km).max(0.0);
+        // A way that crosses a zone says nothing of what a flight that dodges it would cost.
+        let extra_km =
+            if sight.way.crosses_zone() { 0.0 } else { sight.way.cost_km() - straight_km };
+        (straight_km + SURE_SHARE * extra_km + onward_km) / now.aircraft.step_km()
+    }
+}
+
+/// The exact arc on to a waypoint that is close, and too small for the tree's labels to hit.
+pub fn capture(now: &Situation) -> Option<Turn> {
+    let (next, step_km) = (now.route.first()?, now.aircraft.step_km());
+    if next.radius_km > 0.15 * step_km || now.pose.position.distance(next.position) > 2.0 * step_km
+    {
+        return None;
+    }
+    arc_to_waypoint(now).filter(|_| now.pose.bearing_to(next.position).abs().degrees() < 90.0)
+}
+
+/// The steady turn whose circle passes through the next waypoint, if the aircraft can fly it.
+pub fn arc_to_waypoint(now: &Situation) -> Option<Turn> {
+    let turn = now.aircraft.leg(now.pose, Turn::NONE).turn_through(now.route.first()?.position);
+    (turn.abs() <= now.aircraft.max_turn).then_some(turn)
+}

@@ -1,0 +1,150 @@
+//! A tree file bound to the aircraft's attributes: what a pilot flies by.
+
+use std::path::Path;
+use std::sync::{Arc, OnceLock};
+
+use arrayvec::ArrayVec;
+use itertools::Itertools;
+use sha2::{Digest, Sha256};
+
+use super::attribute::{Attribute, Measure};
+use super::sight::{Sight, steps_per_unit};
+use super::wording;
+use crate::input::{Flaw, MIB, Problem, Source, Within, quoted, suggest};
+use crate::ldt::{Condition, Distribution, MAX_ATTRIBUTES, Tree, TreeFile, Variable};
+use crate::world::{Aircraft, Turn};
+
+/// The largest tree file: room for the paper's 83,521 rules several times over.
+pub const MAX_TREE_BYTES: u64 = 64 * MIB;
+
+/// The embedded trees, by name.
+const BUILTINS: [(&str, &str); 2] = [
+    ("default", include_str!("../../trees/default.toml")),
+    ("paper", include_str!("../../trees/paper.toml")),
+];
+
+/// A checked tree file, with its text.
+#[derive(Debug)]
+pub struct Rulebook {
+    file: TreeFile,
+    attributes: Vec<Attribute>,
+    text: String,
+    hash: OnceLock<String>,
+}
+
+impl Rulebook {
+    /// The default tree.
+    pub fn builtin() -> Result<Arc<Self>, Problem> {
+        static DEFAULT: OnceLock<Result<Arc<Rulebook>, Problem>> = OnceLock::new();
+        DEFAULT.get_or_init(|| Self::parse(&Source::new(BUILTINS[0].0, BUILTINS[0].1))).clone()
+    }
+
+    /// A tree file or, where there is no such file, the built-in tree `default` or `paper`.
+    pub fn load(path: impl AsRef<Path>) -> Result<Arc<Self>, Problem> {
+        let path = path.as_ref();
+        match BUILTINS.iter().find(|(name, _)| path == Path::new(name) && !path.is_file()) {
+            Some((name, text)) => Self::parse(&Source::new(*name, *text)),
+            None => Self::parse(&Source::read(path, MAX_TREE_BYTES)?),
+        }
+    }
+
+    /// Parses and checks a tree file.
+    pub fn parse(source: &Source) -> Result<Arc<Self>, Problem> {
+        let file = TreeFile::parse(source)?;
+        let bind = |(i, variable)| bind(variable).item(i).key("attribute");
+        let attributes = file
+            .tree
+            .attributes()
+            .iter()
+            .enumerate()
+            .map(bind)
+            .try_collect()
+            .map_err(|flaw| source.locate(flaw))?;
+        Ok(Arc::new(Self { file, attributes, text: source.text().into(), hash: OnceLock::new() }))
+    }
+
+    /// The file's text.
+    pub fn text(&self) -> &str {
+        &self.text
+    }
+
+    /// The SHA-256 of the text, in hexadecimal.
+    pub fn hash(&self) -> &str {
+        self.hash.get_or_init(|| {
+            Sha256::digest(&self.text).iter().map(|byte| format!("{byte:02x}")).collect()
+        })
+    }
+
+    /// The tree.
+    pub fn tree(&self) -> &Tree {
+        &self.file.tree
+    }
+
+    /// The names of the turn labels, from left to right.
+    pub fn labels(&self) -> &[String] {
+        &self.file.labels
+    }
+
+    /// The settings and seed that made it.
+    pub fn training(&self) -> &toml::Table {
+        &self.file.training
+    }
+
+    /// What each of the tree's attributes measures.
+    pub fn attributes(&self) -> &[Attribute] {
+        &self.attributes
+    }
+
+    /// A condition of one of the tree's rules in words, with things named by their roles.
+    pub fn condition_words(&self, condition: Condition, aircraft: &Aircraft) -> String {
+        self.clause(condition, aircraft, None)
+    }
+
+    /// The turn that a vote comes to by modal defuzzification, for this aircraft.
+    pub fn turn_for(&self, vote: &Distribution, aircraft: &Aircraft) -> Turn {
+        Turn::from_degrees(vote.modal_expected(self.tree().values()) / steps_per_unit(aircraft))
+            .limited(aircraft.max_turn)
+    }
+
+    pub(super) fn clause(
+        &self,
+        condition: Condition,
+        aircraft: &Aircraft,
+        sight: Option<&Sight>,
+    ) -> String {
+        let partition = &self.tree().attributes()[condition.attribute].partition;
+        wording::clause(
+            self.attributes[condition.attribute],
+            partition,
+            condition.element,
+            aircraft,
+            sight,
+        )
+    }
+
+    pub(super) fn inputs(&self, sight: &Sight) -> ArrayVec<f64, MAX_ATTRIBUTES> {
+        self.attributes.iter().map(|attribute| attribute.value(sight)).collect()
+    }
+
+    pub(super) fn turn(&self, sight: &Sight) -> Turn {
+        self.turn_for(&self.tree().infer(&self.inputs(sight)), &sight.situation.aircraft)
+    }
+}
+
+fn bind(variable: &Variable) -> Result<Attribute, Flaw> {
+    let name = &variable.name;
+    let attribute = Attribute::named(name).ok_or_else(|| {
+        let remedy = suggest(name, Attribute::ALL.iter().map(|known| known.name));
+        Flaw::new(format!("unknown attribute {}", quoted(name)), remedy).key("name")
+    })?;
+    match (attribute.measure == Measure::Bearing, variable.partition.period()) {
+        (true, Some(360.0)) | (false, None) => Ok(attribute),
+        (true, _) => {
+            Err(Flaw::new(format!("`{name}` is a bearing"), "give it `period = 360`").key("period"))
+        }
+        (false, _) => {
+            Err(Flaw::new(format!("`{name}` is not a bearing"), "remove its `period`")
+                .key("period"))
+        }
+    }
+}

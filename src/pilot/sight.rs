@@ -1,0 +1,78 @@
+//! What the tree sees of a situation, and the scale in which it sees it.
+
+use std::cell::OnceCell;
+
+use super::way::{Way, Ways};
+use crate::world::{Aircraft, Point, Situation, Threat, Turn};
+
+/// The hardest turn in the tree's own terms: the paper's limit for one step.
+pub const TREE_MAX_TURN: Turn = Turn::from_degrees(65.0);
+
+/// How many of this aircraft's steps make one of the tree's.
+///
+/// The tree knows an aircraft that turns 65 degrees a step. One that needs three steps for that
+/// counts distance in threes and flies a third of each turn, which gives the same path.
+pub fn steps_per_unit(aircraft: &Aircraft) -> f64 {
+    (TREE_MAX_TURN.degrees() / aircraft.max_turn.degrees()).max(1.0)
+}
+
+/// The tree's unit of distance.
+pub fn unit_km(aircraft: &Aircraft) -> f64 {
+    aircraft.step_km() * steps_per_unit(aircraft)
+}
+
+/// A situation with the things in it that attributes speak of.
+pub struct Sight<'a> {
+    pub situation: Situation<'a>,
+    pub way: Way<'a>,
+    pub unit_km: f64,
+    nose: Point,
+    by_centre: OnceCell<[Option<&'a Threat>; 2]>,
+    by_edge: OnceCell<Option<&'a Threat>>,
+}
+
+impl<'a> Sight<'a> {
+    /// `ways` must lead to the situation's next waypoint.
+    pub fn new(situation: Situation<'a>, ways: &'a Ways) -> Self {
+        let nose = situation.pose.heading.direction();
+        let way = ways.from(situation.pose.position, nose, situation.aircraft.turn_radius_km());
+        let unit_km = unit_km(&situation.aircraft);
+        Self { situation, way, unit_km, nose, by_centre: OnceCell::new(), by_edge: OnceCell::new() }
+    }
+
+    /// A point's bearing from the nose, in degrees.
+    pub fn bearing(&self, point: Point) -> f64 {
+        let offset = point - self.situation.pose.position;
+        offset.perp_dot(self.nose).atan2(offset.dot(self.nose)).to_degrees()
+    }
+
+    /// A point's distance in the tree's units.
+    pub fn range(&self, point: Point) -> f64 {
+        point.distance(self.situation.pose.position) / self.unit_km
+    }
+
+    /// The threat whose edge is nearest.
+    pub fn closest(&self) -> Option<&'a Threat> {
+        *self.by_edge.get_or_init(|| {
+            self.situation.field.nearest_threat(self.situation.pose.position).map(|(_, t)| t)
+        })
+    }
+
+    /// The two threats whose centres are nearest: the paper's choice (section 5).
+    pub fn nearest_two(&self) -> [Option<&'a Threat>; 2] {
+        *self.by_centre.get_or_init(|| {
+            let mut two = [None, None];
+            for threat in self.situation.field.threats() {
+                let nearer = |other: Option<&Threat>| {
+                    other.is_none_or(|o| self.range(threat.centre) < self.range(o.centre))
+                };
+                if nearer(two[0]) {
+                    two = [Some(threat), two[0]];
+                } else if nearer(two[1]) {
+                    two[1] = Some(threat);
+                }
+            }
+            two
+        })
+    }
+}

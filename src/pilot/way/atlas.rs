@@ -1,0 +1,196 @@
+//! Chooses the obstacles that a search must know of, and remembers recent searches.
+//!
+//! A small field is searched whole. In a large one the search starts from the obstacles near the
+//! aircraft and adds those that the way runs into, so its time depends on what lies near the route.
+
+use std::collections::{BTreeSet, VecDeque};
+use std::sync::Arc;
+
+use itertools::Itertools;
+
+use super::disc::{Disc, Obstacle, Terrain};
+use super::search::{MAX_DISCS, Ways};
+use crate::world::{Field, Keep, Point, Waypoint, nearest_on_segment};
+
+/// Up to this many obstacles are searched all together.
+const SMALL_FIELD: usize = 24;
+/// In a large field, one search serves while the aircraft stays in a square of this many units.
+const CELL: f64 = 4.0;
+/// How many units of the way are checked for obstacles that the search did not know of.
+const CHECKED: f64 = 40.0;
+/// How many times the search is repeated with more obstacles.
+const ROUNDS: usize = 6;
+/// How many searches are remembered: a few waypoints, in the true field and the perceived one.
+const REMEMBERED: usize = 8;
+
+/// Recent searches. What it returns never depends on what it holds.
+#[derive(Clone, Debug, Default)]
+pub struct Atlas(VecDeque<(Key, Arc<Ways>)>);
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+struct Key {
+    field: u64,
+    goal: (Point, f64),
+    unit_km: f64,
+    anchor: Option<Point>,
+}
+
+impl Atlas {
+    /// The ways to `goal` for an aircraft near `from`. `unit_km` is the tree's unit of distance.
+    pub fn ways(&mut self, field: &Field, from: Point, goal: &Waypoint, unit_km: f64) -> Arc<Ways> {
+        let anchor = (!is_small(field)).then(|| (from / (CELL * unit_km)).round() * CELL * unit_km);
+        let key =
+            Key { field: field.stamp(), goal: (goal.position, goal.radius_km), unit_km, anchor };
+        let known = self
+            .0
+            .iter()
+            .position(|(known, _)| *known == key)
+            .and_then(|place| self.0.remove(place));
+        let ways = known.map(|(_, ways)| ways).unwrap_or_else(|| {
+            let survey = Survey { field, goal, unit_km, from: anchor.unwrap_or(from) };
+            Arc::new(if anchor.is_some() { survey.outward() } else { survey.whole() })
+        });
+        self.0.truncate(REMEMBERED - 1);
+        self.0.push_front((key, ways.clone()));
+        ways
+    }
+}
+
+fn is_small(field: &Field) -> bool {
+    let corners =
+        || field.zones().iter().map(|zone| zone.shape.edges().size_hint().0.max(1)).sum::<usize>();
+    field.threats().len() + field.zones().len() <= SMALL_FIELD && corners() <= MAX_DISCS / 2
+}
+
+struct Survey<'a> {
+    field: &'a Field,
+    goal: &'a Waypoint,
+    unit_km: f64,
+    from: Point,
+}
+
+impl Survey<'_> {
+    fn whole(&self) -> Ways {
+        let threats = (0..self.field.threats().len()).map(Obstacle::Threat);
+        self.search(&threats.chain((0..self.field.zones().len()).map(Obstacle::Zone)).collect())
+    }
+
+    fn outward(&self) -> Ways {
+        let reach = 1.5 * CELL * self.unit_km;
+        let threats = self
+            .field
+            .threats_near(self.from, reach)
+            .map(|(i, t)| (t.clearance_km(self.from), Obstacle::Threat(i)));
+        let zones = self.field.zones_near(self.from, reach).map(|(i, zone)| match zone.keep {
+            Keep::In => (f64::MIN, Obstacle::Zone(i)),
+            Keep::Out => (zone.clearance_km(self.from), Obstacle::Zone(i)),
+        });
+        let nearest = threats
+            .chain(zones)
+            .k_smallest_by(2 * SMALL_FIELD, |a, b| a.0.total_cmp(&b.0).then(a.1.cmp(&b.1)));
+        let mut known: BTreeSet<_> = nearest.map(|(_, obstacle)| obstacle).collect();
+        let mut ways = self.search(&known);
+        for _ in 0..ROUNDS {
+            let met = self.met_along(&ways).filter(|obstacle| !known.contains(obstacle)).unique();
+            let met = met.take(MAX_DISCS.saturating_sub(known.len())).collect_vec();
+            if met.is_empty() {
+                break;
+            }
+            known.extend(met);
+            ways = self.search(&known);
+        }
+        ways
+    }
+
+    /// The obstacles that the way runs into, then all that touch those: a wall is found in few rounds.
+    fn met_along(&self, ways: &Ways) -> impl Iterator<Item = Obstacle> {
+        let mut met = Vec::new();
+        let mut left = CHECKED * self.unit_km;
+        for chord in ways.from(self.from, Point::Y, 0.0).chords() {
+            let chord = chord.part(0.0, (left / chord.length_km()).min(1.0));
+            let (middle, reach) = (chord.point_at(0.5), chord.length_km() / 2.0);
+            let threats = self.field.threats_near(middle, reach);
+            let hit = threats.filter(|(_, threat)| {
+                !chord.spans_within(threat.centre, threat.radius_km).is_empty()
+            });
+            met.extend(hit.map(|(i, _)| Obstacle::Threat(i)));
+            let crossed = self
+                .field
+                .zones_near(middle, reach)
+                .filter(|(_, zone)| !zone.breaches(&chord).is_empty());
+            met.extend(crossed.map(|(i, _)| Obstacle::Zone(i)));
+            left -= chord.length_km();
+            if left <= 0.0 {
+                break;
+            }
+        }
+        let mut seen: BTreeSet<_> = met.iter().copied().collect();
+        let mut next = 0;
+        while let Some(&obstacle) = met.get(next).filter(|_| met.len() < MAX_DISCS / 2) {
+            met.extend(self.touching(obstacle).into_iter().filter(|&other| seen.insert(other)));
+            next += 1;
+        }
+        met.into_iter()
+    }
+
+    fn touching(&self, obstacle: Obstacle) -> Vec<Obstacle> {
+        match obstacle {
+            Obstacle::Threat(i) => {
+                let threat = &self.field.threats()[i];
+                self.field
+                    .threats_near(threat.centre, threat.radius_km)
+                    .map(|(i, _)| Obstacle::Threat(i))
+                    .collect()
+            }
+            Obstacle::Zone(i) => {
+                let (low, high) = self.field.zones()[i].shape.bounds();
+                let near =
+                    self.field.zones_near(low.midpoint(high), (high - low).max_element() / 2.0);
+                near.map(|(i, _)| Obstacle::Zone(i)).collect()
+            }
+        }
+    }
+
+    fn search(&self, known: &BTreeSet<Obstacle>) -> Ways {
+        let mut discs = known
+            .iter()
+            .flat_map(|&o| Disc::of(o, self.field, self.goal, self.unit_km))
+            .collect_vec();
+        if discs.len() > MAX_DISCS {
+            discs = self.thinned(discs);
+        }
+        let zones = known.iter().filter_map(|obstacle| match obstacle {
+            Obstacle::Zone(i) => Some(self.field.zones()[*i].clone()),
+            Obstacle::Threat(_) => None,
+        });
+        Ways::search(Terrain::new(discs, zones.collect()), self.goal)
+    }
+
+    /// Merges runs of a finely drawn outline's corners into wider discs, then keeps those nearest the route.
+    fn thinned(&self, discs: Vec<Disc>) -> Vec<Disc> {
+        let mut spacing = 0.1 * self.unit_km;
+        let mut merged = discs.clone();
+        for _ in 0..8 {
+            if merged.len() <= MAX_DISCS {
+                break;
+            }
+            let absorb = |kept: Disc, next: Disc| match kept.centre.distance(next.centre) {
+                apart if kept.obstacle == next.obstacle && next.radius > 0.0 && apart < spacing => {
+                    Ok(Disc { radius: kept.radius.max(apart + next.radius), ..kept })
+                }
+                _ => Err((kept, next)),
+            };
+            merged = discs.iter().copied().coalesce(absorb).collect();
+            spacing *= 2.0;
+        }
+        let off_route = |disc: &Disc| {
+            let aside = nearest_on_segment(disc.centre, self.from, self.goal.position)
+                .distance(disc.centre);
+            aside - disc.radius + 0.2 * disc.centre.distance(self.from)
+        };
+        merged
+            .into_iter()
+            .k_smallest_by(MAX_DISCS, |a, b| off_route(a).total_cmp(&off_route(b)))
+            .collect()
+    }
+}

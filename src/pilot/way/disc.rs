@@ -1,0 +1,202 @@
+//! Obstacles as discs, and what it costs to fly past or through them. Costs are in kilometres.
+
+use std::f64::consts::TAU;
+
+use itertools::Itertools;
+
+use crate::world::{Field, Heading, Keep, Leg, Point, Pose, Shape, Turn, Waypoint, Zone};
+
+/// A threat or a zone, by its place in the field's lists.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Obstacle {
+    /// One of [`Field::threats`].
+    Threat(usize),
+    /// One of [`Field::zones`].
+    Zone(usize),
+}
+
+impl Obstacle {
+    /// What the console calls it.
+    pub fn name(self, field: &Field) -> &str {
+        match self {
+            Self::Threat(i) => &field.threats()[i].name,
+            Self::Zone(i) => &field.zones()[i].name,
+        }
+    }
+}
+
+/// The room left round a zone, in the tree's units of distance.
+const ZONE_MARGIN: f64 = 0.25;
+/// What a kilometre at a zone's very outline costs, rising from nothing at the margin's edge.
+const MARGIN_RISK: f64 = 2.0;
+/// What a kilometre on the wrong side of a zone costs: more than any way round.
+const BREACH_RISK: f64 = 1e6;
+/// A ring's cost is tabulated in this many sectors.
+const SECTORS: usize = 32;
+
+/// A circle that the way can bend round: a threat, a zone's corner or circle with its margin, or a
+/// gate of no size through which to enter whatever covers the waypoint.
+#[derive(Clone, Copy, Debug)]
+pub struct Disc {
+    pub obstacle: Obstacle,
+    pub centre: Point,
+    pub radius: f64,
+    pub risk: f64,
+}
+
+impl Disc {
+    /// The discs of one obstacle, for a flight to `goal`.
+    pub fn of(obstacle: Obstacle, field: &Field, goal: &Waypoint, unit_km: f64) -> Vec<Self> {
+        let mut discs = match obstacle {
+            Obstacle::Threat(i) => {
+                let threat = &field.threats()[i];
+                vec![Self {
+                    obstacle,
+                    centre: threat.centre,
+                    radius: threat.radius_km,
+                    risk: threat.risk,
+                }]
+            }
+            Obstacle::Zone(i) => corners(&field.zones()[i])
+                .into_iter()
+                .map(|(centre, solid)| {
+                    // The margin gives way to a waypoint that lies within it.
+                    let room = goal.position.distance(centre) - solid;
+                    let margin = (ZONE_MARGIN * unit_km).min(0.99 * room).max(0.02 * unit_km);
+                    Self {
+                        obstacle,
+                        centre,
+                        radius: solid + margin,
+                        risk: MARGIN_RISK * (solid + margin) / margin,
+                    }
+                })
+                .collect(),
+        };
+        let covering =
+            discs.iter().find(|disc| disc.centre.distance(goal.position) < disc.radius).copied();
+        discs.extend(covering.map(|disc| {
+            let outward = (goal.position - disc.centre).normalize_or(Point::Y);
+            Self {
+                centre: disc.centre + outward * (disc.radius + 0.5 * unit_km),
+                radius: 0.0,
+                risk: 0.0,
+                obstacle,
+            }
+        }));
+        discs
+    }
+
+    /// Risk times depth, integrated along a straight line.
+    fn line_risk(&self, from: Point, direction: Point, length: f64) -> f64 {
+        let offset = self.centre - from;
+        let (abeam, miss_squared) = (offset.dot(direction), offset.perp_dot(direction).powi(2));
+        let half_chord_squared = self.radius * self.radius * (1.0 - 1e-9) - miss_squared;
+        if half_chord_squared <= 0.0 {
+            return 0.0;
+        }
+        let (a, b) = (
+            (-abeam).max(-half_chord_squared.sqrt()),
+            (length - abeam).min(half_chord_squared.sqrt()),
+        );
+        if a >= b {
+            return 0.0;
+        }
+        let (range_a, range_b) = ((miss_squared + a * a).sqrt(), (miss_squared + b * b).sqrt());
+        let over_centre = miss_squared < 1e-9 * self.radius * self.radius;
+        let log_term =
+            if over_centre { 0.0 } else { miss_squared * ((b + range_b) / (a + range_a)).ln() };
+        self.risk * (b - a - (b * range_b - a * range_a + log_term) / (2.0 * self.radius)).max(0.0)
+    }
+}
+
+/// The centres and radii of the parts of a zone that jut into the allowed side.
+fn corners(zone: &Zone) -> Vec<(Point, f64)> {
+    match (&zone.shape, zone.keep) {
+        (Shape::Circle { centre, radius_km }, Keep::Out) => vec![(*centre, *radius_km)],
+        (Shape::Circle { .. }, Keep::In) => Vec::new(),
+        (Shape::Polygon(points), keep) => {
+            let anticlockwise = zone.shape.edges().map(|(a, b)| a.perp_dot(b)).sum::<f64>() > 0.0;
+            (points.iter().dedup().collect_vec().into_iter().circular_tuple_windows())
+                .filter(|&(a, b, c)| {
+                    (((b - a).perp_dot(c - b) > 0.0) == anticlockwise) == (keep == Keep::Out)
+                })
+                .map(|(_, corner, _)| (*corner, 0.0))
+                .collect()
+        }
+    }
+}
+
+/// The obstacles in view.
+#[derive(Debug)]
+pub struct Terrain {
+    pub discs: Vec<Disc>,
+    /// The zones in view, and no threats.
+    zones: Field,
+    /// For each disc, the cost of going anticlockwise round it from due east to each sector's end.
+    rims: Vec<[f64; SECTORS + 1]>,
+}
+
+impl Terrain {
+    pub fn new(discs: Vec<Disc>, zones: Vec<Zone>) -> Self {
+        let mut terrain = Self { discs, zones: Field::new(Vec::new(), zones), rims: Vec::new() };
+        let middles: [_; SECTORS] =
+            std::array::from_fn(|i| Point::from_angle((i as f64 + 0.5) * TAU / SECTORS as f64));
+        terrain.rims = (0..terrain.discs.len()).map(|disc| terrain.rim(disc, &middles)).collect();
+        terrain
+    }
+
+    fn rim(&self, index: usize, middles: &[Point; SECTORS]) -> [f64; SECTORS + 1] {
+        let disc = self.discs[index];
+        let length = disc.radius * TAU / SECTORS as f64;
+        let mut costs = [length; SECTORS];
+        for (_, other) in self.discs.iter().enumerate().filter(|&(i, _)| i != index) {
+            if other.centre.distance_squared(disc.centre) < (other.radius + disc.radius).powi(2)
+                && other.risk > 0.0
+            {
+                for (cost, &outward) in costs.iter_mut().zip(middles) {
+                    let depth = 1.0
+                        - (disc.centre + outward * disc.radius).distance(other.centre)
+                            / other.radius;
+                    *cost += length * other.risk * depth.max(0.0);
+                }
+            }
+        }
+        let mut rim = [0.0; SECTORS + 1];
+        for (i, &outward) in middles.iter().enumerate() {
+            let from = disc.centre + outward * disc.radius - outward.perp() * length / 2.0;
+            rim[i + 1] = rim[i] + costs[i] + self.breach_cost(from, outward.perp(), length);
+        }
+        rim
+    }
+
+    /// The cost of going anticlockwise round a disc from due east to the angle `polar`.
+    pub fn rim_cost(&self, disc: usize, polar: f64) -> f64 {
+        let turns = polar / TAU;
+        let place = (turns - turns.floor()) * SECTORS as f64;
+        let (rim, sector) = (&self.rims[disc], (place as usize).min(SECTORS - 1));
+        rim[sector] + (rim[sector + 1] - rim[sector]) * (place - sector as f64)
+    }
+
+    /// The cost of going once round a disc.
+    pub fn lap_cost(&self, disc: usize) -> f64 {
+        self.rims[disc][SECTORS]
+    }
+
+    /// What a straight line costs beyond its length.
+    pub fn line_risk(&self, from: Point, direction: Point, length: f64) -> f64 {
+        let soft: f64 = self.discs.iter().map(|disc| disc.line_risk(from, direction, length)).sum();
+        soft + self.breach_cost(from, direction, length)
+    }
+
+    fn breach_cost(&self, from: Point, direction: Point, length: f64) -> f64 {
+        if self.zones.zones().is_empty() {
+            return 0.0;
+        }
+        BREACH_RISK * self.zones.breach_km(&straight(from, direction, length))
+    }
+}
+
+/// A straight line as a leg.
+pub fn straight(from: Point, direction: Point, length: f64) -> Leg {
+    Leg::new(Pose { position: from, heading: Heading::of(direction) }, Turn::NONE, length)
+}

@@ -1,0 +1,258 @@
+//! The search for the cheapest taut lines to one waypoint. Angles here are radians anticlockwise
+//! from east.
+
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
+use std::f64::consts::{FRAC_PI_2, PI};
+
+use arrayvec::ArrayVec;
+
+use super::Way;
+use super::disc::{Disc, Terrain};
+use crate::world::{Point, Waypoint};
+
+/// The most discs in one search.
+pub const MAX_DISCS: usize = 192;
+
+/// A disc and a sense of going round it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) struct Ring(usize);
+
+impl Ring {
+    pub fn disc(self) -> usize {
+        self.0 / 2
+    }
+
+    /// 1 for anticlockwise, with the disc on the left, and -1 for clockwise.
+    pub fn sense(self) -> f64 {
+        if self.0.is_multiple_of(2) { 1.0 } else { -1.0 }
+    }
+
+    /// The polar angle at which the ring runs in a direction.
+    fn polar(self, direction: Point) -> f64 {
+        direction.to_angle() - self.sense() * FRAC_PI_2
+    }
+}
+
+/// A straight piece of a way, and how the way goes on from its end.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Straight {
+    pub from: Point,
+    pub direction: Point,
+    pub length: f64,
+    /// The ring that it joins, and the exit by which to leave that. None if it ends at the waypoint.
+    pub onto: Option<(Ring, usize)>,
+    /// The cost from its start to the waypoint.
+    pub cost: f64,
+}
+
+impl Straight {
+    pub fn end(&self) -> Point {
+        self.from + self.direction * self.length
+    }
+}
+
+/// A place worth leaving a ring.
+#[derive(Clone, Copy, Debug)]
+struct Exit {
+    rim_cost: f64,
+    straight: Straight,
+}
+
+/// The cheapest ways to one waypoint from anywhere.
+#[derive(Debug)]
+pub struct Ways {
+    terrain: Terrain,
+    goal: Point,
+    goal_radius: f64,
+    /// For each ring, its exits, cheapest first.
+    exits: Vec<Vec<Exit>>,
+}
+
+impl Ways {
+    /// Dijkstra's search from the waypoint backwards. A line's risk is worked out only when its
+    /// length alone would make it the next best.
+    pub(super) fn search(terrain: Terrain, goal: &Waypoint) -> Self {
+        let exits = vec![Vec::new(); 2 * terrain.discs.len()];
+        let mut ways = Self { terrain, goal: goal.position, goal_radius: goal.radius_km, exits };
+        let rings = (0..ways.exits.len()).map(Ring);
+        // Costs are never negative, so their bits sort as they do.
+        let mut queue = BinaryHeap::new();
+        let mut found = Vec::new();
+        for ring in rings.clone() {
+            if let Some(straight) = ways.to_goal(ways.circle(ring)) {
+                queue.push(Reverse((straight.cost.to_bits(), found.len(), false)));
+                found.push((ring, ways.exit(ring, straight)));
+            }
+        }
+        while let Some(Reverse((_, index, risk_counted))) = queue.pop() {
+            let (ring, exit) = &mut found[index];
+            if ways.onward(*ring, exit.rim_cost).0 <= exit.straight.cost + 1e-9 {
+                continue;
+            }
+            if !risk_counted {
+                exit.straight = ways.with_risk(exit.straight);
+                queue.push(Reverse((exit.straight.cost.to_bits(), index, true)));
+                continue;
+            }
+            let (ring, exit) = (*ring, *exit);
+            ways.exits[ring.0].push(exit);
+            for other in rings.clone().filter(|other| other.disc() != ring.disc()) {
+                let Some(straight) = tangent(ways.circle(other), ways.circle(ring)) else {
+                    continue;
+                };
+                let heading = straight.direction.to_angle();
+                let rim_cost = |ring: Ring| {
+                    ways.terrain.rim_cost(ring.disc(), heading - ring.sense() * FRAC_PI_2)
+                };
+                let cost = straight.length + ways.arc_cost(ring, rim_cost(ring), &exit);
+                if cost + 1e-9 < ways.onward(other, rim_cost(other)).0 {
+                    let straight = Straight {
+                        onto: Some((ring, ways.exits[ring.0].len() - 1)),
+                        cost,
+                        ..straight
+                    };
+                    queue.push(Reverse((cost.to_bits(), found.len(), false)));
+                    found.push((other, Exit { rim_cost: rim_cost(other), straight }));
+                }
+            }
+        }
+        ways
+    }
+
+    /// The cheapest way from a place, counting the distance lost in turning on to it from the
+    /// direction `nose`.
+    pub fn from(&self, here: Point, nose: Point, turn_radius_km: f64) -> Way<'_> {
+        let with_turning = |straight: Straight| {
+            let off = nose.dot(straight.direction).clamp(-1.0, 1.0);
+            // Close to the angle minus its sine, with no trigonometry.
+            straight.cost
+                + turn_radius_km
+                    * (1.0 - off)
+                    * (1.0 - off).sqrt()
+                    * (0.47 + 0.16 * (1.0 - off).powi(2))
+        };
+        let on_goal = Straight { from: here, direction: nose, length: 0.0, onto: None, cost: 0.0 };
+        let direct = self.with_risk(self.to_goal((here, 0.0)).unwrap_or(on_goal));
+        if direct.cost <= direct.length {
+            return Way::new(self, direct);
+        }
+        let (mut best, mut best_cost) = (direct, with_turning(direct));
+
+        let mut hopeful: ArrayVec<(f64, Ring, Straight), { 2 * MAX_DISCS }> = ArrayVec::new();
+        for (ring, exits) in self.exits.iter().enumerate() {
+            let (ring, Some(cheapest)) = (Ring(ring), exits.first()) else { continue };
+            let straight =
+                tangent((here, 0.0), self.circle(ring)).unwrap_or_else(|| self.way_out(here, ring));
+            let onward =
+                cheapest.straight.cost.max(straight.end().distance(self.goal) - self.goal_radius);
+            let bound = with_turning(Straight { cost: straight.length + onward, ..straight });
+            if bound < best_cost {
+                hopeful.push((bound, ring, straight));
+            }
+        }
+        while let Some(next) =
+            (0..hopeful.len()).min_by(|&a, &b| hopeful[a].0.total_cmp(&hopeful[b].0))
+        {
+            let (bound, ring, straight) = hopeful.swap_remove(next);
+            if bound >= best_cost {
+                break;
+            }
+            let polar = match straight.end() - self.disc(ring).centre {
+                outward if self.disc(ring).radius > 0.0 => outward.to_angle(),
+                _ => 0.0,
+            };
+            let (onward, exit) = self.onward(ring, self.terrain.rim_cost(ring.disc(), polar));
+            let straight =
+                Straight { onto: Some((ring, exit)), cost: straight.length + onward, ..straight };
+            if with_turning(straight) < best_cost {
+                let straight = self.with_risk(straight);
+                if with_turning(straight) < best_cost {
+                    (best, best_cost) = (straight, with_turning(straight));
+                }
+            }
+        }
+        Way::new(self, best)
+    }
+
+    pub fn goal(&self) -> Point {
+        self.goal
+    }
+
+    pub(super) fn disc(&self, ring: Ring) -> &Disc {
+        &self.terrain.discs[ring.disc()]
+    }
+
+    /// The straight piece that leaves a ring by one of its exits.
+    pub(super) fn leaving(&self, (ring, exit): (Ring, usize)) -> Straight {
+        self.exits[ring.0][exit].straight
+    }
+
+    /// A ring's centre and radius, the radius negative for clockwise.
+    fn circle(&self, ring: Ring) -> (Point, f64) {
+        (self.disc(ring).centre, self.disc(ring).radius * ring.sense())
+    }
+
+    fn to_goal(&self, circle: (Point, f64)) -> Option<Straight> {
+        let straight = tangent(circle, (self.goal, 0.0))?;
+        let length = (straight.length - self.goal_radius).max(0.0);
+        Some(Straight { length, cost: length, ..straight })
+    }
+
+    fn with_risk(&self, straight: Straight) -> Straight {
+        let risk = self.terrain.line_risk(straight.from, straight.direction, straight.length);
+        Straight { cost: straight.cost + risk, ..straight }
+    }
+
+    fn exit(&self, ring: Ring, straight: Straight) -> Exit {
+        Exit {
+            rim_cost: self.terrain.rim_cost(ring.disc(), ring.polar(straight.direction)),
+            straight,
+        }
+    }
+
+    /// The cost to the waypoint from a place on a ring, by way of one exit.
+    fn arc_cost(&self, ring: Ring, rim_cost: f64, exit: &Exit) -> f64 {
+        let arc = ring.sense() * (exit.rim_cost - rim_cost);
+        exit.straight.cost + if arc < 0.0 { arc + self.terrain.lap_cost(ring.disc()) } else { arc }
+    }
+
+    /// The least cost to the waypoint from a place on a ring, and the exit that gives it.
+    fn onward(&self, ring: Ring, rim_cost: f64) -> (f64, usize) {
+        let costs =
+            self.exits[ring.0].iter().map(|exit| self.arc_cost(ring, rim_cost, exit)).zip(0..);
+        costs.fold((f64::INFINITY, 0), |best, next| if next.0 < best.0 { next } else { best })
+    }
+
+    /// The line on to a ring from inside it. Risk bends the cheapest path as a lens bends light, so
+    /// Snell's law gives its angle: along the rim when barely inside, and outward when deep.
+    fn way_out(&self, here: Point, ring: Ring) -> Straight {
+        let disc = self.disc(ring);
+        let (outward, range) =
+            ((here - disc.centre).normalize_or(Point::from_angle(PI)), here.distance(disc.centre));
+        let index = 1.0 + disc.risk * (1.0 - range / disc.radius);
+        let sin = (disc.radius / (index * range)).min(1.0);
+        let cos = (1.0 - sin * sin).sqrt();
+        let length =
+            ((disc.radius.powi(2) - (range * sin).powi(2)).max(0.0).sqrt() - range * cos).max(0.0);
+        let direction = outward * cos + outward.perp() * sin * ring.sense();
+        Straight { from: here, direction, length, onto: None, cost: length }
+    }
+}
+
+/// The line that leaves one circle and joins another, each in the sense that its radius's sign gives.
+fn tangent((from, from_radius): (Point, f64), (to, to_radius): (Point, f64)) -> Option<Straight> {
+    let (apart, shift) = (to - from, to_radius - from_radius);
+    let length_squared = apart.length_squared() - shift * shift;
+    (length_squared > 0.0).then(|| {
+        let length = length_squared.sqrt();
+        let direction = (apart * length - apart.perp() * shift) / apart.length_squared();
+        Straight {
+            from: from - direction.perp() * from_radius,
+            direction,
+            length,
+            onto: None,
+            cost: length,
+        }
+    })
+}

@@ -1,0 +1,113 @@
+//! Conditions and turn labels in words. Distances are times at the mission's own speed.
+
+use super::attribute::{Attribute, Measure, Subject};
+use super::sight::{Sight, steps_per_unit};
+use crate::ldt::Partition;
+use crate::world::{Aircraft, Turn, duration_words};
+
+/// A focal element of an attribute, as a clause. With no `sight`, things go by their roles.
+pub fn clause(
+    attribute: Attribute,
+    partition: &Partition,
+    element: usize,
+    aircraft: &Aircraft,
+    sight: Option<&Sight>,
+) -> String {
+    let Some(name) = name(attribute.subject, sight) else {
+        return if attribute.subject == Subject::Second {
+            "there is no second threat"
+        } else {
+            "there is no threat"
+        }
+        .into();
+    };
+    let peaks = partition.peaks();
+    let peak = peaks[element];
+    let time = |units: f64| {
+        duration_words(roughly(units.abs() * steps_per_unit(aircraft) * aircraft.step_s))
+    };
+    // The end elements also stand for everything past them.
+    let (first, last) = (element == 0, element + 1 == peaks.len());
+    let bound = |less, more| {
+        if first {
+            less
+        } else if last {
+            more
+        } else {
+            ""
+        }
+    };
+    match attribute.measure {
+        Measure::Bearing => {
+            format!("{name} is at {} o'clock", Turn::from_degrees(peak).clock_hour())
+        }
+        Measure::Clearance if peak < 0.0 => {
+            format!("we are about {} inside {name}{}", time(peak), bound(" or deeper", ""))
+        }
+        Measure::Clearance if peak == 0.0 => {
+            format!("we are at the edge of {name}{}", bound(" or inside", ""))
+        }
+        Measure::Range if peak <= 0.0 => format!("{name} is right here"),
+        Measure::Range | Measure::Clearance => {
+            format!("{name} is about {} away{}", time(peak), bound(" or less", " or more"))
+        }
+        Measure::Size => {
+            format!("{name} is about {} across{}", time(2.0 * peak), bound(" or less", " or more"))
+        }
+    }
+}
+
+fn name(subject: Subject, sight: Option<&Sight>) -> Option<String> {
+    let Some(sight) = sight else {
+        return Some(String::from(match subject {
+            Subject::Target => "the target",
+            Subject::Way => "the way ahead",
+            Subject::Closest => "the closest threat",
+            Subject::Nearest => "the nearest threat",
+            Subject::Second => "the second threat",
+            _ => "x",
+        }));
+    };
+    let target = || sight.situation.route.first().map_or("the target", |waypoint| &waypoint.name);
+    Some(match subject {
+        Subject::Target => target().into(),
+        Subject::Way => match sight.way.obstacle() {
+            Some(obstacle) => format!("the way round {}", obstacle.name(sight.situation.field)),
+            None => format!("the direct way to {}", target()),
+        },
+        Subject::Closest | Subject::Nearest | Subject::Second => {
+            subject.threat(sight)?.name.clone()
+        }
+        _ => "x".into(),
+    })
+}
+
+/// Rounds a time as a person would when saying "about".
+fn roughly(seconds: f64) -> f64 {
+    let grain = match seconds {
+        ..2.0 => 0.1,
+        ..5.0 => 0.5,
+        ..20.0 => 1.0,
+        ..60.0 => 5.0,
+        ..600.0 => 15.0,
+        _ => 60.0,
+    };
+    (seconds / grain).round().max(1.0) * grain
+}
+
+/// The names of `count` turn labels from left to right (Fig. 15), if there are names for so many.
+pub fn turn_labels(count: usize) -> Option<Vec<String>> {
+    let degrees: &[&str] = match count {
+        3 => &[""],
+        5 => &["", "hard "],
+        7 => &["slightly ", "", "hard "],
+        9 => &["slightly ", "", "well ", "hard "],
+        _ => return None,
+    };
+    let left = degrees.iter().rev().map(|degree| format!("{degree}left"));
+    Some(
+        left.chain(["ahead".into()])
+            .chain(degrees.iter().map(|degree| format!("{degree}right")))
+            .collect(),
+    )
+}

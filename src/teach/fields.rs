@@ -1,0 +1,103 @@
+//! Seeded threat fields for the paper's jet, to train on and to test with.
+
+use rand::{RngExt, SeedableRng};
+use rand_chacha::ChaCha8Rng;
+
+use crate::world::{Aircraft, Field, Heading, Point, Pose, Situation, Threat, Waypoint};
+
+/// A kind of field.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Family {
+    /// So many 65 km threats in the paper's 400 by 300 km region, from one of its four starts (section 7.2).
+    Paper(usize),
+    /// Ten threats of 15 to 75 km over a longer route, from any forward heading.
+    Mixed,
+    /// A few threats of 5 to 200 km close about, the target anywhere; either end may be inside one.
+    Awkward,
+}
+
+/// A start, a target and a field.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Scenario {
+    /// The start.
+    pub start: Pose,
+    /// The target alone.
+    pub route: [Waypoint; 1],
+    /// The threats.
+    pub field: Field,
+}
+
+impl Scenario {
+    /// The paper's jet at `start`, bound for `target` past threats given as centre and radius.
+    pub fn new(
+        start: Pose,
+        target: Point,
+        threats: impl IntoIterator<Item = (Point, f64)>,
+    ) -> Self {
+        let threat =
+            |(i, (centre, radius_km))| Threat::new(format!("SAM {}", i + 1), centre, radius_km);
+        Self {
+            start,
+            route: [Waypoint { name: "the target".into(), position: target, radius_km: 10.0 }],
+            field: Field::new(threats.into_iter().enumerate().map(threat).collect(), Vec::new()),
+        }
+    }
+
+    /// The situation at the start.
+    pub fn situation(&self) -> Situation<'_> {
+        Situation {
+            aircraft: Aircraft::default(),
+            pose: self.start,
+            route: &self.route,
+            field: &self.field,
+        }
+    }
+}
+
+impl Family {
+    /// One field of the endless series that a seed gives.
+    pub fn scenario(self, seed: u64, index: u64) -> Scenario {
+        let mut random = ChaCha8Rng::seed_from_u64(seed);
+        random.set_stream(index);
+        self.draw(&mut random)
+    }
+
+    pub(super) fn draw(self, random: &mut ChaCha8Rng) -> Scenario {
+        let mut between = |low: f64, high: f64| random.random_range(low..high);
+        match self {
+            Self::Paper(count) => {
+                let start = Pose::new(-150.0 + 100.0 * between(0.0, 4.0).floor(), 0.0, 0.0);
+                let threat = |_| (Point::new(between(-150.0, 150.0), between(80.0, 220.0)), 65.0);
+                Scenario::new(start, Point::new(0.0, 300.0), (0..count).map(threat))
+            }
+            Self::Mixed => {
+                let start = Pose::new(between(-200.0, 200.0), 0.0, between(-120.0, 120.0));
+                let target = Point::new(between(-200.0, 200.0), between(280.0, 450.0));
+                let threat = || {
+                    (
+                        Point::new(between(-220.0, 220.0), between(20.0, target.y)),
+                        between(15.0, 75.0),
+                    )
+                };
+                let clear = |&(centre, km): &(Point, f64)| {
+                    centre.distance(start.position).min(centre.distance(target)) > km + 12.0
+                };
+                Scenario::new(start, target, std::iter::repeat_with(threat).filter(clear).take(10))
+            }
+            Self::Awkward => {
+                let count = between(0.0, 5.0) as usize;
+                let mut somewhere = |near: f64, far: f64| {
+                    Heading::from_degrees(between(0.0, 360.0)).direction() * between(near, far)
+                };
+                let target = somewhere(15.0, 220.0);
+                let places: Vec<_> =
+                    (0..count).map(|_| target / 2.0 + somewhere(0.0, 130.0)).collect();
+                Scenario::new(
+                    Pose::default(),
+                    target,
+                    places.into_iter().map(|place| (place, 5.0 * 40f64.powf(between(0.0, 1.0)))),
+                )
+            }
+        }
+    }
+}

@@ -1,0 +1,190 @@
+//! Everything that decides which tree training makes.
+
+use serde::Serialize;
+
+use super::{Family, TrainError};
+use crate::input::Source;
+use crate::ldt::{
+    self, EmptyLeaves, Example, Growth, Partition, PartitionError, TreeFile, Variable,
+};
+use crate::milp;
+use crate::pilot::{Attribute, Rulebook, TREE_MAX_TURN, turn_labels};
+use std::sync::Arc;
+
+/// A choice of attributes, focal elements, fields and teacher.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, clap::ValueEnum)]
+#[serde(rename_all = "snake_case")]
+pub enum Preset {
+    /// The shipped tree's: the way round and the closest threat, taught by a MILP that sees all threats.
+    #[default]
+    Default,
+    /// The paper's: the nearest two threats, and 17, 10 and 7 focal elements.
+    Paper,
+}
+
+/// The settings of a training run. The same recipe always gives the same bytes.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct Recipe {
+    /// Where the settings not listed here come from.
+    pub preset: Preset,
+    /// The seed of the fields.
+    pub seed: u32,
+    /// Fields flown in each round.
+    pub fields: usize,
+    /// Rounds flown by the tree and labelled by the MILP (DAgger), after the MILP's own flights.
+    pub rounds: usize,
+    /// Whether each example's mirror image is an example too.
+    pub mirrored: bool,
+    /// The share of legs flown at random, so that the tree learns to recover from an operator's turns.
+    pub stray_share: f64,
+    /// How far the tree grows.
+    #[serde(flatten)]
+    pub growth: Growth,
+    /// The attributes offered to induction, and their focal elements.
+    #[serde(skip)]
+    pub attributes: Vec<(Attribute, Partition)>,
+    /// The number of turn labels: 3, 5, 7 or 9.
+    #[serde(skip)]
+    pub turn_labels: usize,
+    /// The fields are drawn from these in turn.
+    #[serde(skip)]
+    pub families: Vec<Family>,
+    /// The planner that labels them.
+    #[serde(skip)]
+    pub teacher: milp::Settings,
+}
+
+impl Recipe {
+    /// A preset's settings.
+    pub fn of(preset: Preset) -> Result<Self, PartitionError> {
+        let bind = |list: Vec<(&str, Partition)>| {
+            list.into_iter().filter_map(|(name, p)| Some((Attribute::named(name)?, p))).collect()
+        };
+        let peaks = |peaks: &[f64]| Partition::new(peaks.to_vec(), None);
+        Ok(match preset {
+            Preset::Default => {
+                let clock = Partition::circular(360.0, 12)?;
+                Self {
+                    preset,
+                    seed: 1,
+                    fields: 1000,
+                    rounds: 3,
+                    mirrored: true,
+                    stray_share: 0.1,
+                    growth: Growth {
+                        depth: 4,
+                        max_rules: 2000,
+                        min_examples: 10.0,
+                        empty_leaves: EmptyLeaves::Inherit,
+                    },
+                    attributes: bind(vec![
+                        ("way_deg", clock.clone()),
+                        ("target_deg", clock.clone()),
+                        ("target_steps", peaks(&[0.5, 1.0, 2.0, 4.0])?),
+                        ("threat_deg", clock),
+                        ("threat_steps", peaks(&[-0.5, 0.0, 0.5, 1.0, 2.0])?),
+                        ("threat_size", peaks(&[0.5, 1.5, 3.0])?),
+                    ]),
+                    turn_labels: 7,
+                    families: vec![
+                        Family::Paper(2),
+                        Family::Paper(5),
+                        Family::Paper(7),
+                        Family::Mixed,
+                        Family::Awkward,
+                    ],
+                    teacher: milp::Settings::teacher(),
+                }
+            }
+            Preset::Paper => {
+                // Fig. 14: about 6 to 350 km, in steps of 27 km.
+                let (range, bearing) = (
+                    Partition::linear(6.0 / 27.0, 350.0 / 27.0, 17)?,
+                    Partition::circular(360.0, 10)?,
+                );
+                Self {
+                    preset,
+                    seed: 1,
+                    fields: 200,
+                    rounds: 0,
+                    mirrored: false,
+                    stray_share: 0.0,
+                    growth: Growth {
+                        depth: 4,
+                        max_rules: 83_521,
+                        min_examples: 0.0,
+                        empty_leaves: EmptyLeaves::Uniform,
+                    },
+                    attributes: bind(vec![
+                        ("target_steps", range.clone()),
+                        ("target_deg", bearing.clone()),
+                        ("nearest_steps", range.clone()),
+                        ("nearest_deg", bearing.clone()),
+                        ("second_steps", range),
+                        ("second_deg", bearing),
+                    ]),
+                    turn_labels: 7,
+                    families: vec![Family::Paper(2)],
+                    teacher: milp::Settings::paper(),
+                }
+            }
+        })
+    }
+
+    /// The attributes alone, in the order of an example's inputs.
+    pub fn attribute_list(&self) -> Vec<Attribute> {
+        self.attributes.iter().map(|(attribute, _)| *attribute).collect()
+    }
+
+    /// Induces a tree from examples, in whatever order they come.
+    pub fn induce(&self, examples: &[Example]) -> Result<Arc<Rulebook>, TrainError> {
+        let mut rows = examples.to_vec();
+        if self.mirrored {
+            rows.extend(examples.iter().map(|example| {
+                Example {
+                    inputs: self
+                        .attributes
+                        .iter()
+                        .zip(&example.inputs)
+                        .map(|((a, _), &value)| a.mirrored(value))
+                        .collect(),
+                    output: -example.output,
+                }
+            }));
+        }
+        // Sums of floats depend on their order, so the order is made to depend on the rows alone.
+        rows.sort_by(|a, b| {
+            (&a.inputs, a.output)
+                .partial_cmp(&(&b.inputs, b.output))
+                .unwrap_or(std::cmp::Ordering::Equal)
+        });
+
+        let labels = turn_labels(self.turn_labels).ok_or(TrainError::TurnLabels)?;
+        let output =
+            Partition::linear(-TREE_MAX_TURN.degrees(), TREE_MAX_TURN.degrees(), labels.len())?;
+        let values = match self.preset {
+            Preset::Paper => output.centroids(),
+            // The end labels' centroids lie inside the limit, so by them the tree could never turn its hardest.
+            Preset::Default => output.peaks().to_vec(),
+        };
+        let variable = |(a, partition): &(Attribute, Partition)| Variable {
+            name: a.name.into(),
+            partition: partition.clone(),
+        };
+        let tree = ldt::induce(
+            self.attributes.iter().map(variable).collect(),
+            &output,
+            values,
+            &rows,
+            self.growth,
+        )?;
+
+        let mut training = toml::Table::try_from(self)?;
+        training.insert("examples".into(), (examples.len() as i64).into());
+        // Reading the text back means that what is flown in training is exactly what is saved.
+        Ok(Rulebook::parse(&Source::new(
+            "the new tree",
+            TreeFile { tree, labels, training }.to_toml(),
+        ))?)
+    }
+}

@@ -1,0 +1,148 @@
+//! Cloning the MILP: it flies first, then labels the states that the tree itself reaches (DAgger).
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use rand::{RngExt, SeedableRng};
+use rand_chacha::ChaCha8Rng;
+use rayon::prelude::*;
+
+use super::{Case, LabelStore, Recipe};
+use crate::input::Problem;
+use crate::ldt::{Example, InductionError, PartitionError};
+use crate::milp;
+use crate::pilot::{Pilot, PilotKind, Rulebook, observe};
+use crate::world::{Situation, Turn};
+
+/// A training flight is given up after this many legs, so that a lost tree does not swamp the examples.
+const MAX_LEGS: usize = 30;
+
+/// Why training failed.
+#[derive(Debug, thiserror::Error)]
+pub enum TrainError {
+    /// A file is wrong.
+    #[error(transparent)]
+    File(#[from] Problem),
+    /// The labels could not be saved.
+    #[error("cannot save labels to {}", path.display())]
+    Store {
+        /// The table.
+        path: PathBuf,
+        /// The system's reason.
+        source: std::io::Error,
+    },
+    /// The recipe's focal elements are wrong.
+    #[error(transparent)]
+    Partition(#[from] PartitionError),
+    /// The recipe's number of turn labels has no names.
+    #[error("a tree has 3, 5, 7 or 9 turn labels")]
+    TurnLabels,
+    /// The recipe cannot be recorded in the tree file.
+    #[error(transparent)]
+    Record(#[from] toml::ser::Error),
+    /// No tree could be grown.
+    #[error(transparent)]
+    Induction(#[from] InductionError),
+    /// The teacher failed.
+    #[error(transparent)]
+    Teacher(#[from] milp::Error),
+}
+
+/// Called with the round, from any thread, as each field is finished.
+pub type Progress<'a> = &'a (dyn Fn(usize) + Sync);
+
+/// A training run.
+#[derive(Clone, Copy)]
+pub struct Trainer<'a> {
+    /// What to train.
+    pub recipe: &'a Recipe,
+    /// Where labels are saved and looked up.
+    pub store: Option<&'a LabelStore>,
+    /// Told of each field finished.
+    pub progress: Progress<'a>,
+}
+
+/// A tree, and the examples that made it.
+#[derive(Debug)]
+pub struct Training {
+    /// The tree.
+    pub rulebook: Arc<Rulebook>,
+    /// The examples, without their mirror images.
+    pub examples: Vec<Example>,
+}
+
+impl Trainer<'_> {
+    /// Runs every round on all cores, beginning with any examples already to hand.
+    pub fn train(&self, mut examples: Vec<Example>) -> Result<Training, TrainError> {
+        examples.extend(self.label(0, None)?);
+        let mut rulebook = self.recipe.induce(&examples)?;
+        for round in (1..=self.recipe.rounds).take_while(|_| self.recipe.fields > 0) {
+            examples.extend(self.label(round, Some(&rulebook))?);
+            rulebook = self.recipe.induce(&examples)?;
+        }
+        Ok(Training { rulebook, examples })
+    }
+
+    /// Flies one round's fields, by a tree or else by the MILP, and has the MILP label every state.
+    pub fn label(
+        &self,
+        round: usize,
+        flown_by: Option<&Arc<Rulebook>>,
+    ) -> Result<Vec<Example>, TrainError> {
+        let fly = |field| self.fly(round, field, flown_by).inspect(|_| (self.progress)(round));
+        let flights: Result<Vec<_>, _> =
+            (0..self.recipe.fields).into_par_iter().with_max_len(1).map(fly).collect();
+        Ok(flights?.concat())
+    }
+
+    fn fly(
+        &self,
+        round: usize,
+        field: usize,
+        flown_by: Option<&Arc<Rulebook>>,
+    ) -> Result<Vec<Example>, TrainError> {
+        let recipe = self.recipe;
+        // The top bit keeps these fields apart from any that `Family::scenario` gives for testing.
+        let mut random = ChaCha8Rng::seed_from_u64(1 << 63 | u64::from(recipe.seed));
+        random.set_stream((round as u64) << 32 | field as u64);
+        let Some(family) = recipe.families.get(field % recipe.families.len().max(1)) else {
+            return Ok(Vec::new());
+        };
+        let scenario = family.draw(&mut random);
+        let mut pilot = flown_by.map(|rulebook| Pilot::new(PilotKind::Rules, rulebook.clone()));
+        let (attributes, mut now, mut examples) =
+            (recipe.attribute_list(), scenario.situation(), Vec::new());
+        for step in 0..MAX_LEGS {
+            let Some(inputs) = observe(&now, &attributes) else { break };
+            let example =
+                self.labelled(Case { seed: recipe.seed, round, field, step }, &now, inputs)?;
+            let turn = match &mut pilot {
+                _ if random.random::<f64>() < recipe.stray_share => {
+                    now.aircraft.max_turn * random.random_range(-1.0..1.0)
+                }
+                Some(pilot) => pilot.rules_turn(&now),
+                None => Turn::from_degrees(example.output),
+            };
+            examples.push(example);
+            now = now.after(&now.fly(turn));
+        }
+        Ok(examples)
+    }
+
+    fn labelled(
+        &self,
+        case: Case,
+        now: &Situation,
+        inputs: Vec<f64>,
+    ) -> Result<Example, TrainError> {
+        let rounded = |value: f64| (value * 1e4).round() / 1e4 + 0.0;
+        let inputs: Vec<_> = inputs.into_iter().map(rounded).collect();
+        if let Some(output) = self.store.and_then(|store| store.recall(case, &inputs)) {
+            return Ok(Example { inputs, output });
+        }
+        let plan = milp::plan(now, &self.recipe.teacher, &|| false)?;
+        let example = Example { inputs, output: rounded(plan.first_turn().degrees()) };
+        self.store.map_or(Ok(()), |store| store.save(case, &example))?;
+        Ok(example)
+    }
+}
