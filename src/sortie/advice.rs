@@ -18,7 +18,8 @@ impl Sortie {
     /// Proposes the next turn, unless the flight will be over before it.
     pub(super) fn advise(&mut self) {
         let at_s = self.picture.turn_point_s.min(self.picture.urgent_turn_point_s());
-        let waypoint = self.picture.reached + self.agenda.arrivals_s().filter(|&s| s <= at_s).count();
+        let waypoint =
+            self.picture.reached + self.agenda.arrivals_s().filter(|&s| s <= at_s).count();
         if waypoint >= self.picture.route.len() || self.is_past_limit(at_s) {
             return;
         }
@@ -44,7 +45,8 @@ impl Sortie {
         }
         let prompt = picture.would_prompt(&situation, decision.turn);
         let same = picture.proposal.as_ref().filter(|old| {
-            (old.at_s, old.prompt) == (at_s, prompt) && (old.turn() - decision.turn).abs() < SAME_TURN
+            (old.at_s, old.prompt) == (at_s, prompt)
+                && (old.turn() - decision.turn).abs() < SAME_TURN
         });
         let id = same.map_or(ProposalId(picture.ledger.proposals + 1), |old| old.id);
         let margin = picture.mission.margin_steps;
@@ -73,9 +75,7 @@ impl Picture {
 
     /// When to turn for a threat newly seen on the rest of this leg: never, if there is none.
     fn urgent_turn_point_s(&self) -> f64 {
-        let is_new = |hazard: &Hazard| {
-            matches!(hazard, Hazard::Threat(name) if self.ledger.changed.contains(name))
-        };
+        let is_new = |hazard: &Hazard| matches!(hazard, Hazard::Threat(name) if self.ledger.changed.contains(name));
         let met = (!self.ledger.changed.is_empty())
             .then(|| visits(&self.rest_of_leg(), &self.perceived))
             .and_then(|visits| visits.into_iter().find(|visit| is_new(&visit.hazard)));

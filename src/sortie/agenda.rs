@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 
 use super::{Event, Hazard, INSTANT_S, Picture, Stretch};
-use crate::world::{Field, Situation};
+use crate::world::{Field, Situation, Waypoint};
 
 /// A stay inside a threat, or on the wrong side of a zone.
 #[derive(Clone, Debug, PartialEq)]
@@ -25,10 +25,10 @@ pub(super) fn visits(path: &[Stretch], field: &Field) -> Vec<Visit> {
         let zones = field.zones_near(from, leg.length_km()).flat_map(|(place, zone)| {
             zone.breaches(leg).into_iter().map(move |span| (field.threats().len() + place, span))
         });
-        pieces.extend(
-            (threats.chain(zones))
-                .map(|(place, span)| (place, stretch.time_at(span.from), stretch.time_at(span.to))),
-        );
+        pieces
+            .extend((threats.chain(zones)).map(|(place, span)| {
+                (place, stretch.time_at(span.from), stretch.time_at(span.to))
+            }));
     }
     pieces.sort_by_key(|&(place, ..)| place);
     pieces.dedup_by(|next, stay| {
@@ -84,9 +84,9 @@ fn draw_up(picture: &Picture) -> Vec<(f64, Event)> {
         let rest = Situation { route: &here.route[arrivals_s.len()..], ..here };
         arrivals_s.extend(rest.arrivals(stretch.leg).map(|share| stretch.time_at(share)));
     }
-    let mut events: Vec<_> = (arrivals_s.into_iter().zip(here.route))
-        .map(|(at_s, waypoint)| (at_s, Event::Reached { name: waypoint.name.clone() }))
-        .collect();
+    let reached = (here.route.iter().zip(picture.reached + 1..))
+        .map(|(Waypoint { name, .. }, waypoint)| Event::Reached { waypoint, name: name.clone() });
+    let mut events: Vec<_> = arrivals_s.into_iter().zip(reached).collect();
 
     if let Some(end_s) = path.last().map(|stretch| stretch.to_s) {
         let visits = visits(&path, &picture.truth);

@@ -67,15 +67,22 @@ impl Alert {
 
     /// The alert in words at a mission time, without its level: `entering SAM 1 in 2 min 15 s`.
     pub fn words(&self, now_s: f64) -> String {
+        let words = self.timeless_words();
+        match self.due_s {
+            Some(due_s) => format!("{words} in {}", duration_words((due_s - now_s).max(0.0))),
+            None if self.repeats > 0 => format!("{words} (x{})", self.repeats + 1),
+            None => words,
+        }
+    }
+
+    pub(super) fn timeless_words(&self) -> String {
         let subject = &self.subject;
-        let wait = || duration_words((self.due_s.unwrap_or(now_s) - now_s).max(0.0));
         match self.concern {
             Concern::Breach => format!("on the wrong side of {subject}"),
-            Concern::ZoneAhead => format!("crossing {subject} in {}", wait()),
+            Concern::ZoneAhead => format!("crossing {subject}"),
             Concern::Intrusion => format!("inside {subject}"),
-            Concern::ThreatAhead => format!("entering {subject} in {}", wait()),
+            Concern::ThreatAhead => format!("entering {subject}"),
             Concern::LinkLost => "link lost: your keys do not reach the aircraft".into(),
-            _ if self.repeats > 0 => format!("{subject} (x{})", self.repeats + 1),
             Concern::NoWayRound | Concern::News => subject.clone(),
         }
     }

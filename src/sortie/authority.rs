@@ -3,9 +3,12 @@
 use std::sync::Arc;
 
 use super::{
-    ACCELERATIONS, Answer, Authority, Command, Event, Order, Outcome, ProposalId, Refusal, Sortie,
+    ACCELERATIONS, Answer, Authority, Command, Concern, Event, Order, Outcome, ProposalId, Refusal,
+    Sortie,
 };
+use crate::input::plain;
 use crate::mission::Mode;
+use crate::world::Turn;
 
 /// For this long after a prompt closes, in wall-clock seconds, an answer is taken to have been
 /// meant for it. That outlasts a keyboard's delay before it repeats, and a person's reaction.
@@ -44,7 +47,9 @@ impl Sortie {
         let picture = &self.picture;
         match command {
             Command::Reply(reply) => self.emit(Event::Replied(reply)),
-            Command::Note { author, text } => self.emit(Event::Noted { author, text }),
+            Command::Note { author, text } => {
+                self.emit(Event::Noted { author: plain(&author), text: plain(&text) });
+            }
             Command::Judge { passed, reason } => self.emit(Event::Judged { passed, reason }),
             _ if picture.outcome.is_some() => {}
 
@@ -104,7 +109,13 @@ impl Sortie {
             Command::Inject(action) => self.emit_with_news(Event::Injected(action)),
             Command::Freeze(on) if on == picture.frozen => {}
             Command::Freeze(on) => self.emit(Event::Frozen { on }),
-            Command::Notice(level, text) => self.announce(level, text),
+            Command::Notice(level, text) => self.announce(level, plain(&text)),
+            Command::Retract(text) => {
+                let (concern, subject) = (Concern::News, plain(&text));
+                if picture.alerts.iter().any(|alert| alert.is(concern, &subject)) {
+                    self.emit(Event::Cleared { concern, subject });
+                }
+            }
             Command::Replace(mission) if mission == picture.mission => {}
             Command::Replace(mission) => self.emit_with_news(Event::MissionReplaced { mission }),
             Command::Quit => self.end(Outcome::Quit),
@@ -156,14 +167,14 @@ impl Sortie {
     }
 
     /// The proposed turn, if this is still the proposal for the next turn point.
-    fn check_current(&self, id: ProposalId) -> Result<crate::world::Turn, Refusal> {
+    fn check_current(&self, id: ProposalId) -> Result<Turn, Refusal> {
         self.check_reachable()?;
         let current = self.picture.proposal.as_ref().filter(|proposal| proposal.id == id);
         Ok(current.ok_or(Refusal::Late)?.turn())
     }
 
     /// The same, if it has had no answer either.
-    fn check_unanswered(&self, id: ProposalId) -> Result<crate::world::Turn, Refusal> {
+    fn check_unanswered(&self, id: ProposalId) -> Result<Turn, Refusal> {
         let turn = self.check_current(id)?;
         match (self.picture.response.map(|response| response.answer), self.picture.ledger.ordered) {
             (None, None) => Ok(turn),

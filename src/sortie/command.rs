@@ -57,6 +57,8 @@ pub enum Command {
     },
     /// Put a line among the alerts for a while, such as the error in a broken save.
     Notice(Level, String),
+    /// Take away the notice with this text, as when the broken file is mended.
+    Retract(String),
     /// The mission file was saved: fly on under the new one.
     Replace(Arc<Mission>),
     /// Record whether the flight met its course's pass mark.

@@ -15,7 +15,8 @@ use crate::mission::{Fault, FaultKind, Mission};
 use crate::world::{Field, Heading, Point, Threat, nearest_on_segment};
 
 fn random(mission: &Mission, purpose: &str, name: &str, step: u64) -> ChaCha8Rng {
-    let key = Sha256::new().chain_update(mission.seed.to_le_bytes()).chain_update(step.to_le_bytes());
+    let key =
+        Sha256::new().chain_update(mission.seed.to_le_bytes()).chain_update(step.to_le_bytes());
     ChaCha8Rng::from_seed(key.chain_update(purpose).chain_update(name).finalize().into())
 }
 

@@ -44,6 +44,8 @@ pub enum Event {
         /// Whether it now passes.
         on: bool,
     },
+    /// A single step ended here.
+    Stepped {},
     /// The time acceleration was changed.
     Paced {
         /// Mission seconds to each wall-clock second.
@@ -74,6 +76,8 @@ pub enum Event {
     Leg(Arc<Manoeuvre>),
     /// The next waypoint was reached.
     Reached {
+        /// How many have now been reached: 1 for the first.
+        waypoint: usize,
         /// Its name.
         name: String,
     },

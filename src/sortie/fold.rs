@@ -64,6 +64,7 @@ impl Picture {
             link_lost: false,
             frozen: false,
             questions: Vec::new(),
+            questions_answered: 0,
             replies: Arc::default(),
             verdict: None,
             ledger: Ledger::default(),
@@ -73,10 +74,9 @@ impl Picture {
         picture
     }
 
-    /// Moves both clocks on to a moment before the next event. Neither goes back.
+    /// Moves both clocks on to a moment before the next event.
     pub fn tick(&mut self, time_s: f64, wall_s: f64) {
-        self.time_s = self.time_s.max(time_s);
-        self.wall_s = self.wall_s.max(wall_s);
+        (self.time_s, self.wall_s) = (time_s, wall_s);
         let now = self.clocks();
         if let Some(window) = &mut self.window {
             window.left_s = (window.length_s - (now.flowing_s - window.opened.flowing_s)).max(0.0);
@@ -116,7 +116,7 @@ impl Picture {
                 self.withdraw();
             }
             Event::Leg(leg) => self.begin(leg),
-            Event::Reached { .. } => self.reached += 1,
+            Event::Reached { waypoint, .. } => self.reached = *waypoint,
             Event::Entered(hazard) => self.inside.push(hazard.clone()),
             Event::Left(hazard) => self.inside.retain(|other| other != hazard),
             Event::Raised(alert) => alert::raise(&mut self.alerts, alert, flowing_s),
@@ -147,12 +147,15 @@ impl Picture {
             }
             Event::Acknowledged { .. } => drop(self.messages.drain(..self.messages.len().min(1))),
             Event::Frozen { on } => self.frozen = *on,
-            Event::Replied(reply) => Arc::make_mut(&mut self.replies).push(reply.clone()),
+            Event::Replied(reply) => {
+                Arc::make_mut(&mut self.replies).push(reply.clone());
+                self.questions_answered = (self.questions_answered + 1).min(self.questions.len());
+            }
             Event::QuestionsDone {} => {
-                self.questions.clear();
+                (self.questions, self.questions_answered) = (Vec::new(), 0);
                 self.renew_window();
             }
-            Event::Noted { .. } => {}
+            Event::Stepped {} | Event::Noted { .. } => {}
             Event::MissionReplaced { mission } => self.replace(mission),
             Event::TreeReplaced { tree } => {
                 self.tree.clone_from(tree);

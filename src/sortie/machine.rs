@@ -9,7 +9,10 @@ use std::time::Duration;
 
 use super::agenda::Agenda;
 use super::script::Cues;
-use super::{Answer, Event, INSTANT_S, Level, Manoeuvre, Outcome, Picture, Record, Response, Stopwatch};
+use super::{
+    Answer, Event, INSTANT_S, Level, Manoeuvre, Outcome, Picture, Record, Response, Stopwatch,
+};
+use crate::input::Problem;
 use crate::mission::Mission;
 use crate::pilot::{Pilot, PilotKind, Rulebook};
 
@@ -46,10 +49,6 @@ impl Setup {
     }
 }
 
-/// Why a flight cannot begin.
-#[derive(Debug, thiserror::Error)]
-pub enum Error {}
-
 /// One flight.
 pub struct Sortie {
     pub(super) picture: Picture,
@@ -66,7 +65,7 @@ pub struct Sortie {
 
 impl Sortie {
     /// A flight paused at T+0, with its first proposal made.
-    pub fn new(mission: Arc<Mission>, setup: Setup) -> Result<Self, Error> {
+    pub fn new(mission: Arc<Mission>, setup: Setup) -> Result<Self, Problem> {
         let (pilot, tree) = (setup.pilot, setup.rulebook.hash().to_string());
         let mut sortie = Self::at(Picture::new(mission.clone(), pilot, tree.clone()), setup)?;
         let event = Event::Began { mission, pilot, tree };
@@ -76,19 +75,22 @@ impl Sortie {
     }
 
     /// A flight that goes on, paused, from any picture of an earlier one, with the same pilot.
+    /// One that is over for good stays so, and takes only replies, notes and a verdict.
     pub fn resume(
         picture: Picture,
         taken_over_by: Option<String>,
         setup: Setup,
-    ) -> Result<Self, Error> {
+    ) -> Result<Self, Problem> {
         let setup = Setup { pilot: picture.pilot, ..setup };
         let mut sortie = Self::at(picture, setup)?;
-        sortie.emit(Event::Resumed { taken_over_by });
+        if sortie.picture.outcome.is_none_or(Outcome::can_resume) {
+            sortie.emit(Event::Resumed { taken_over_by });
+        }
         sortie.replace_tree(sortie.setup.rulebook.clone());
         Ok(sortie)
     }
 
-    fn at(picture: Picture, setup: Setup) -> Result<Self, Error> {
+    fn at(picture: Picture, setup: Setup) -> Result<Self, Problem> {
         Ok(Self {
             pilot: Pilot::new(setup.pilot, setup.rulebook.clone()),
             cues: Cues::pending(&picture),
@@ -160,6 +162,9 @@ impl Sortie {
             self.picture.tick(self.next_stop_s(), self.picture.wall_s);
             self.reconcile();
         }
+        if self.is_airborne() {
+            self.emit(Event::Stepped {});
+        }
     }
 
     pub(super) fn is_airborne(&self) -> bool {
@@ -215,7 +220,9 @@ impl Sortie {
 
     pub(super) fn emit(&mut self, event: Event) {
         use Event::*;
-        if let Leg(_) | Scripted { .. } | Injected(_) | Moved { .. } | MissionReplaced { .. } = event {
+        if let Leg(_) | Scripted { .. } | Injected(_) | Moved { .. } | MissionReplaced { .. } =
+            event
+        {
             self.agenda = Agenda::default();
         }
         self.alerts_due_s = self.picture.time_s;

@@ -5,24 +5,37 @@
 //! flight and a review of the log show the same thing.
 
 mod action;
+mod advice;
+mod agenda;
 mod alert;
+mod authority;
 mod command;
 mod comparison;
+mod drawn;
 mod event;
 mod fold;
+mod machine;
+mod operator;
 mod perception;
 mod picture;
 mod proposal;
+mod rehearsal;
+mod script;
 mod tally;
 mod track;
+mod watch;
+mod words;
 
 pub use alert::{Alert, Concern, Level};
 pub use command::Command;
 pub use comparison::{Comparison, Query};
 pub use event::{Event, Hazard, Outcome, Record, Refusal, Reply};
+pub use machine::{Detail, Setup, Sortie};
+pub use operator::{Choice, Operator, Simulated};
 pub use perception::Perception;
 pub use picture::{ACCELERATIONS, Message, Picture};
 pub use proposal::{Answer, Authority, Order, Proposal, ProposalId, Response, Window};
+pub use rehearsal::idle_faults;
 pub use tally::{Exposure, Tally};
 pub use track::{Manoeuvre, Stretch};
 
@@ -32,8 +45,8 @@ pub type Stopwatch = dyn Fn() -> std::time::Duration + Send + Sync;
 /// Two times closer than this, in seconds, are the same moment.
 const INSTANT_S: f64 = 1e-6;
 
-/// A number cut to so many decimals, so that it is short in the log.
-fn rounded(value: f64, decimals: i32) -> f64 {
+/// A number cut to so many decimals, so that it is short in the log. Adding zero turns -0 into 0.
+pub(crate) fn rounded(value: f64, decimals: i32) -> f64 {
     let scale = 10_f64.powi(decimals);
-    (value * scale).round() / scale
+    (value * scale).round() / scale + 0.0
 }

@@ -92,6 +92,8 @@ pub struct Picture {
     pub frozen: bool,
     /// The questions of a freeze. While there are any, time stands and the screen must be blank.
     pub questions: Vec<Probe>,
+    /// How many of them have had their reply.
+    pub questions_answered: usize,
     /// Every reply so far.
     pub replies: Arc<Vec<Reply>>,
     /// Whether the flight met its course's pass mark, and why.
@@ -219,6 +221,11 @@ impl Picture {
             turn: turn.limited(self.mission.aircraft.max_turn),
             authority: if self.typed.is_some() { Authority::Typed } else { Authority::Hold },
         }
+    }
+
+    /// What follows from confirming the heading being previewed, from here and now.
+    pub fn preview(&self) -> Option<Outlook> {
+        Some(crate::pilot::project_heading(&self.situation(&self.perceived), self.draft?))
     }
 
     /// The MILP's answer, if it is for the state that the proposal is for. Any other is stale.

@@ -100,7 +100,9 @@ fn news_of(action: &Action) -> Option<(Level, String)> {
         Action::Resize { threat, .. } => (Level::Advisory, format!("{threat} has changed size")),
         Action::Target(_) => (Level::Caution, "new target".into()),
         Action::Mode(mode) => (Level::Caution, format!("mode changed to {mode}")),
-        Action::WindowS(s) => (Level::Advisory, format!("time to answer is now {}", duration_words(*s))),
+        Action::WindowS(s) => {
+            (Level::Advisory, format!("time to answer is now {}", duration_words(*s)))
+        }
         _ => return None,
     })
 }
@@ -119,9 +121,11 @@ impl Picture {
         let mut noise_km = Vec::new();
         if let Some(sigma_km) = sigma_km.filter(|&km| km > 0.0) {
             let range_km = SENSOR_RANGE_STEPS * self.mission.aircraft.step_km();
-            noise_km.extend(self.truth.threats_near(self.pose().position, range_km).map(|(_, t)| {
-                (t.name.clone(), drawn::noise(&self.mission, &t.name, self.time_s, sigma_km))
-            }));
+            noise_km.extend(self.truth.threats_near(self.pose().position, range_km).map(
+                |(_, t)| {
+                    (t.name.clone(), drawn::noise(&self.mission, &t.name, self.time_s, sigma_km))
+                },
+            ));
         }
         Perception { faults, noise_km }
     }

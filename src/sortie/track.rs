@@ -1,6 +1,6 @@
 //! Legs in time: the one being flown, and all that were.
 
-use std::sync::Arc;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use serde::{Deserialize, Serialize};
 
@@ -97,24 +97,45 @@ impl Manoeuvre {
     }
 }
 
-/// Everything flown. Copies share their past, so a copy costs the same however long the flight.
-#[derive(Clone, Debug, Default, PartialEq)]
+/// Everything flown: the first so many stretches of a list that only grows.
+///
+/// Copies share the list, so a copy costs the same however long the flight. A copy that replays the
+/// same flight finds its stretches there already; one that flies another way takes a list of its own.
+#[derive(Clone, Debug, Default)]
 pub(super) struct Track {
-    past: Arc<Vec<Arc<Vec<Stretch>>>>,
-    recent: Arc<Vec<Stretch>>,
+    shared: Arc<Mutex<Vec<Stretch>>>,
+    length: usize,
 }
 
 impl Track {
-    const CHUNK: usize = 256;
-
     pub fn push(&mut self, stretch: Stretch) {
-        Arc::make_mut(&mut self.recent).push(stretch);
-        if self.recent.len() == Self::CHUNK {
-            Arc::make_mut(&mut self.past).push(std::mem::take(&mut self.recent));
+        let mut list = self.list();
+        let own = match list.get(self.length) {
+            None => {
+                list.push(stretch);
+                None
+            }
+            Some(known) if *known == stretch => None,
+            Some(_) => Some([&list[..self.length], &[stretch]].concat()),
+        };
+        drop(list);
+        if let Some(own) = own {
+            self.shared = Arc::new(Mutex::new(own));
         }
+        self.length += 1;
     }
 
     pub fn iter(&self) -> impl DoubleEndedIterator<Item = Stretch> + '_ {
-        self.past.iter().chain([&self.recent]).flat_map(|chunk| chunk.iter().copied())
+        (0..self.length).map(|place| self.list()[place])
+    }
+
+    fn list(&self) -> MutexGuard<'_, Vec<Stretch>> {
+        self.shared.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+impl PartialEq for Track {
+    fn eq(&self, other: &Self) -> bool {
+        self.iter().eq(other.iter())
     }
 }

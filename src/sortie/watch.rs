@@ -21,7 +21,8 @@ impl Sortie {
         }
         for new in wanted {
             let shift_s = |old: &Alert| old.due_s.unwrap_or(0.0) - new.due_s.unwrap_or(0.0);
-            let stands = |old: &Alert| old.is(new.concern, &new.subject) && shift_s(old).abs() < 0.5;
+            let stands =
+                |old: &Alert| old.is(new.concern, &new.subject) && shift_s(old).abs() < 0.5;
             if !self.picture.alerts.iter().any(stands) {
                 self.emit(Event::Raised(new));
             }

@@ -1,0 +1,49 @@
+//! The flags that every command which flies a mission shares.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::time::Instant;
+
+use crate::input::{Flaw, Problem};
+use crate::mission::{Airframe, Mission, Mode};
+use crate::pilot::{PilotKind, Rulebook};
+use crate::sortie::Setup;
+
+#[derive(Clone, Debug, Default, clap::Args)]
+pub struct Flags {
+    /// Who has authority over the turns
+    #[arg(long, value_enum)]
+    pub mode: Option<Mode>,
+    /// Which pilot advises
+    #[arg(long, value_enum, default_value_t)]
+    pub pilot: PilotKind,
+    /// A tree file, or a built-in tree's name
+    #[arg(long, value_name = "FILE")]
+    pub tree: Option<PathBuf>,
+    /// The seed of noise, faults and turbulence, in place of the mission's
+    #[arg(long)]
+    pub seed: Option<u64>,
+    /// What flies the turns, in place of the mission's choice
+    #[arg(long, value_enum)]
+    pub airframe: Option<Airframe>,
+}
+
+impl Flags {
+    /// A mission with these flags' choices in place of its own.
+    pub fn apply(&self, mission: &Mission) -> Result<Arc<Mission>, Flaw> {
+        let edited = mission.edited(|draft| {
+            draft.mode = self.mode.unwrap_or(draft.mode);
+            draft.seed = self.seed.unwrap_or(draft.seed);
+            draft.airframe = self.airframe.unwrap_or(draft.airframe);
+        });
+        edited.map(Arc::new)
+    }
+
+    /// The chosen pilot and tree, in full detail and timed by the real clock.
+    pub fn setup(&self) -> Result<Setup, Problem> {
+        let rulebook = self.tree.as_ref().map_or_else(Rulebook::builtin, Rulebook::load)?;
+        let began = Instant::now();
+        let stopwatch = Arc::new(move || began.elapsed());
+        Ok(Setup { pilot: self.pilot, stopwatch, ..Setup::new(rulebook) })
+    }
+}

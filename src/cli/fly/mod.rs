@@ -1,0 +1,90 @@
+//! `wilco fly`: a flight with no terminal.
+
+mod account;
+mod flags;
+
+use std::io::{self, BufWriter, Write};
+use std::path::PathBuf;
+use std::time::Instant;
+
+use clap::ValueEnum;
+
+use self::account::Account;
+pub(super) use self::flags::Flags;
+use super::progress;
+use crate::log::{Header, Writer};
+use crate::mission::{self, Mode};
+use crate::sortie::{Detail, Simulated, Sortie};
+
+/// Fly a mission with no terminal, under a simulated operator.
+///
+/// The mode is auto unless --mode says otherwise. It prints each leg and the outcome.
+/// A flight that has not arrived after 60 steps, or five times
+/// its route's straight length if that is more, ends there.
+#[derive(Debug, clap::Args)]
+#[command(after_help = "Examples:
+  wilco fly centre-line
+  wilco fly faulty-sensor --mode consent --operator ideal --log ideal.jsonl")]
+pub struct Args {
+    /// A mission file, a ground-station plan, or a built-in mission's name
+    mission: PathBuf,
+    #[command(flatten)]
+    flags: Flags,
+    /// Who answers the prompts
+    #[arg(long, value_enum, default_value_t)]
+    operator: Simulated,
+    /// Write a log to this new file, or into this folder
+    #[arg(long, value_name = "FILE")]
+    log: Option<PathBuf>,
+    /// Print one JSON object
+    #[arg(long)]
+    json: bool,
+}
+
+pub fn run(args: Args) -> anyhow::Result<()> {
+    let flags = Flags { mode: args.flags.mode.or(Some(Mode::Auto)), ..args.flags };
+    let mission = flags.apply(&mission::load(&args.mission)?)?;
+    let mut operator = args.operator;
+    let mut setup = flags.setup()?;
+    if args.log.is_none() && operator != Simulated::Ideal {
+        setup.detail = Detail::Turns;
+    }
+    let began = Instant::now();
+    let mut sortie = Sortie::new(mission, setup)?;
+
+    let name = operator.to_possible_value().map(|value| value.get_name().to_owned());
+    let mut header = None;
+    if args.log.is_some() {
+        let now = chrono::Local::now().fixed_offset();
+        header.insert(Header::new(now, name.unwrap_or_default())).simulated = true;
+    }
+    let mut writer =
+        header.map(|header| Writer::create(&sortie, header, args.log.as_deref())).transpose()?;
+
+    let mut account = Account::default();
+    let bar = progress::bar("flying", sortie.picture().mission.route_km().ceil() as usize);
+    loop {
+        let records = match &mut writer {
+            Some(writer) => writer.record(&mut sortie)?,
+            None => sortie.take_records(),
+        };
+        records.iter().for_each(|record| account.take(record));
+        if sortie.picture().outcome.is_some() {
+            break;
+        }
+        sortie.fly_leg(&mut operator);
+        if began.elapsed().as_secs() >= 1 {
+            bar.set_position(sortie.picture().tally().distance_km as u64);
+        }
+    }
+    drop(bar);
+
+    let mut stdout = BufWriter::new(io::stdout().lock());
+    let log = writer.as_ref().map(Writer::path);
+    if args.json {
+        account.write_json(sortie.picture(), log, &mut stdout)?;
+    } else {
+        account.write_table(sortie.picture(), log, &mut stdout)?;
+    }
+    Ok(stdout.flush()?)
+}

@@ -1,0 +1,180 @@
+//! Tacview's ACMI 2.2 text format. Its frames are in mission time.
+
+use std::io::{self, Write};
+use std::ops::Range;
+
+use chrono::{SecondsFormat, Utc};
+
+use super::{Known, Sink, changes_world, is_landmark, place, words};
+use crate::input::plain;
+use crate::log::Header;
+use crate::sortie::{Event, Picture, rounded};
+use crate::world::{Heading, Keep, Point, Shape, Waypoint, Zone};
+
+const AIRCRAFT_ID: u64 = 1;
+const GRAVITY_MPS2: f64 = 9.806_65;
+/// Wilco's world is flat, so the aircraft is shown this many seconds' flight above the sea: 3,000 m
+/// for the jet and 150 m for a small drone.
+const HEIGHT_S: f64 = 10.0;
+
+pub struct Acmi<'a> {
+    header: Header,
+    out: &'a mut dyn Write,
+    frame_s: Option<f64>,
+    next_id: u64,
+    threats: Known<u64>,
+    /// The route and the zones as drawn, and the objects that draw them.
+    scenery: (Vec<Waypoint>, Vec<Zone>, Range<u64>),
+}
+
+/// Text for a property. A comma is escaped; a bar would split an event and a backslash join two
+/// lines, and neither has an escape, so they become slashes.
+fn text(text: &str) -> String {
+    plain(text).replace(['\\', '|'], "/").replace(',', "\\,")
+}
+
+impl<'a> Acmi<'a> {
+    pub fn new(header: Header, out: &'a mut dyn Write) -> Self {
+        let (threats, scenery) = (Known(Default::default()), Default::default());
+        Self { header, out, frame_s: None, next_id: AIRCRAFT_ID + 1, threats, scenery }
+    }
+
+    /// Begins the file if need be, and then the picture's frame.
+    fn frame(&mut self, picture: &Picture) -> io::Result<()> {
+        if self.frame_s.is_none() {
+            let started = self.header.started.with_timezone(&Utc);
+            writeln!(self.out, "FileType=text/acmi/tacview\nFileVersion=2.2")?;
+            writeln!(
+                self.out,
+                "0,ReferenceTime={}",
+                started.to_rfc3339_opts(SecondsFormat::Secs, true)
+            )?;
+            writeln!(self.out, "0,DataSource=Wilco\n0,Title={}", text(&picture.mission.name))?;
+        }
+        let time_s = rounded(picture.time_s, 3);
+        if self.frame_s.replace(time_s) != Some(time_s) {
+            writeln!(self.out, "#{time_s}")?;
+        }
+        Ok(())
+    }
+
+    fn new_id(&mut self) -> u64 {
+        self.next_id += 1;
+        self.next_id - 1
+    }
+
+    fn ground(
+        &mut self,
+        id: u64,
+        picture: &Picture,
+        at: Point,
+        name: &str,
+        rest: &str,
+    ) -> io::Result<()> {
+        let place = place(picture, at);
+        let (longitude, latitude) = (place.longitude(), place.latitude());
+        writeln!(self.out, "{id:x},T={longitude:.8}|{latitude:.8}|0,Name={},{rest}", text(name))
+    }
+
+    fn revise_threats(&mut self, picture: &Picture) -> io::Result<()> {
+        let (gone, come) = self.threats.compare(picture.truth.threats());
+        let mut gone: std::collections::BTreeMap<_, _> =
+            gone.into_iter().map(|(threat, id)| (threat.name, id)).collect();
+        for threat in come {
+            let id = gone.remove(&threat.name).unwrap_or_else(|| self.new_id());
+            let range_m = rounded(threat.radius_km * 1e3, 3);
+            let rest = format!("Type=Ground+AntiAircraft,Color=Red,EngagementRange={range_m}");
+            self.ground(id, picture, threat.centre, &threat.name, &rest)?;
+            self.threats.0.insert(threat.name.clone(), (threat.clone(), id));
+        }
+        gone.values().try_for_each(|id| writeln!(self.out, "-{id:x}"))
+    }
+
+    /// ACMI has no areas: a round zone is an object with a range, and a polygon is its corners.
+    fn revise_scenery(&mut self, picture: &Picture) -> io::Result<()> {
+        let (route, zones, ids) = &self.scenery;
+        if **route == *picture.route && zones == picture.truth.zones() {
+            return Ok(());
+        }
+        ids.clone().try_for_each(|id| writeln!(self.out, "-{id:x}"))?;
+        let first_id = self.next_id;
+        for waypoint in picture.route.iter() {
+            let id = self.new_id();
+            self.ground(
+                id,
+                picture,
+                waypoint.position,
+                &waypoint.name,
+                "Type=Navaid+Static+Waypoint",
+            )?;
+        }
+        for zone in picture.truth.zones() {
+            let colour = if zone.keep == Keep::Out { "Orange" } else { "Green" };
+            let mut rest = format!("Type=Ground+Static,Color={colour}");
+            let places = match &zone.shape {
+                Shape::Polygon(corners) => corners.as_slice(),
+                Shape::Circle { centre, radius_km } => {
+                    rest += &format!(",EngagementRange={}", rounded(radius_km * 1e3, 3));
+                    std::slice::from_ref(centre)
+                }
+            };
+            for &at in places {
+                let id = self.new_id();
+                self.ground(id, picture, at, &zone.name, &rest)?;
+            }
+        }
+        self.scenery =
+            (picture.route.to_vec(), picture.truth.zones().to_vec(), first_id..self.next_id);
+        Ok(())
+    }
+}
+
+impl Sink for Acmi<'_> {
+    fn fix(&mut self, picture: &Picture) -> io::Result<()> {
+        self.frame(picture)?;
+        let (pose, speed_mps) = (picture.pose(), picture.mission.aircraft.speed_mps);
+        let here = place(picture, pose.position);
+        // Away from the origin, the map's north is not the Earth's.
+        let yaw =
+            Heading::of(here.to_map(place(picture, pose.position + pose.heading.direction())));
+        let turn_rate =
+            picture.leg.as_ref().map_or(0.0, |leg| leg.order.turn.radians() / leg.seconds);
+        let roll_deg = (speed_mps * turn_rate / GRAVITY_MPS2).atan().to_degrees();
+        let altitude_m = speed_mps * HEIGHT_S;
+        let (longitude, latitude, yaw_deg) =
+            (here.longitude(), here.latitude(), rounded(yaw.degrees(), 2) % 360.0);
+        write!(
+            self.out,
+            "{AIRCRAFT_ID:x},T={longitude:.8}|{latitude:.8}|{altitude_m:.1}|{roll_deg:.1}|0|{yaw_deg}"
+        )?;
+        if picture.time_s == 0.0 {
+            write!(
+                self.out,
+                ",Name=UAV,Type=Air+FixedWing,Color=Blue,Pilot={}",
+                text(&self.header.operator)
+            )?;
+        }
+        writeln!(self.out)
+    }
+
+    fn event(&mut self, event: &Event, picture: &Picture) -> io::Result<()> {
+        if changes_world(event) || matches!(event, Event::Moved { .. }) {
+            self.frame(picture)?;
+            self.revise_threats(picture)?;
+            self.revise_scenery(picture)?;
+        }
+        if is_landmark(event) {
+            self.frame(picture)?;
+            writeln!(
+                self.out,
+                "0,Event=Bookmark|{AIRCRAFT_ID:x}|{}",
+                text(&words(event, picture))
+            )?;
+        }
+        Ok(())
+    }
+
+    fn finish(&mut self, _: &Picture) -> io::Result<()> {
+        Ok(())
+    }
+}

@@ -1,0 +1,172 @@
+//! Where logs and their trees are kept, and who may read them.
+//!
+//! A log holds a person's performance, so it is private to its owner. The one exception is a folder
+//! with the set-group-ID bit, which is how Unix says "what is made here belongs to this group": there
+//! the group may read it too, which is what lets an instructor follow a class.
+
+use std::fs::{DirBuilder, File, OpenOptions};
+use std::io::{self, Write};
+#[cfg(unix)]
+use std::os::unix::fs::{DirBuilderExt, MetadataExt, OpenOptionsExt};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use itertools::Itertools;
+
+use super::Header;
+use crate::input::Problem;
+use crate::pilot::Rulebook;
+
+/// The ending of a log's name.
+pub const EXTENSION: &str = "jsonl";
+/// The folder beside the logs that holds each tree they name.
+const TREES: &str = "wilco-trees";
+
+/// Wilco's folder among the user's data.
+pub fn data_folder() -> Result<PathBuf, Problem> {
+    let folders = directories::ProjectDirs::from("", "", "wilco").ok_or_else(|| {
+        Problem::new("logs", "there is no home folder", "set HOME, or name a file with --log")
+    })?;
+    Ok(folders.data_dir().into())
+}
+
+/// Where logs go unless `--log` says otherwise.
+pub fn default_folder() -> Result<PathBuf, Problem> {
+    Ok(data_folder()?.join("logs"))
+}
+
+/// What the group of a shared folder may do with a file made there.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Group {
+    /// Read it.
+    Reads,
+    /// Read it and add to it.
+    Writes,
+}
+
+/// Makes a new file, open for appending, that is private unless its folder is shared with a group.
+/// It fails rather than touch anything that exists.
+pub fn create_private(path: &Path, group: Group) -> io::Result<File> {
+    let mut options = OpenOptions::new();
+    #[cfg(unix)]
+    options.mode(0o600);
+    let file = options.append(true).create_new(true).open(path)?;
+    share(&file, folder_of(path), if group == Group::Reads { 0o640 } else { 0o660 })?;
+    Ok(file)
+}
+
+/// Gives a new file or folder a mode if the folder that holds it is shared. The umask has no say:
+/// whoever chose a shared folder asked for this.
+#[cfg(unix)]
+fn share(file: &File, folder: &Path, mode: u32) -> io::Result<()> {
+    use std::os::unix::fs::PermissionsExt;
+    match folder.metadata()?.mode() & 0o2000 {
+        0 => Ok(()),
+        _ => file.set_permissions(std::fs::Permissions::from_mode(mode)),
+    }
+}
+
+#[cfg(not(unix))]
+fn share(_: &File, _: &Path, _: u32) -> io::Result<()> {
+    Ok(())
+}
+
+/// Makes a folder, and any above it, for the user alone.
+pub fn create_private_folder(folder: &Path) -> io::Result<()> {
+    let mut builder = DirBuilder::new();
+    #[cfg(unix)]
+    builder.mode(0o700);
+    builder.recursive(true).create(folder)
+}
+
+fn folder_of(path: &Path) -> &Path {
+    path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
+}
+
+/// Makes the file that was named, or a new one in the folder that was named or in the default one.
+pub(super) fn create_log(
+    named: Option<&Path>,
+    header: &Header,
+) -> Result<(PathBuf, File), Problem> {
+    let is_folder =
+        |path: &Path| path.is_dir() || path.as_os_str().as_encoded_bytes().ends_with(b"/");
+    let folder = match named {
+        Some(path) if !is_folder(path) => {
+            let file = create_private_folder(folder_of(path))
+                .and_then(|()| create_private(path, Group::Reads));
+            return Ok((path.into(), file.map_err(|error| cannot_write(path, &error))?));
+        }
+        Some(folder) => folder.into(),
+        None => default_folder()?,
+    };
+    create_private_folder(&folder).map_err(|error| cannot_write(&folder, &error))?;
+    let name = header.mission.to_lowercase();
+    let words = name.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty());
+    let slug: String = words.format("-").to_string().chars().take(40).collect();
+    let stem = format!("{}-{slug}", header.started.format("%Y-%m-%d-%H%M%S"));
+    let mut path = folder.join(format!("{stem}.{EXTENSION}"));
+    let mut copies = 1;
+    loop {
+        match create_private(&path, Group::Reads) {
+            Ok(file) => return Ok((path, file)),
+            Err(error) if error.kind() == io::ErrorKind::AlreadyExists => copies += 1,
+            Err(error) => return Err(cannot_write(&path, &error)),
+        }
+        path = folder.join(format!("{stem}-{copies}.{EXTENSION}"));
+    }
+}
+
+pub(super) fn cannot_write(path: &Path, error: &io::Error) -> Problem {
+    use io::ErrorKind::{AlreadyExists, FileTooLarge, QuotaExceeded, StorageFull};
+    let (cause, remedy) = match error.kind() {
+        AlreadyExists => {
+            ("this file exists, and a log never replaces one".into(), "give --log a new name")
+        }
+        StorageFull | QuotaExceeded | FileTooLarge => {
+            (format!("cannot write: {error}"), "free some space")
+        }
+        _ => (format!("cannot write: {error}"), "check the folder and its permissions"),
+    };
+    Problem::new(path.to_string_lossy(), cause, remedy)
+}
+
+fn tree_path(log: &Path, hash: &str) -> PathBuf {
+    // The hash may come from a log, and must not lead out of the folder.
+    let name: String = hash.chars().filter(char::is_ascii_alphanumeric).collect();
+    folder_of(log).join(TREES).join(format!("{name}.toml"))
+}
+
+/// Keeps a tree beside a log, unless it is there already. The file appears whole or not at all.
+pub(super) fn store_tree(log: &Path, rulebook: &Rulebook) -> io::Result<()> {
+    let path = tree_path(log, rulebook.hash());
+    let folder = folder_of(&path);
+    if path.exists() {
+        return Ok(());
+    }
+    if !folder.exists() {
+        create_private_folder(folder)?;
+        share(&File::open(folder)?, folder_of(log), 0o2770)?;
+    }
+    let mut file = tempfile::NamedTempFile::new_in(folder)?;
+    file.write_all(rulebook.text().as_bytes())?;
+    share(file.as_file(), folder, 0o640)?;
+    Ok(file.persist(path).map(drop)?)
+}
+
+/// The tree of a hash: this release's own, or the copy beside a log or among the user's logs.
+pub fn find_tree(log: &Path, hash: &str) -> Result<Arc<Rulebook>, Problem> {
+    let beside = tree_path(log, hash);
+    let at_home = default_folder().map(|folder| tree_path(&folder.join("log"), hash));
+    let stored = [Ok(beside.clone()), at_home].into_iter().flatten().map(Rulebook::load);
+    (std::iter::once_with(Rulebook::builtin).chain(stored).flatten())
+        .find(|rulebook| rulebook.hash() == hash)
+        .ok_or_else(|| {
+            Problem::new(
+                beside.to_string_lossy(),
+                "the tree that this flight used is missing or changed",
+                format!(
+                    "copy the `{TREES}` folder along with the log, or choose a tree with --tree"
+                ),
+            )
+        })
+}

@@ -1,0 +1,204 @@
+//! Reading a log from start to end, in little memory, whatever has happened to it.
+
+use std::fs::File;
+use std::io::{self, Cursor, Read, Seek};
+use std::path::{Path, PathBuf};
+
+use rayon::prelude::*;
+
+use super::header::Version;
+use super::line::{Damage, parse};
+use super::{FORMAT, Header, Health, is_live};
+use crate::input::{MIB, Problem, Source};
+use crate::sortie::{Event, Picture, Record};
+
+/// The most bytes in the first line.
+const HEADER_BYTES: u64 = 8192;
+/// The most bytes in any other: room for the largest mission.
+const LINE_BYTES: usize = 128 << 20;
+/// Lines are read this many bytes at a time, and a whole block is parsed on all cores.
+const BLOCK_BYTES: u64 = MIB;
+/// The most bytes in a log that was saved again as UTF-16, which is decoded in memory.
+const UTF_16_BYTES: u64 = 1024 * MIB;
+
+pub(super) trait Bytes: Read + Seek + Send {}
+impl<T: Read + Seek + Send> Bytes for T {}
+
+/// A log read to its end.
+#[derive(Clone, Debug)]
+pub struct Replay {
+    /// Its first line.
+    pub header: Header,
+    /// The picture after its last event.
+    pub picture: Picture,
+    /// What was wrong with it.
+    pub health: Health,
+}
+
+/// Reads a log once, showing each event to `visit` with the picture just after it.
+pub fn replay(path: &Path, mut visit: impl FnMut(&Record, &Picture)) -> Result<Replay, Problem> {
+    let mut reader = Reader::open(path)?;
+    let mut picture = None;
+    reader.read_on(&mut picture, |record, picture, _| visit(record, picture))?;
+    let picture = picture.ok_or_else(|| reader.no_beginning())?;
+    Ok(Replay { header: reader.header, picture, health: reader.health })
+}
+
+/// A log, read as far as it has been written.
+pub(super) struct Reader {
+    pub path: PathBuf,
+    pub header: Header,
+    pub health: Health,
+    pub bytes: Box<dyn Bytes>,
+    /// Whether the bytes are the file's own, so that places in them are places in it.
+    pub is_verbatim: bool,
+    /// Where the first event begins.
+    pub body: u64,
+    /// Where `rest` begins.
+    pub taken: u64,
+    /// What has been read and is not yet a whole line.
+    pub rest: Vec<u8>,
+    /// The line that `rest` begins on.
+    line: usize,
+}
+
+impl Reader {
+    /// Reads the header, and no more than a few kilobytes.
+    pub fn open(path: &Path) -> Result<Self, Problem> {
+        let unreadable = |error| cannot_read(path, &error);
+        let mut bytes: Box<dyn Bytes> = Box::new(File::open(path).map_err(unreadable)?);
+        let mut rest = Vec::new();
+        bytes.by_ref().take(HEADER_BYTES).read_to_end(&mut rest).map_err(unreadable)?;
+        let mark = encoding_rs::Encoding::for_bom(&rest);
+        let is_verbatim = mark.is_none_or(|(encoding, _)| encoding == encoding_rs::UTF_8);
+        let mut start = mark.map_or(0, |(_, length)| length);
+        if !is_verbatim {
+            bytes = Box::new(Cursor::new(Source::read(path, UTF_16_BYTES)?.text().to_owned()));
+            (rest, start) = (Vec::new(), 0);
+            bytes.by_ref().take(HEADER_BYTES).read_to_end(&mut rest).map_err(unreadable)?;
+        }
+        let end = memchr::memchr(b'\n', &rest).map_or(rest.len(), |at| at + 1);
+        let header = parse_header(path, &rest[start..end])?;
+        rest.drain(..end);
+        let (path, health, body) = (path.into(), Health::default(), end as u64);
+        Ok(Self { path, header, health, bytes, is_verbatim, body, taken: body, rest, line: 2 })
+    }
+
+    /// Folds in the events that have come since the last call. `visit` sees each, the picture
+    /// after it, and the place where its line ends.
+    pub fn read_on(
+        &mut self,
+        picture: &mut Option<Picture>,
+        mut visit: impl FnMut(&Record, &Picture, u64),
+    ) -> Result<(), Problem> {
+        // Asked first, so that a flight that ends meanwhile is not taken for one that was cut off.
+        self.health.live = is_live(&self.path);
+        let mut searched = 0;
+        loop {
+            let block = self.bytes.by_ref().take(BLOCK_BYTES).read_to_end(&mut self.rest);
+            let is_last = block.map_err(|error| cannot_read(&self.path, &error))? == 0;
+            let mut ends: Vec<_> = memchr::memchr_iter(b'\n', &self.rest[searched..])
+                .map(|at| at + searched)
+                .collect();
+            ends.extend(is_last.then_some(self.rest.len()));
+            let line = |place: usize| {
+                let from = place.checked_sub(1).map_or(0, |before| ends[before] + 1);
+                parse::<Record>(&self.rest[from..ends[place]])
+            };
+            let parsed: Vec<_> = match self.rest.len() as u64 {
+                ..BLOCK_BYTES => (0..ends.len()).map(line).collect(),
+                _ => (0..ends.len()).into_par_iter().map(line).collect(),
+            };
+
+            let mut used = 0;
+            for (end, parsed) in ends.into_iter().zip(parsed) {
+                let is_whole = end < self.rest.len();
+                match parsed {
+                    Err(_) if !is_whole => break,
+                    Err(cause) => self.health.note(Damage { line: self.line, cause }),
+                    Ok(None) => {}
+                    Ok(Some(record)) => {
+                        if let Event::Began { mission, pilot, tree } = &record.event {
+                            picture.get_or_insert(Picture::new(
+                                mission.clone(),
+                                *pilot,
+                                tree.clone(),
+                            ));
+                        }
+                        let picture = picture.as_mut().ok_or_else(|| self.no_beginning())?;
+                        picture.apply(&record);
+                        visit(&record, picture, self.taken + end as u64);
+                    }
+                }
+                self.line += usize::from(is_whole);
+                used = end + usize::from(is_whole);
+            }
+            self.rest.drain(..used);
+            self.taken += used as u64;
+            searched = self.rest.len();
+            if searched > LINE_BYTES {
+                let cause = format!("this line is over the limit of {} MiB", LINE_BYTES >> 20);
+                return Err(self.problem(self.line, cause, "check that it is the right file"));
+            }
+            if is_last {
+                self.health.cut = !self.rest.is_empty();
+                self.health.ended = picture.as_ref().is_some_and(|last| last.outcome.is_some());
+                return Ok(());
+            }
+        }
+    }
+
+    /// The problem with a log that does not begin with its mission.
+    pub fn no_beginning(&self) -> Problem {
+        match self.health.damage.first() {
+            Some(Damage { line, cause }) => {
+                let cause = format!("the line that holds the mission is damaged: {cause}");
+                self.problem(*line, cause, "nothing can be shown without it; find another copy")
+            }
+            None => cut_at_start(&self.path),
+        }
+    }
+
+    fn problem(&self, line: usize, cause: String, remedy: &str) -> Problem {
+        Problem { line: Some(line), ..Problem::new(self.path.to_string_lossy(), cause, remedy) }
+    }
+}
+
+fn parse_header(path: &Path, line: &[u8]) -> Result<Header, Problem> {
+    let problem = |cause: String, remedy| Problem::new(path.to_string_lossy(), cause, remedy);
+    let is_ours = line.starts_with(Header::OPENING) || Header::OPENING.starts_with(line);
+    match serde_json::from_slice::<Version>(line) {
+        Ok(Version { format, .. }) if format > u64::from(FORMAT) => Err(problem(
+            format!("this log is in a newer format ({format}) than this Wilco reads ({FORMAT})"),
+            "open it with a newer release of Wilco",
+        )),
+        Err(_) if is_ours && !line.ends_with(b"\n") => Err(cut_at_start(path)),
+        Err(_) if !is_ours => Err(problem(
+            "this is not a Wilco log".into(),
+            "name a file written by `wilco run`, or by `wilco fly --log`",
+        )),
+        _ => (parse(line).and_then(|header| header.ok_or_else(String::new))).map_err(|cause| {
+            let damaged = problem(format!("the header is damaged: {cause}"), "find another copy");
+            Problem { line: Some(1), ..damaged }
+        }),
+    }
+}
+
+fn cut_at_start(path: &Path) -> Problem {
+    let cause = "this log is incomplete: it ends before its first whole event";
+    Problem::new(path.to_string_lossy(), cause, "there is nothing to show; find a whole copy")
+}
+
+pub(super) fn cannot_read(path: &Path, error: &io::Error) -> Problem {
+    let (cause, remedy) = match error.kind() {
+        io::ErrorKind::NotFound => ("there is no such log".into(), "`wilco review` lists yours"),
+        io::ErrorKind::IsADirectory => ("this is a folder".into(), "name a log inside it"),
+        io::ErrorKind::NotSeekable => ("this is a pipe".into(), "save the log to a file first"),
+        io::ErrorKind::PermissionDenied => (
+            "you may not read this".into(),
+            "logs are private: ask its owner to share it, or to fly into a shared folder",
+        ),
+        _ => (format!("cannot read: {error}"), "check the path"),
+    };
+    Problem::new(path.to_string_lossy(), cause, remedy)
+}
