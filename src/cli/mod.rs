@@ -16,6 +16,7 @@ mod import;
 mod instruct;
 mod manual;
 mod missions;
+mod out;
 mod progress;
 mod report;
 mod review;

@@ -4,6 +4,7 @@
 //! terminal and runs screens in it, one after another; a [`Rig`] runs one in memory, for tests. Each
 //! screen's keys stand in a [`KeyTable`], which also writes its hint line and its help.
 
+pub mod cockpit;
 mod keys;
 pub mod map;
 mod rig;

@@ -1,0 +1,54 @@
+//! A clone flying somebody else's simulator, a line of JSON each way.
+
+use serde::Serialize;
+
+use super::report::{Report, Resampler};
+use super::{Autopilot, Control, Controller, Controls, Engaged};
+use crate::input::Flaw;
+
+/// Answers a simulator's reports.
+#[derive(Clone, Debug)]
+pub struct Driver<'a> {
+    engaged: Engaged<'a>,
+    resampler: Resampler,
+    controls: Controls,
+}
+
+/// Where the controls are to be held until the next report, and why.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct Answer {
+    /// From -1 to 1.
+    pub aileron: f64,
+    /// From -1 to 1.
+    pub elevator: f64,
+    /// The rule acting on the aileron, in words.
+    pub aileron_rule: String,
+    /// The rule acting on the elevator, in words.
+    pub elevator_rule: String,
+}
+
+impl<'a> Driver<'a> {
+    /// Ready for the first report.
+    pub fn new(autopilot: &'a Autopilot) -> Self {
+        let controls = [0.0; 2];
+        Self { engaged: autopilot.engage(controls), resampler: Resampler::default(), controls }
+    }
+
+    /// Answers one JSON object, whose keys are the columns of a trace. The controls start each
+    /// flight where its first report says they are.
+    pub fn answer(&mut self, line: &str) -> Result<Answer, Flaw> {
+        let report: Report = serde_json::from_str(line).map_err(|error| {
+            let remedy = "send one JSON object a line: see `wilco autopilot drive --help`";
+            Flaw::new(error.to_string().replace(" at line 1 column", " at column"), remedy)
+        })?;
+        report.check()?;
+        if self.resampler.breaks(&report) {
+            self.engaged = self.engaged.autopilot.engage(report.controls());
+        }
+        self.resampler.push(report, |seen, _| self.controls = self.engaged.control(&seen));
+        let Engaged { autopilot, hands } = &self.engaged;
+        let [aileron_rule, elevator_rule] = Control::BOTH.map(|c| hands.words(autopilot, c));
+        let [aileron, elevator] = self.controls;
+        Ok(Answer { aileron, elevator, aileron_rule, elevator_rule })
+    }
+}

@@ -1,0 +1,86 @@
+//! The cases that a learner is given.
+
+use itertools::Itertools;
+
+use super::notation::significant;
+
+/// Rows of finite attribute values, each with the amount by which a control was changed.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Examples {
+    width: usize,
+    values: Vec<f64>,
+    amounts: Vec<f64>,
+}
+
+impl Examples {
+    /// No examples yet, of `width` attributes each.
+    pub fn new(width: usize) -> Self {
+        Self { width, values: Vec::new(), amounts: Vec::new() }
+    }
+
+    /// Adds an example.
+    ///
+    /// # Panics
+    /// If `attributes` is not of the width given to [`Self::new`].
+    pub fn push(&mut self, attributes: &[f64], amount: f64) {
+        assert_eq!(attributes.len(), self.width);
+        self.values.extend_from_slice(attributes);
+        self.amounts.push(amount);
+    }
+
+    /// The number of examples.
+    pub fn len(&self) -> usize {
+        self.amounts.len()
+    }
+
+    /// Whether there are none.
+    pub fn is_empty(&self) -> bool {
+        self.amounts.is_empty()
+    }
+
+    /// The number of attributes.
+    pub fn width(&self) -> usize {
+        self.width
+    }
+
+    /// One example's attributes.
+    #[inline]
+    pub fn row(&self, index: usize) -> &[f64] {
+        &self.values[index * self.width..][..self.width]
+    }
+
+    /// Every example's amount.
+    pub fn amounts(&self) -> &[f64] {
+        &self.amounts
+    }
+
+    /// The chosen examples, in the order given.
+    pub fn select(&self, indices: impl IntoIterator<Item = usize>) -> Self {
+        let mut chosen = Self::new(self.width);
+        for index in indices {
+            chosen.push(self.row(index), self.amounts[index]);
+        }
+        chosen
+    }
+
+    /// The root mean square error of a prediction (section 4.2).
+    pub fn rmse(&self, predict: impl Fn(&[f64]) -> f64) -> f64 {
+        let errors = (0..self.len()).map(|i| (predict(self.row(i)) - self.amounts[i]).powi(2));
+        (errors.sum::<f64>() / self.len().max(1) as f64).sqrt()
+    }
+
+    /// Each example's band among at most `count` of about equal frequency, and each band's mean.
+    pub(super) fn bands(&self, count: usize) -> (Vec<usize>, Vec<f64>) {
+        let mut sorted = self.amounts.clone();
+        sorted.sort_unstable_by(f64::total_cmp);
+        let tops: Vec<f64> = (1..=count)
+            .filter_map(|band| sorted.get((band * sorted.len() / count).checked_sub(1)?).copied())
+            .dedup()
+            .collect();
+        let band_of = |amount: f64| tops.partition_point(|&top| top < amount);
+        let means = (sorted.chunk_by(|&a, &b| band_of(a) == band_of(b)))
+            .map(|band| significant(band.iter().sum::<f64>() / band.len() as f64, 4))
+            .collect();
+        (self.amounts.iter().map(|&amount| band_of(amount)).collect(), means)
+    }
+}

@@ -1,0 +1,167 @@
+//! `wilco autopilot evaluate`.
+
+use std::io::{self, Write};
+use std::path::PathBuf;
+
+use serde::Serialize;
+
+use super::{Missions, read_traces};
+use crate::autopilot::{
+    Autopilot, Control, Demonstrator, Deviation, Likeness, Performance, Task, Traces, Trial,
+};
+use crate::input::{count, plain};
+
+/// Fly clones on missions that they have not seen, beside the simulated demonstrator.
+///
+/// The first table gives mean absolute deviations from the goals. The second compares the Coarse
+/// and Refined Decisions with what the demonstrator did on the held-out half.
+#[derive(Debug, clap::Args)]
+#[command(after_help = "Example:
+  wilco autopilot evaluate --all
+  wilco autopilot evaluate --clone me.toml --json")]
+pub struct Args {
+    /// A clone file, or a shipped clone: clauses, multivariate, univariate or direct. May be repeated
+    #[arg(long = "clone", value_name = "FILE", default_value = Autopilot::shipped()[0])]
+    clones: Vec<PathBuf>,
+    /// Every shipped clone
+    #[arg(long, conflicts_with = "clones")]
+    all: bool,
+    /// Compare the decisions with this trace rather than the demonstrator's. May be repeated
+    #[arg(long = "trace", value_name = "FILE")]
+    traces: Vec<PathBuf>,
+    #[command(flatten)]
+    missions: Missions,
+    /// Print one JSON object a clone
+    #[arg(long)]
+    json: bool,
+}
+
+/// One pilot on one half.
+#[derive(Clone, Copy, Serialize)]
+struct Flying {
+    #[serde(flatten)]
+    deviation: Deviation,
+    inside_envelope: f64,
+    corrections_per_minute: f64,
+}
+
+/// A clone and the demonstrator on one half.
+#[derive(Serialize)]
+struct Half {
+    missions: usize,
+    completed: usize,
+    clone: Flying,
+    demonstrator: Flying,
+}
+
+#[derive(Serialize)]
+struct Evaluation {
+    name: String,
+    #[serde(flatten)]
+    held_out: Half,
+    training: Half,
+    size: usize,
+    size_unit: &'static str,
+    aileron: Option<Likeness>,
+    elevator: Option<Likeness>,
+}
+
+impl From<Performance> for Flying {
+    fn from(flown: Performance) -> Self {
+        Self {
+            deviation: flown.deviation(),
+            inside_envelope: flown.inside_envelope(),
+            corrections_per_minute: flown.corrections_per_minute(),
+        }
+    }
+}
+
+pub fn run(args: Args) -> anyhow::Result<()> {
+    let paths = if args.all { Autopilot::shipped().map(PathBuf::from).into() } else { args.clones };
+    let clones: Vec<_> = paths.iter().map(Autopilot::load).collect::<Result<_, _>>()?;
+    let halves = [args.missions.training(), args.missions.held_out()];
+    let traces = match args.traces.as_slice() {
+        [] => Traces::demonstrate(&halves[1]),
+        paths => read_traces(paths)?,
+    };
+    let demonstrated = halves.each_ref().map(|tasks| Trial::fly_all(tasks, Demonstrator::new));
+    let half = |autopilot: &Autopilot, tasks: &[Task], demonstrated: Performance| {
+        let flown = Trial::fly_all(tasks, |_| autopilot.engage([0.0; 2]));
+        let (missions, completed) = (flown.missions, flown.completed);
+        Half { missions, completed, clone: flown.into(), demonstrator: demonstrated.into() }
+    };
+    let bar = crate::cli::progress::bar("Flying", clones.len());
+    let evaluate = |(path, autopilot): (&PathBuf, &Autopilot)| {
+        let likeness = autopilot.likeness(&traces.flights);
+        Evaluation {
+            name: plain(&path.to_string_lossy()),
+            training: half(autopilot, &halves[0], demonstrated[0]),
+            held_out: half(autopilot, &halves[1], demonstrated[1]),
+            size: autopilot.size(),
+            size_unit: autopilot.encoding.size_unit(),
+            aileron: likeness.map(|both| both[0]),
+            elevator: likeness.map(|both| both[1]),
+        }
+    };
+    let evaluations: Vec<_> = bar.wrap_iter(paths.iter().zip(&clones)).map(evaluate).collect();
+    drop(bar);
+
+    let mut stdout = io::stdout().lock();
+    if args.json {
+        for evaluation in &evaluations {
+            writeln!(stdout, "{}", serde_json::to_string(evaluation)?)?;
+        }
+        return Ok(());
+    }
+    Ok(print(&mut stdout, &evaluations, demonstrated)?)
+}
+
+fn print(
+    to: &mut impl Write,
+    all: &[Evaluation],
+    demonstrated: [Performance; 2],
+) -> io::Result<()> {
+    let width = all.iter().map(|each| each.name.chars().count()).fold(12, usize::max);
+    let missions = demonstrated[0].missions;
+    writeln!(to, "{} in each half: training, then held out.\n", count(missions, "mission"))?;
+    writeln!(to, "{:width$}  completed   altitude ft  climb ft/min     bank deg  in envelope", "")?;
+    let mut row = |name: &str, completed: usize, [train, test]: [Flying; 2]| {
+        let (a, b) = (train.deviation, test.deviation);
+        writeln!(
+            to,
+            "{name:width$} {:>10}  {:6.1}{:6.1}   {:5.0} {:5.0} {:6.2}{:6.2} {:11.1}%",
+            format!("{completed} of {}", 2 * missions),
+            a.altitude_ft,
+            b.altitude_ft,
+            a.climb_fpm,
+            b.climb_fpm,
+            a.bank_deg,
+            b.bank_deg,
+            100.0 * test.inside_envelope,
+        )
+    };
+    for Evaluation { name, training, held_out, .. } in all {
+        row(name, training.completed + held_out.completed, [training.clone, held_out.clone])?;
+    }
+    let completed = demonstrated[0].completed + demonstrated[1].completed;
+    row("demonstrator", completed, demonstrated.map(Flying::from))?;
+
+    if all.iter().any(|each| each.aileron.is_some()) {
+        writeln!(to, "\n{:width$}  size a stage  control   coarse  errors  refined     RMSE", "")?;
+    }
+    for each in all {
+        let mut lead = format!("{:width$}  {:>4} {:7}", each.name, each.size, each.size_unit);
+        for (control, likeness) in Control::BOTH.into_iter().zip([each.aileron, each.elevator]) {
+            let Some(Likeness { coarse_size, error_rate, refined_size, rmse }) = likeness else {
+                continue;
+            };
+            let errors = 100.0 * error_rate;
+            writeln!(
+                to,
+                "{lead}  {control:8} {coarse_size:7} {errors:6.1}% {refined_size:8} {rmse:8.2e}"
+            )?;
+            lead = " ".repeat(width + 14);
+        }
+    }
+    Ok(())
+}

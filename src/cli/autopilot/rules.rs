@@ -1,0 +1,51 @@
+//! `wilco autopilot rules`.
+
+use std::io::{self, Write};
+
+use super::Chosen;
+use crate::autopilot::{Autopilot, Control, Manoeuvre, Model, TICK_S};
+
+/// Print a clone's rules.
+///
+/// The first rule that matches decides. The console names a Refined Decision's rule by the number
+/// shown here, such as L2.
+#[derive(Debug, clap::Args)]
+#[command(after_help = "Example:\n  wilco autopilot rules --stage left")]
+pub struct Args {
+    #[command(flatten)]
+    clone: Chosen,
+    /// Only this stage's rules
+    #[arg(long, value_enum)]
+    stage: Option<Manoeuvre>,
+}
+
+const LEGEND: &str = "\
+Right and up are positive, and a control runs from -1 to 1. Errors and roll rates
+are measured from the goal. Steepness is the size of the bank, either way.";
+
+pub fn run(args: Args) -> anyhow::Result<()> {
+    let autopilot = Autopilot::load(&args.clone.path)?;
+    let mut stdout = io::stdout().lock();
+    writeln!(stdout, "This is {}.", autopilot.summary())?;
+    writeln!(stdout, "{}\n{LEGEND}", textwrap::fill(&autopilot.origin, 80))?;
+    let stages = Manoeuvre::ALL.into_iter().filter(|&s| args.stage.is_none_or(|only| only == s));
+    for (stage, control) in itertools::iproduct!(stages, Control::BOTH) {
+        let (channel, names) = (&autopilot.channels[control as usize], control.attributes());
+        let [delay_s, wait_s] = [channel.delay, channel.wait].map(|ticks| ticks as f64 * TICK_S);
+        let corrector = autopilot.corrector(control, stage);
+        let title = format!("{stage}, {control}").to_uppercase();
+        writeln!(stdout, "\n{title}: sees {delay_s:.1} s late, waits {wait_s:.1} s after acting")?;
+        if autopilot.model == Model::Direct {
+            writeln!(stdout, "  Where to hold it")?;
+        } else {
+            write!(
+                stdout,
+                "  Coarse Decision: whether to act\n{}",
+                corrector.coarse.listing("", names)
+            )?;
+            writeln!(stdout, "  Refined Decision: how far to move it")?;
+        }
+        write!(stdout, "{}", corrector.refined.listing(stage.rule_prefix(), names))?;
+    }
+    Ok(())
+}
