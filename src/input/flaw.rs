@@ -4,6 +4,9 @@
 
 use std::ops::RangeInclusive;
 
+/// The newest version of Wilco's TOML formats, which each file states as `format`.
+pub const FORMAT: u32 = 1;
+
 /// A value that is wrong. [`Source::locate`](super::Source::locate) finds its line in a TOML file.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("{cause}; {remedy}")]

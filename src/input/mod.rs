@@ -5,14 +5,18 @@
 //! [`Source::locate`] puts on its line. A CSV format reads a [`Table`].
 
 mod flaw;
+mod json_file;
+mod kind;
 mod number;
 mod problem;
 mod source;
 mod table;
 mod text;
 mod toml_file;
+mod wording;
 
-pub use flaw::{Flaw, Within, check_range, check_version};
+pub use flaw::{FORMAT, Flaw, Within, check_range, check_version};
+pub use kind::Kind;
 pub use problem::Problem;
 pub use source::{MIB, Source};
 pub use table::{Column, Row, Table};

@@ -5,7 +5,7 @@ use std::io::{self, Read};
 use std::ops::Range;
 use std::path::Path;
 
-use super::{Problem, plain};
+use super::{Flaw, Problem, plain};
 
 /// One mebibyte, for stating limits.
 pub const MIB: u64 = 1 << 20;
@@ -79,6 +79,11 @@ impl Source {
         &self.name
     }
 
+    /// The file's name without its folder or ending.
+    pub fn stem(&self) -> String {
+        Path::new(&self.name).file_stem().unwrap_or_default().to_string_lossy().into()
+    }
+
     /// The decoded text.
     pub fn text(&self) -> &str {
         &self.text
@@ -103,6 +108,14 @@ impl Source {
             line: Some(memchr::memchr_iter(b'\n', before.as_bytes()).count() + 1),
             excerpt: plain(&[dots(cut > 0), shown.trim(), dots(chars.next().is_some())].concat()),
             ..self.whole_problem(cause, remedy)
+        }
+    }
+
+    /// A flaw as a problem, at a range of bytes if one is known.
+    pub fn problem_near(&self, span: Option<Range<usize>>, flaw: Flaw) -> Problem {
+        match span {
+            Some(span) => self.problem(span, flaw.cause, flaw.remedy),
+            None => self.whole_problem(flaw.cause, flaw.remedy),
         }
     }
 

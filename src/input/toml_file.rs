@@ -1,21 +1,35 @@
-//! TOML files: parsing them, and putting the parser's errors into users' words.
+//! TOML files: parsing them, and finding the line of whatever is wrong.
+
+use std::ops::Range;
 
 use serde::Deserialize;
 use toml::de::{DeTable, DeValue};
+use toml_parser::lexer::TokenKind;
 
 use super::flaw::Step;
-use super::{Flaw, Problem, Source, quoted, suggest};
+use super::{FORMAT, Flaw, Problem, Source, check_version, wording};
+
+/// How deep brackets may nest, and how many parts a dotted key may have.
+const NESTING: usize = 64;
 
 impl Source {
     /// Parses the text as TOML. With `deny_unknown_fields`, a misspelt key suggests the right one.
     pub fn parse_toml<'a, T: Deserialize<'a>>(&'a self) -> Result<T, Problem> {
-        let document = toml::Deserializer::parse(self.text()).map_err(|error| {
-            let remedy = "check this line's quotes, brackets and commas";
-            self.problem(error.span().unwrap_or(0..0), error.message(), remedy)
-        })?;
-        T::deserialize(document).map_err(|error| {
-            let (cause, remedy) = reword(error.message());
-            self.problem(error.span().unwrap_or(0..0), cause, remedy)
+        self.check_nesting()?;
+        let document = DeTable::parse(self.text()).map_err(|error| self.syntax_problem(&error))?;
+        // A newer file's new keys would otherwise be reported as misspellings.
+        let format =
+            document.get_ref().get("format").and_then(|value| value.get_ref().as_integer());
+        if let Some(Ok(format)) = format.map(|number| number.as_str().parse()) {
+            check_version(format, FORMAT).map_err(|flaw| self.locate(flaw))?;
+        }
+        T::deserialize(toml::Deserializer::from(document)).map_err(|error| {
+            let span = error.span().unwrap_or(0..0);
+            let (cause, mut remedy) = wording::mismatch(error.message(), self.line_at(&span));
+            if wording::unknown_key(error.message()).is_some_and(is_top_level_key::<T>) {
+                remedy = "move it to the top of the file, above the first [table]".into();
+            }
+            self.problem(span, cause, remedy)
         })
     }
 
@@ -36,21 +50,51 @@ impl Source {
             span = next.map(toml::Spanned::span).or(span);
             value = next.map(toml::Spanned::get_ref);
         }
-        match span {
-            Some(span) => self.problem(span, flaw.cause, flaw.remedy),
-            None => self.whole_problem(flaw.cause, flaw.remedy),
+        self.problem_near(span, flaw)
+    }
+
+    fn syntax_problem(&self, error: &toml::de::Error) -> Problem {
+        if !self.kind().is_toml() {
+            return self.wrong_kind("a TOML file");
         }
+        let span = error.span().unwrap_or(0..0);
+        let remedy = wording::toml_syntax_remedy(error.message(), self.line_at(&span));
+        self.problem(span, format!("this is not valid TOML: {}", error.message()), remedy)
+    }
+
+    /// The parser has a limit of its own, but stores every token before it looks at any: on a file
+    /// of brackets, fifty times the file's size.
+    fn check_nesting(&self) -> Result<(), Problem> {
+        let (mut brackets, mut dots) = (0_usize, 0);
+        for token in toml_parser::Source::new(self.text()).lex() {
+            match token.kind() {
+                TokenKind::LeftSquareBracket | TokenKind::LeftCurlyBracket => brackets += 1,
+                TokenKind::RightSquareBracket | TokenKind::RightCurlyBracket => {
+                    brackets = brackets.saturating_sub(1);
+                }
+                TokenKind::Dot => dots += 1,
+                TokenKind::Newline | TokenKind::Comma | TokenKind::Equals => dots = 0,
+                _ => {}
+            }
+            if brackets.max(dots) > NESTING {
+                let cause = format!("the nesting is over the limit of {NESTING} levels");
+                let remedy = "check that it is the right file, and that every bracket is closed";
+                return Err(self.problem(token.span().start()..token.span().end(), cause, remedy));
+            }
+        }
+        Ok(())
+    }
+
+    fn line_at(&self, span: &Range<usize>) -> &str {
+        let before = &self.text()[..self.text().floor_char_boundary(span.start)];
+        let line = &self.text()[before.rfind('\n').map_or(0, |at| at + 1)..];
+        line.lines().next().unwrap_or_default()
     }
 }
 
-/// A serde message as a cause and a remedy.
-fn reword(message: &str) -> (String, String) {
-    let (found, expected) = message.rsplit_once(", expected ").unwrap_or((message, ""));
-    let word = found.split('`').nth(1).unwrap_or_default();
-    let known = expected.split('`').skip(1).step_by(2);
-    if found.starts_with("unknown field") {
-        (format!("unknown key {}", quoted(word)), suggest(word, known))
-    } else {
-        (message.into(), "correct it".into())
-    }
+/// A key written at the end of a file falls into the last table. Asked about a key that it cannot
+/// have, `T` lists the ones that it does.
+fn is_top_level_key<'a, T: Deserialize<'a>>(key: &str) -> bool {
+    let refusal = toml::from_str::<T>("'?' = 0").err();
+    refusal.is_some_and(|error| wording::known_words(error.message()).any(|known| known == key))
 }

@@ -3,7 +3,10 @@
 use serde::{Deserialize, Serialize};
 
 use super::{Airframe, Cue, FaultKind, LatLon, Mode, Questionnaire, Transparency};
-use crate::world::{Aircraft, Pose, Threat, Turn, Units, Waypoint, Zone};
+use crate::input::count;
+use crate::world::{
+    Aircraft, Heading, Keep, Point, Pose, Shape, Threat, Turn, Units, Waypoint, Zone,
+};
 
 /// Everything in a mission. The default lacks only a route.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -86,10 +89,47 @@ impl Default for Draft {
 }
 
 impl Draft {
+    /// What is in it: `3 waypoints over 420 km, 2 threats, 1 keep-in polygon`.
+    pub fn contents(&self) -> String {
+        let zones = |keep, round: bool| {
+            let alike = |zone: &&Zone| {
+                zone.keep == keep && matches!(zone.shape, Shape::Circle { .. }) == round
+            };
+            self.zones.iter().filter(alike).count()
+        };
+        let others = [
+            (self.threats.len(), "threat"),
+            (zones(Keep::Out, true), "keep-out circle"),
+            (zones(Keep::Out, false), "keep-out polygon"),
+            (zones(Keep::In, true), "keep-in circle"),
+            (zones(Keep::In, false), "keep-in polygon"),
+            (self.script.len(), "event"),
+        ];
+        let length = self.units.distance_words(self.route_km());
+        let route = format!("{} over {length}", count(self.route.len(), "waypoint"));
+        let others = others.into_iter().filter(|&(n, _)| n > 0).map(|(n, noun)| count(n, noun));
+        std::iter::once(route).chain(others).collect::<Vec<_>>().join(", ")
+    }
+
     /// The straight-line length of the route, from the start.
     pub fn route_km(&self) -> f64 {
         let places = self.route.iter().map(|waypoint| waypoint.position);
         let from = std::iter::once(self.start.position).chain(places.clone());
         from.zip(places).map(|(from, to)| from.distance(to)).sum()
     }
+}
+
+/// The heading from the start to the first waypoint that it is not already at.
+pub(super) fn first_heading(start: Point, route: &[Waypoint]) -> Heading {
+    let first = route.iter().find(|to| start.distance(to.position) > to.radius_km);
+    first.map_or(Heading::default(), |to| Heading::of(to.position - start))
+}
+
+/// A polygon without repeated corners: mapping tools close a ring by repeating its first.
+pub(super) fn polygon(mut corners: Vec<Point>) -> Shape {
+    corners.dedup();
+    if corners.len() > 1 && corners.first() == corners.last() {
+        corners.pop();
+    }
+    Shape::Polygon(corners)
 }

@@ -45,6 +45,12 @@ impl LatLon {
         self.longitude
     }
 
+    /// To eight decimals, which is about a millimetre.
+    pub fn rounded(self) -> Self {
+        let round = |degrees: f64| (degrees * 1e8).round() / 1e8 + 0.0;
+        Self { latitude: round(self.latitude), longitude: round(self.longitude) }
+    }
+
     /// Where a place lies on the map that has this origin.
     pub fn to_map(self, place: Self) -> Point {
         let (metres, azimuth, _, _): (f64, f64, f64, f64) =

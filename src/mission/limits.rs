@@ -25,6 +25,8 @@ pub const NAME_CHARS: usize = 200;
 pub const COORDINATE_KM: RangeInclusive<f64> = -1e7..=1e7;
 /// Any radius: from a millimetre.
 pub const RADIUS_KM: RangeInclusive<f64> = 1e-6..=1e5;
+/// The same, in metres.
+pub const RADIUS_M: RangeInclusive<f64> = 1e-3..=1e8;
 /// Ground speed.
 pub const SPEED_MPS: RangeInclusive<f64> = 0.01..=1e5;
 /// The time between turn points.

@@ -8,11 +8,13 @@ mod check;
 mod draft;
 mod file;
 mod geodesy;
+mod import;
 pub mod limits;
 mod load;
 mod questions;
 mod script;
 mod settings;
+mod threat_list;
 
 use std::ops::Deref;
 
@@ -21,10 +23,13 @@ use serde::{Deserialize, Serialize, Serializer};
 pub use builtin::{Builtin, builtin, builtins};
 pub use draft::Draft;
 pub use geodesy::LatLon;
-pub use load::load;
+pub use import::Overrides;
+pub use import::count_fence_zones;
+pub use load::{Opened, load, open, read};
 pub use questions::{Probe, Questionnaire, Scale};
 pub use script::{Action, Cue, Fault, FaultKind, Trigger, Until};
 pub use settings::{Airframe, Mode, Transparency};
+pub use threat_list::count_threats;
 
 use crate::input::Flaw;
 use crate::world::{Field, Situation};

@@ -2,11 +2,13 @@
 
 mod names;
 mod script;
+mod warnings;
 
 use super::{Draft, Questionnaire, limits};
 use crate::input::{Flaw, Within, check_range, count};
 use crate::world::{Point, Shape, Threat, Waypoint, Zone};
 
+pub(super) use names::waypoint_name;
 pub(super) use script::Cast;
 
 impl Draft {
@@ -117,7 +119,8 @@ pub(super) fn check_threat(threat: &Threat) -> Result<(), Flaw> {
     check_range("risk", threat.risk, limits::RISK).map(drop)
 }
 
-fn check_zone(zone: &Zone) -> Result<(), Flaw> {
+/// Checks a zone by itself.
+pub(super) fn check_zone(zone: &Zone) -> Result<(), Flaw> {
     check_name(&zone.name)?;
     match &zone.shape {
         Shape::Circle { centre, radius_km } => check_circle(*centre, *radius_km),

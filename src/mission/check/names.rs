@@ -13,10 +13,7 @@ impl Draft {
         self.briefing = plain_lines(&self.briefing).trim().into();
         let last = self.route.len();
         for (number, waypoint) in (1..).zip(&mut self.route) {
-            tidy(&mut waypoint.name, || match number == last {
-                true => "the target".into(),
-                false => format!("waypoint {number}"),
-            });
+            tidy(&mut waypoint.name, || waypoint_name(number, last));
         }
         for (number, threat) in (1..).zip(&mut self.threats) {
             tidy(&mut threat.name, || format!("Threat {number}"));
@@ -33,6 +30,11 @@ impl Draft {
         let threats = self.threats.iter_mut().map(|threat| &mut threat.name);
         number_namesakes(threats.chain(self.zones.iter_mut().map(|zone| &mut zone.name)).collect());
     }
+}
+
+/// What a waypoint with no name of its own is called.
+pub(in crate::mission) fn waypoint_name(number: usize, last: usize) -> String {
+    if number == last { "the target".into() } else { format!("waypoint {number}") }
 }
 
 /// Cleans a name, and replaces one that is then empty.

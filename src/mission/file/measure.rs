@@ -8,7 +8,7 @@ use crate::world::{KM_PER_NAUTICAL_MILE, Point, Units};
 
 /// The unit that a key's ending names.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Unit {
+pub(in crate::mission) enum Unit {
     Kilometres,
     Metres,
     NauticalMiles,
@@ -66,7 +66,7 @@ pub(super) use {length, placed};
 
 /// Turns what a file says into kilometres on the map.
 #[derive(Debug)]
-pub(super) struct Ruler {
+pub(in crate::mission) struct Ruler {
     origin: Option<LatLon>,
     used_nautical: Cell<bool>,
     used_metric: Cell<bool>,
@@ -87,11 +87,17 @@ impl Ruler {
 
     /// A length in kilometres, if one is given.
     pub fn optional_length(&self, keys: Keys<f64, 3>) -> Result<Option<f64>, Flaw> {
-        let Some((key, unit, &value)) = at_most_one(keys)? else { return Ok(None) };
-        // Checked here so that a message speaks in the file's own unit.
-        let range = 0.001..=limits::RADIUS_KM.end() / self.km(1.0, unit);
-        let value = if unit == Unit::Kilometres { value } else { check_range(key, value, range)? };
-        Ok(Some(self.km(value, unit)))
+        at_most_one(keys)?.map(|(key, unit, &value)| self.km_of(key, value, unit)).transpose()
+    }
+
+    /// The length under a key, in kilometres. A flaw speaks in the file's own unit.
+    pub fn km_of(&self, key: &str, value: f64, unit: Unit) -> Result<f64, Flaw> {
+        let range = match unit {
+            Unit::Metres => limits::RADIUS_M,
+            Unit::NauticalMiles => 1e-6..=5e4,
+            Unit::Kilometres | Unit::Degrees => limits::RADIUS_KM,
+        };
+        Ok(self.km(check_range(key, value, range)?, unit))
     }
 
     /// A length in kilometres.

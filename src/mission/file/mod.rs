@@ -3,26 +3,31 @@
 mod event;
 mod measure;
 mod tables;
+mod write;
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use serde::Deserialize;
 
-use self::event::RawEvent;
-use self::measure::{Pair, Ruler, lat_lon};
-use self::tables::{RawThreat, RawUav, RawWaypoint, RawZone};
-use super::check::Cast;
-use super::{Action, Draft, FaultKind, Mission, Mode, Questionnaire, Scale, Transparency};
-use crate::input::{Flaw, Problem, Source, Within, check_version};
-use crate::world::{Threat, Turn, Units};
+pub(super) use self::measure::{Ruler, Unit};
 
-/// The newest version of the file's format.
-const FORMAT: u32 = 1;
+use self::event::RawEvent;
+use self::measure::{Pair, lat_lon};
+use self::tables::{RawThreat, RawUav, RawWaypoint, RawZone};
+use super::check::{Cast, check_count};
+use super::{
+    Action, Draft, FaultKind, Mission, Mode, Questionnaire, Scale, Transparency, limits,
+    threat_list,
+};
+use crate::input::{Flaw, Kind, Problem, Source, Within};
+use crate::world::{Threat, Turn, Units};
 
 #[derive(Debug, Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 struct RawMission {
-    format: Option<u32>,
+    /// Checked by the parser, before any other key.
+    #[serde(rename = "format")]
+    _format: u32,
     name: Option<String>,
     summary: String,
     briefing: String,
@@ -38,6 +43,7 @@ struct RawMission {
     reliability: Option<f64>,
     fault_kinds: Option<Vec<FaultKind>>,
     questionnaires: Vec<Standard>,
+    threat_list: Option<String>,
     uav: Option<RawUav>,
     waypoint: Vec<RawWaypoint>,
     threat: Vec<RawThreat>,
@@ -55,11 +61,9 @@ enum Standard {
 }
 
 impl Mission {
-    /// Parses and checks a mission file.
+    /// Parses and checks a mission file. Its `threat_list`, if it has one, is looked for beside it.
     pub fn parse(source: &Source) -> Result<Self, Problem> {
-        let raw: RawMission = source.parse_toml()?;
-        let stem = Path::new(source.name()).file_stem().unwrap_or_default().to_string_lossy();
-        raw.resolve(&stem).and_then(Self::new).map_err(|flaw| source.locate(flaw))
+        Self::new(read(source)?.0).map_err(|flaw| source.locate(flaw))
     }
 
     /// Parses and checks one action for a flight of this mission in which `threats` are now there.
@@ -84,9 +88,35 @@ impl Mission {
     }
 }
 
+/// A mission file's draft, and the path of the list of threats that it brought in.
+pub(super) fn read(source: &Source) -> Result<(Draft, Option<PathBuf>), Problem> {
+    source.expect(Kind::Mission)?;
+    // Counting headers refuses a file of a million tables without the memory to parse it.
+    for (noun, limit) in [("waypoint", limits::WAYPOINTS), ("threat", limits::THREATS)] {
+        let header = format!("\n[[{noun}]]");
+        let tables = memchr::memmem::find_iter(source.text().as_bytes(), &header).count();
+        check_count(noun, tables, limit).map_err(|flaw| source.problem_near(None, flaw))?;
+    }
+    let mut raw: RawMission = source.parse_toml()?;
+    let path = Path::new(source.name());
+    let list = raw.threat_list.take().map(|list| path.parent().unwrap_or(path).join(list));
+    let mut draft = raw.resolve(&source.stem()).map_err(|flaw| source.locate(flaw))?;
+    if let Some(list) = &list {
+        let table =
+            Source::read(list, limits::FILE_BYTES).map_err(|problem| match problem.line {
+                Some(_) => problem,
+                None => {
+                    let cause = format!("{}: {}", problem.file, problem.cause);
+                    source.locate(Flaw::new(cause, problem.remedy).key("threat_list"))
+                }
+            })?;
+        draft.threats.extend(threat_list::read(&table, draft.origin)?.threats);
+    }
+    Ok((draft, list))
+}
+
 impl RawMission {
     fn resolve(self, file_stem: &str) -> Result<Draft, Flaw> {
-        check_version(self.format.unwrap_or(1), FORMAT)?;
         let remedy = "add a [uav] table, with its `position_km` and `heading_deg`";
         let uav = self.uav.ok_or_else(|| Flaw::new("the mission has no [uav]", remedy))?;
         let origin = match (&self.origin, &uav.lat_lon) {

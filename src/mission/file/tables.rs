@@ -2,9 +2,10 @@
 
 use super::measure::{Pair, Ruler, Unit, at_most_one, length, placed};
 use crate::input::{Flaw, Within, check_range};
+use crate::mission::draft::{first_heading, polygon};
 use crate::mission::{Airframe, limits};
 use crate::world::{
-    Aircraft, Heading, KM_PER_NAUTICAL_MILE, Keep, Point, Pose, Shape, Threat, Turn, Waypoint, Zone,
+    Aircraft, KM_PER_NAUTICAL_MILE, Keep, Pose, Shape, Threat, Turn, Waypoint, Zone,
 };
 
 const MPS_PER_KNOT: f64 = KM_PER_NAUTICAL_MILE / 3.6;
@@ -78,7 +79,7 @@ impl RawUav {
         let position = ruler.optional_position(self.position())?.unwrap_or_default();
         let heading = match self.heading_deg {
             Some(degrees) => check_range("heading_deg", degrees, -360.0..=360.0)?.into(),
-            None => Heading::of(route.first().map_or(Point::Y, |first| first.position - position)),
+            None => first_heading(position, route),
         };
         Ok(Pose { position, heading })
     }
@@ -128,13 +129,7 @@ impl RawZone {
             (Some((key, unit, pairs)), None, None) => {
                 let points =
                     pairs.iter().enumerate().map(|(i, pair)| ruler.point(pair, unit).item(i));
-                let mut corners: Vec<_> = points.collect::<Result<_, _>>().key(key)?;
-                // Mapping tools close a ring by repeating its first corner.
-                corners.dedup();
-                if corners.len() > 1 && corners.first() == corners.last() {
-                    corners.pop();
-                }
-                Shape::Polygon(corners)
+                polygon(points.collect::<Result<_, _>>().key(key)?)
             }
             _ => {
                 let remedy = "give either a position and a radius, or corners such as `corners_km`";

@@ -1,0 +1,124 @@
+//! Tells Wilco's files apart by what is in them, whatever they are called.
+
+use std::fmt;
+
+use super::{Problem, Source};
+
+/// What a file holds.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Kind {
+    /// A Wilco mission: TOML with no `kind` key.
+    Mission,
+    /// A Linguistic Decision Tree.
+    Tree,
+    /// A cloned autopilot.
+    Autopilot,
+    /// A clone of an operator.
+    Habits,
+    /// A course.
+    Course,
+    /// A flight's log.
+    Log,
+    /// JSON, which should be a QGroundControl plan.
+    Plan,
+    /// A `QGC WPL` list.
+    Waypoints,
+    /// A CSV table.
+    Table,
+    /// XML or HTML, which Wilco does not read.
+    Markup,
+}
+
+impl Kind {
+    /// Whether files of this kind are TOML.
+    pub fn is_toml(self) -> bool {
+        matches!(self, Self::Mission | Self::Tree | Self::Autopilot | Self::Habits | Self::Course)
+    }
+
+    /// Its name in a sentence, and what it is for.
+    fn words(self) -> (&'static str, &'static str) {
+        match self {
+            Self::Mission => ("a mission", "`wilco run` flies it"),
+            Self::Tree => ("a tree", "`--tree` takes it, and `wilco rules` reads it"),
+            Self::Autopilot => ("an autopilot clone", "`wilco autopilot` takes it"),
+            Self::Habits => ("an operator's habits", "`wilco fly --operator` takes it"),
+            Self::Course => ("a course", "`wilco course` runs it"),
+            Self::Log => ("a flight log", "`wilco review` and `wilco report` read it"),
+            Self::Plan => ("JSON", "`wilco import` reads QGroundControl plans"),
+            Self::Waypoints => ("a QGC WPL file", "`wilco import` reads it"),
+            Self::Table => ("a CSV table", "a list of threats goes after its mission"),
+            Self::Markup => ("XML or HTML", "Wilco does not read that"),
+        }
+    }
+}
+
+impl fmt::Display for Kind {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str(self.words().0)
+    }
+}
+
+impl Source {
+    /// What the file seems to hold, judged from its first lines. It need not be valid.
+    pub fn kind(&self) -> Kind {
+        let lines = self.text().lines().map(str::trim);
+        let mut lines = lines.filter(|line| !line.is_empty() && !line.starts_with('#'));
+        let head = lines.clone();
+        let first = lines.next().unwrap_or_default();
+        if first.starts_with('{')
+            && first.ends_with('}')
+            && first.contains("\"wilco\"")
+            && !first.contains("\"fileType\"")
+        {
+            Kind::Log
+        } else if first.starts_with(['{', '/']) {
+            Kind::Plan
+        } else if first.starts_with('<') {
+            Kind::Markup
+        } else if first.get(..3).is_some_and(|word| word.eq_ignore_ascii_case("QGC"))
+            && first.to_ascii_uppercase().contains("WPL")
+        {
+            Kind::Waypoints
+        } else if !head.clone().take(50).any(is_toml_line)
+            && head.clone().take(50).any(|line| line.contains([',', ';', '\t']))
+        {
+            Kind::Table
+        } else {
+            head.take_while(|line| !line.starts_with("[["))
+                .find_map(stated_kind)
+                .unwrap_or(Kind::Mission)
+        }
+    }
+
+    /// Refuses a file that holds something else, saying what it is for.
+    pub fn expect(&self, wanted: Kind) -> Result<(), Problem> {
+        if self.kind() == wanted { Ok(()) } else { Err(self.wrong_kind(wanted)) }
+    }
+
+    /// The problem of this file having been given in place of what is `wanted`.
+    pub fn wrong_kind(&self, wanted: impl fmt::Display) -> Problem {
+        let (name, purpose) = self.kind().words();
+        let remedy = format!("check that it is the right file; {purpose}");
+        self.whole_problem(format!("this looks like {name}, not {wanted}"), remedy)
+    }
+}
+
+/// A table's header, or a bare key and its `=`. A spreadsheet's `sep=;` is neither.
+fn is_toml_line(line: &str) -> bool {
+    let is_key = |key: &str| {
+        !key.is_empty() && key.chars().all(|c| c.is_ascii_alphanumeric() || "_-.".contains(c))
+    };
+    is_key(line.trim_matches(['[', ']'])) && line.starts_with('[')
+        || line.split_once('=').is_some_and(|(key, _)| is_key(key.trim_end()) && key != "sep")
+}
+
+fn stated_kind(line: &str) -> Option<Kind> {
+    let value = line.strip_prefix("kind")?.trim_start().strip_prefix('=')?;
+    match value.split(['"', '\'']).nth(1)? {
+        "tree" => Some(Kind::Tree),
+        "autopilot" => Some(Kind::Autopilot),
+        "habits" => Some(Kind::Habits),
+        "course" => Some(Kind::Course),
+        _ => None,
+    }
+}

@@ -1,0 +1,203 @@
+//! QGroundControl's `.plan` files. Keys that Wilco has no use for are passed over.
+
+use serde::Deserialize;
+use serde::de::IgnoredAny;
+
+use super::item::{Command, Fields, Item, Spot, place, radius, speed, whole};
+use super::station::Station;
+use crate::input::{Flaw, Problem, Within};
+use crate::mission::LatLon;
+use crate::world::Keep;
+
+/// The `MAV_TYPE`s that fly at `hoverSpeed`: multirotors and helicopters.
+const ROTORCRAFT: [f64; 9] = [2.0, 3.0, 4.0, 13.0, 14.0, 15.0, 29.0, 35.0, 43.0];
+
+/// Numbers of which any may be null.
+type Numbers = Vec<Option<f64>>;
+
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+struct RawPlan {
+    file_type: Option<String>,
+    mission: Option<RawMission>,
+    geo_fence: Option<RawFence>,
+    rally_points: Option<RawRally>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+struct RawMission {
+    planned_home_position: Option<Numbers>,
+    cruise_speed: Option<f64>,
+    hover_speed: Option<f64>,
+    vehicle_type: Option<f64>,
+    items: Vec<RawItem>,
+}
+
+/// A simple item has a `command`; a complex one has a `complexItemType`.
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+struct RawItem {
+    command: Option<f64>,
+    frame: Option<f64>,
+    do_jump_id: Option<f64>,
+    params: Numbers,
+    /// Older plans keep the last three parameters here.
+    coordinate: Numbers,
+    complex_item_type: Option<String>,
+    #[serde(rename = "TransectStyleComplexItem")]
+    transects: Option<RawTransects>,
+    #[serde(alias = "loiterCoordinate")]
+    landing_approach_coordinate: Numbers,
+    land_coordinate: Numbers,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct RawTransects {
+    #[serde(rename = "Items")]
+    items: Vec<RawItem>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct RawFence {
+    circles: Vec<RawCircle>,
+    polygons: Vec<RawPolygon>,
+    /// Version 1's only boundary.
+    polygon: Vec<Numbers>,
+    #[serde(rename = "breachReturn")]
+    breach_return: Option<IgnoredAny>,
+}
+
+#[derive(Deserialize)]
+struct RawCircle {
+    circle: RawDisc,
+    inclusion: bool,
+}
+
+#[derive(Deserialize)]
+struct RawDisc {
+    center: Numbers,
+    radius: f64,
+}
+
+#[derive(Deserialize)]
+struct RawPolygon {
+    polygon: Vec<Numbers>,
+    inclusion: bool,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct RawRally {
+    points: Vec<IgnoredAny>,
+}
+
+pub(super) fn read(station: &mut Station) -> Result<(), Problem> {
+    let source = station.source;
+    let plan: RawPlan = source.parse_json()?;
+    if plan.file_type.as_deref() != Some("Plan") && plan.mission.is_none() {
+        let cause = "this JSON is not a QGroundControl plan: it has no `\"fileType\": \"Plan\"`";
+        return Err(source.whole_problem(cause, "in QGroundControl's Plan view, use File, Save As"));
+    }
+    match plan.mission {
+        Some(mission) => read_mission(station, &mission)?,
+        None => station.lacks_mission = true,
+    }
+    station.leave_out("rally point", plan.rally_points.map_or(0, |rally| rally.points.len()));
+    read_fence(station, &plan.geo_fence.unwrap_or_default())
+}
+
+fn read_mission(station: &mut Station, mission: &RawMission) -> Result<(), Problem> {
+    let source = station.source;
+    let at = |key| move |flaw: Flaw| source.locate_json(flaw.key(key).key("mission"));
+    let home = located(0, mission.planned_home_position.as_deref().unwrap_or_default());
+    station.home = home.place().map_err(at("plannedHomePosition"))?;
+    let hovers = mission.vehicle_type.is_some_and(|vehicle| ROTORCRAFT.contains(&vehicle));
+    let (key, stated) = match (hovers, mission.hover_speed) {
+        (true, Some(mps)) => ("hoverSpeed", Some(mps)),
+        _ => ("cruiseSpeed", mission.cruise_speed),
+    };
+    station.speed_mps = stated.map(speed).transpose().map_err(at(key))?;
+    for (outer, item) in mission.items.iter().enumerate() {
+        let spot = Spot::Item(outer, None);
+        match (&item.complex_item_type, &item.transects) {
+            (_, Some(transects)) if !transects.items.is_empty() => {
+                for (inner, item) in transects.items.iter().enumerate() {
+                    read_simple(station, item, Spot::Item(outer, Some(inner)))?;
+                }
+            }
+            (Some(_), _) if !item.land_coordinate.is_empty() => {
+                station.push(None, located(16, &item.landing_approach_coordinate), spot)?;
+                station.push(None, located(21, &item.land_coordinate), spot)?;
+            }
+            (Some(kind), _) if kind == "StructureScan" => {
+                station.leave_out(super::STRUCTURE_SCAN, 1)
+            }
+            (Some(_), _) => station.leave_out(super::EMPTY_PATTERN, 1),
+            (None, _) => read_simple(station, item, spot)?,
+        }
+    }
+    Ok(())
+}
+
+fn read_simple(station: &mut Station, item: &RawItem, spot: Spot) -> Result<(), Problem> {
+    let parts = || {
+        let remedy = "save the plan again from QGroundControl";
+        let command =
+            item.command.ok_or_else(|| Flaw::new("this item has no `command`", remedy))?;
+        let mut params = [f64::NAN; 7];
+        let given = item.params.iter().chain(&item.coordinate);
+        params.iter_mut().zip(given).for_each(|(param, value)| *param = value.unwrap_or(f64::NAN));
+        let number = item.do_jump_id.map(|id| whole("`doJumpId`", id)).transpose()?;
+        Ok((number, Fields::new(command, item.frame.unwrap_or(0.0), params)?))
+    };
+    let (number, fields) = parts().map_err(|flaw| spot.problem(station.source, flaw))?;
+    station.push(number, fields, spot)
+}
+
+/// A command at `[latitude, longitude, ...]`.
+fn located(command: u32, coordinate: &[Option<f64>]) -> Fields {
+    let part = |i: usize| coordinate.get(i).copied().flatten().unwrap_or(f64::NAN);
+    Fields { command, frame: 0, params: [0.0, 0.0, 0.0, 0.0, part(0), part(1), part(2)] }
+}
+
+fn read_fence(station: &mut Station, fence: &RawFence) -> Result<(), Problem> {
+    let keep = |inclusion| if inclusion { Keep::In } else { Keep::Out };
+    let mut add = |spot: Spot, command: Result<Command, Flaw>| {
+        let command = command.map_err(|flaw| spot.problem(station.source, flaw))?;
+        station.items.push(Item { number: None, command, spot });
+        Ok::<(), Problem>(())
+    };
+    let polygons = fence.polygons.iter().enumerate();
+    let polygons =
+        polygons.map(|(i, raw)| (Spot::Fence("polygons", i), &raw.polygon, raw.inclusion));
+    for (spot, corners, inclusion) in
+        polygons.chain([(Spot::Fence("polygon", 0), &fence.polygon, true)])
+    {
+        for corner in corners {
+            let of = corners.len();
+            add(
+                spot,
+                point(corner).map(|place| Command::Corner { keep: keep(inclusion), of, place }),
+            )?;
+        }
+    }
+    for (i, RawCircle { circle, inclusion }) in fence.circles.iter().enumerate() {
+        let command = point(&circle.center).and_then(|centre| {
+            let radius_m = radius(circle.radius).key("radius").key("circle")?;
+            Ok(Command::Circle { keep: keep(*inclusion), centre: Some(centre), radius_m })
+        });
+        add(Spot::Fence("circles", i), command)?;
+    }
+    station.leave_out("fence return point", fence.breach_return.iter().len());
+    Ok(())
+}
+
+fn point(numbers: &Numbers) -> Result<LatLon, Flaw> {
+    match numbers[..] {
+        [Some(latitude), Some(longitude), ..] => place(latitude, longitude),
+        _ => Err(Flaw::new("this fence point has no position", "give it as [latitude, longitude]")),
+    }
+}

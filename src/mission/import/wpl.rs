@@ -1,0 +1,86 @@
+//! `QGC WPL` files, from Mission Planner and MAVProxy: a header, then twelve fields a row.
+
+use arrayvec::ArrayVec;
+
+use super::item::{Fields, Spot, whole};
+use super::station::Station;
+use crate::input::{Flaw, Problem, count, quoted};
+
+const FIELDS: [&str; 12] = [
+    "sequence number",
+    "current flag",
+    "frame",
+    "command",
+    "first parameter",
+    "second parameter",
+    "third parameter",
+    "fourth parameter",
+    "latitude",
+    "longitude",
+    "altitude",
+    "autocontinue flag",
+];
+
+/// MAVLink's plain waypoint, which is also how home is written.
+const WAYPOINT: u32 = 16;
+
+pub(super) fn read(station: &mut Station) -> Result<(), Problem> {
+    let source = station.source;
+    let lines = source.text().split_inclusive('\n').scan(0, |next, line| {
+        let at = std::mem::replace(next, *next + line.len());
+        Some((Spot::Row(at), line.split('#').next().unwrap_or_default().trim()))
+    });
+    let mut rows = lines.filter(|(_, row)| !row.is_empty());
+    let Some((spot, header)) = rows.next() else { return Ok(()) };
+    let mut expects_home = match header.split_whitespace().nth(2) {
+        Some("110") => true,
+        Some("120") => false,
+        _ => {
+            let cause = format!("{} is not a version that Wilco reads", quoted(header));
+            return Err(spot.problem(source, Flaw::new(cause, "save it as QGC WPL 110 or 120")));
+        }
+    };
+    for (spot, row) in rows {
+        let at_row = |flaw| spot.problem(source, flaw);
+        let (number, fields) = parse(row).map_err(at_row)?;
+        if std::mem::take(&mut expects_home)
+            && number == 0
+            && matches!(fields.command, 0 | WAYPOINT)
+        {
+            station.home = fields.place().map_err(at_row)?;
+        } else {
+            station.push(Some(number), fields, spot)?;
+        }
+    }
+    Ok(())
+}
+
+/// A row's sequence number and item.
+fn parse(row: &str) -> Result<(u64, Fields), Flaw> {
+    let words: ArrayVec<_, 13> = row.split_whitespace().take(13).collect();
+    if words.len() != FIELDS.len() {
+        let cause =
+            format!("this row has {}, not 12", count(row.split_whitespace().count(), "field"));
+        return Err(Flaw::new(
+            cause,
+            "separate twelve numbers with tabs or spaces, or start a comment with #",
+        ));
+    }
+    let mut numbers = [0.0; 12];
+    for ((number, word), what) in numbers.iter_mut().zip(words).zip(FIELDS) {
+        // White space parts the fields and nobody groups thousands here, so a comma is a decimal mark.
+        let parsed = word.parse().or_else(|_| word.replace(',', ".").parse::<f64>());
+        *number = parsed.ok().filter(|number| !number.is_infinite()).ok_or_else(|| {
+            Flaw::new(
+                format!("the {what}, {}, is not a finite number", quoted(word)),
+                "write a plain number",
+            )
+        })?;
+    }
+    let [number, _, frame, command, params @ .., _] = numbers;
+    let fields = Fields::new(command, frame, params)?;
+    if fields.command == WAYPOINT && (params[4].is_nan() || params[5].is_nan()) {
+        return Err(Flaw::new("the waypoint's position is NaN", "give its latitude and longitude"));
+    }
+    Ok((whole("the sequence number", number)?, fields))
+}
