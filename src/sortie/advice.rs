@@ -20,7 +20,10 @@ impl Sortie {
         let at_s = self.picture.turn_point_s.min(self.picture.urgent_turn_point_s());
         let waypoint =
             self.picture.reached + self.agenda.arrivals_s().filter(|&s| s <= at_s).count();
-        if waypoint >= self.picture.route.len() || self.is_past_limit(at_s) {
+        if waypoint >= self.picture.route.len()
+            || self.is_past_limit(at_s)
+            || self.picture.is_lost_by(at_s)
+        {
             return;
         }
         self.perceive();

@@ -2,9 +2,10 @@
 
 use std::sync::Arc;
 
+use super::airframe::F16;
 use super::{
-    ACCELERATIONS, Answer, Authority, Command, Concern, Event, Order, Outcome, ProposalId, Refusal,
-    Sortie,
+    ACCELERATIONS, Answer, Authority, Command, Concern, Event, Level, Order, Outcome, ProposalId,
+    Refusal, Sortie,
 };
 use crate::input::plain;
 use crate::mission::Mode;
@@ -117,7 +118,15 @@ impl Sortie {
                 }
             }
             Command::Replace(mission) if mission == picture.mission => {}
-            Command::Replace(mission) => self.emit_with_news(Event::MissionReplaced { mission }),
+            Command::Replace(mission) => match F16::of(&mission, &self.setup) {
+                Ok(f16) => {
+                    self.f16 = f16;
+                    self.emit_with_news(Event::MissionReplaced { mission });
+                }
+                Err(problem) => {
+                    self.announce(Level::Caution, format!("not reloaded: {}", problem.cause))
+                }
+            },
             Command::Quit => self.end(Outcome::Quit),
             Command::Interrupt => self.end(Outcome::Interrupted),
         }

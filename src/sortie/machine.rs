@@ -8,10 +8,12 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use super::agenda::Agenda;
+use super::airframe::F16;
 use super::script::Cues;
 use super::{
     Answer, Event, INSTANT_S, Level, Manoeuvre, Outcome, Picture, Record, Response, Stopwatch,
 };
+use crate::autopilot::Autopilot;
 use crate::input::Problem;
 use crate::mission::Mission;
 use crate::pilot::{Pilot, PilotKind, Rulebook};
@@ -35,6 +37,8 @@ pub struct Setup {
     pub pilot: PilotKind,
     /// Its tree.
     pub rulebook: Arc<Rulebook>,
+    /// The clone that flies the F-16 airframe, if not the built-in one.
+    pub autopilot: Option<Arc<Autopilot>>,
     /// The clock that times its decisions.
     pub stopwatch: Arc<Stopwatch>,
     /// How much is worked out.
@@ -45,7 +49,13 @@ impl Setup {
     /// The default pilot in full detail, with a stopwatch that stands still.
     pub fn new(rulebook: Arc<Rulebook>) -> Self {
         let stopwatch = Arc::new(|| Duration::ZERO);
-        Self { pilot: PilotKind::Default, rulebook, stopwatch, detail: Detail::Full }
+        Self {
+            pilot: PilotKind::Default,
+            rulebook,
+            autopilot: None,
+            stopwatch,
+            detail: Detail::Full,
+        }
     }
 }
 
@@ -54,6 +64,7 @@ pub struct Sortie {
     pub(super) picture: Picture,
     pub(super) setup: Setup,
     pub(super) pilot: Pilot,
+    pub(super) f16: Option<F16>,
     pub(super) agenda: Agenda,
     pub(super) cues: Cues,
     /// When the last answer key came, obeyed or not, on the wall clock.
@@ -93,6 +104,7 @@ impl Sortie {
     fn at(picture: Picture, setup: Setup) -> Result<Self, Problem> {
         Ok(Self {
             pilot: Pilot::new(setup.pilot, setup.rulebook.clone()),
+            f16: F16::of(&picture.mission, &setup)?,
             cues: Cues::pending(&picture),
             picture,
             setup,
@@ -214,6 +226,7 @@ impl Sortie {
             _ => (self.setup.detail == Detail::Full)
                 .then(|| self.pilot.appraise(&picture.situation(&picture.truth), order.turn)),
         };
+        leg.f16 = self.f16.as_ref().map(|f16| f16.fly(picture.leg.as_deref(), &leg));
         self.emit(Event::Leg(Arc::new(leg)));
         self.reconcile();
     }
@@ -259,6 +272,8 @@ impl Sortie {
     fn outcome(&self) -> Option<Outcome> {
         if self.picture.route_ahead().is_empty() {
             Some(Outcome::Arrived)
+        } else if self.picture.is_lost_by(self.picture.time_s) {
+            Some(Outcome::Crashed)
         } else {
             (self.is_at_turn_point() && self.is_past_limit(self.picture.time_s))
                 .then_some(Outcome::OutOfTime)

@@ -7,6 +7,7 @@
 mod action;
 mod advice;
 mod agenda;
+mod airframe;
 mod alert;
 mod authority;
 mod command;
@@ -26,6 +27,7 @@ mod track;
 mod watch;
 mod words;
 
+pub use airframe::Stage;
 pub use alert::{Alert, Concern, Level};
 pub use command::Command;
 pub use comparison::{Comparison, Query};
@@ -39,14 +41,10 @@ pub use rehearsal::idle_faults;
 pub use tally::{Exposure, Tally};
 pub use track::{Manoeuvre, Stretch};
 
+use crate::autopilot::rounded;
+
 /// Reads the real time since any fixed moment. It only times decisions, and never affects them.
 pub type Stopwatch = dyn Fn() -> std::time::Duration + Send + Sync;
 
 /// Two times closer than this, in seconds, are the same moment.
 const INSTANT_S: f64 = 1e-6;
-
-/// A number cut to so many decimals, so that it is short in the log. Adding zero turns -0 into 0.
-pub(crate) fn rounded(value: f64, decimals: i32) -> f64 {
-    let scale = 10_f64.powi(decimals);
-    (value * scale).round() / scale + 0.0
-}

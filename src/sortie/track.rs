@@ -2,9 +2,10 @@
 
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
+use itertools::{Either, Itertools};
 use serde::{Deserialize, Serialize};
 
-use super::Order;
+use super::{INSTANT_S, Order, Stage};
 use crate::pilot::Appraisal;
 use crate::world::{Aircraft, Heading, Leg, Pose};
 
@@ -63,17 +64,21 @@ pub struct Manoeuvre {
     /// The true cost of the turn flown beside the best turn's. Never for the trainee's screen.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub appraisal: Option<Appraisal>,
+    /// How the cloned autopilot flies it. The ideal airframe flies the commanded arc exactly.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub f16: Option<Stage>,
 }
 
 impl Manoeuvre {
     pub(super) fn new(from_s: f64, start: Pose, order: Order, aircraft: Aircraft) -> Self {
         let (seconds, length_km) = (aircraft.step_s, aircraft.step_km());
-        Self { from_s, start, order, seconds, length_km, appraisal: None }
+        Self { from_s, start, order, seconds, length_km, appraisal: None, f16: None }
     }
 
     /// The mission time at its end.
     pub fn to_s(&self) -> f64 {
-        self.from_s + self.seconds
+        let lost = self.f16.as_ref().filter(|stage| stage.track.crash.is_some());
+        self.from_s + lost.map_or(self.seconds, |stage| stage.track.seconds())
     }
 
     /// The heading that it is to end on.
@@ -83,17 +88,28 @@ impl Manoeuvre {
 
     /// The pose at a mission time, or at the nearer end.
     pub fn pose_at(&self, time_s: f64) -> Pose {
-        self.whole().pose_at(time_s)
+        let arc = self.arcs().find_or_last(|arc| time_s < arc.to_s);
+        arc.map_or(self.start, |arc| arc.pose_at(time_s))
     }
 
     /// The path between two mission times.
     pub fn stretches(&self, from_s: f64, to_s: f64) -> impl Iterator<Item = Stretch> + '_ {
-        self.whole().between(from_s, to_s).into_iter()
+        (self.arcs().take_while(move |arc| arc.from_s < to_s))
+            .filter_map(move |arc| arc.between(from_s, to_s))
     }
 
-    fn whole(&self) -> Stretch {
-        let leg = Leg::new(self.start, self.order.turn, self.length_km);
-        Stretch { from_s: self.from_s, to_s: self.to_s(), leg }
+    fn arcs(&self) -> impl Iterator<Item = Stretch> + '_ {
+        let (from_s, to_s) = (self.from_s, self.to_s());
+        let Some(Stage { track, .. }) = &self.f16 else {
+            let leg = Leg::new(self.start, self.order.turn, self.length_km);
+            return Either::Left(std::iter::once(Stretch { from_s, to_s, leg }));
+        };
+        let time_s = move |arcs: usize| match from_s + track.seconds_each() * arcs as f64 {
+            time_s if time_s < to_s - INSTANT_S => time_s,
+            _ => to_s,
+        };
+        let timed = move |(arc, leg)| Stretch { from_s: time_s(arc), to_s: time_s(arc + 1), leg };
+        Either::Right(track.legs(self.start).enumerate().map(timed))
     }
 }
 

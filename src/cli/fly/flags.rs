@@ -4,6 +4,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Instant;
 
+use crate::autopilot::Autopilot;
 use crate::input::{Flaw, Problem};
 use crate::mission::{Airframe, Mission, Mode};
 use crate::pilot::{PilotKind, Rulebook};
@@ -26,6 +27,9 @@ pub struct Flags {
     /// What flies the turns, in place of the mission's choice
     #[arg(long, value_enum)]
     pub airframe: Option<Airframe>,
+    /// Fly the F-16 airframe with this clone, in place of the built-in one
+    #[arg(long, value_name = "FILE", conflicts_with = "airframe")]
+    pub autopilot: Option<PathBuf>,
 }
 
 impl Flags {
@@ -34,7 +38,8 @@ impl Flags {
         let edited = mission.edited(|draft| {
             draft.mode = self.mode.unwrap_or(draft.mode);
             draft.seed = self.seed.unwrap_or(draft.seed);
-            draft.airframe = self.airframe.unwrap_or(draft.airframe);
+            let implied = self.autopilot.as_ref().map(|_| Airframe::F16);
+            draft.airframe = self.airframe.or(implied).unwrap_or(draft.airframe);
         });
         edited.map(Arc::new)
     }
@@ -42,8 +47,9 @@ impl Flags {
     /// The chosen pilot and tree, in full detail and timed by the real clock.
     pub fn setup(&self) -> Result<Setup, Problem> {
         let rulebook = self.tree.as_ref().map_or_else(Rulebook::builtin, Rulebook::load)?;
+        let autopilot = self.autopilot.as_ref().map(Autopilot::load).transpose()?.map(Arc::new);
         let began = Instant::now();
         let stopwatch = Arc::new(move || began.elapsed());
-        Ok(Setup { pilot: self.pilot, stopwatch, ..Setup::new(rulebook) })
+        Ok(Setup { pilot: self.pilot, autopilot, stopwatch, ..Setup::new(rulebook) })
     }
 }

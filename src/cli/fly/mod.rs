@@ -11,23 +11,25 @@ use clap::ValueEnum;
 
 use self::account::Account;
 pub(super) use self::flags::Flags;
-use super::progress;
+use super::{import, progress};
 use crate::log::{Header, Writer};
 use crate::mission::{self, Mode};
 use crate::sortie::{Detail, Simulated, Sortie};
 
 /// Fly a mission with no terminal, under a simulated operator.
 ///
-/// The mode is auto unless --mode says otherwise. It prints each leg and the outcome.
-/// A flight that has not arrived after 60 steps, or five times
-/// its route's straight length if that is more, ends there.
+/// The mode is auto unless --mode says otherwise. It prints each leg and the outcome. A flight
+/// that has not arrived after 60 steps, or five times its route's straight length if that is more,
+/// ends there.
 #[derive(Debug, clap::Args)]
 #[command(after_help = "Examples:
   wilco fly centre-line
   wilco fly faulty-sensor --mode consent --operator ideal --log ideal.jsonl")]
 pub struct Args {
-    /// A mission file, a ground-station plan, or a built-in mission's name
-    mission: PathBuf,
+    /// A mission file, a ground-station plan, or a built-in mission's name; then any fences and CSV
+    /// lists of threats
+    #[arg(required = true, value_name = "MISSION")]
+    files: Vec<PathBuf>,
     #[command(flatten)]
     flags: Flags,
     /// Who answers the prompts
@@ -43,7 +45,9 @@ pub struct Args {
 
 pub fn run(args: Args) -> anyhow::Result<()> {
     let flags = Flags { mode: args.flags.mode.or(Some(Mode::Auto)), ..args.flags };
-    let mission = flags.apply(&mission::load(&args.mission)?)?;
+    let opened = mission::open(&args.files, &Default::default())?;
+    import::tell(&opened)?;
+    let mission = flags.apply(&opened.mission)?;
     let mut operator = args.operator;
     let mut setup = flags.setup()?;
     if args.log.is_none() && operator != Simulated::Ideal {

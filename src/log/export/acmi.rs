@@ -6,12 +6,14 @@ use std::ops::Range;
 use chrono::{SecondsFormat, Utc};
 
 use super::{Known, Sink, changes_world, is_landmark, place, words};
+use crate::autopilot::rounded;
 use crate::input::plain;
 use crate::log::Header;
-use crate::sortie::{Event, Picture, rounded};
+use crate::sortie::{Event, Picture};
 use crate::world::{Heading, Keep, Point, Shape, Waypoint, Zone};
 
 const AIRCRAFT_ID: u64 = 1;
+const FOOT_M: f64 = 0.3048;
 const GRAVITY_MPS2: f64 = 9.806_65;
 /// Wilco's world is flat, so the aircraft is shown this many seconds' flight above the sea: 3,000 m
 /// for the jet and 150 m for a small drone.
@@ -139,8 +141,11 @@ impl Sink for Acmi<'_> {
             Heading::of(here.to_map(place(picture, pose.position + pose.heading.direction())));
         let turn_rate =
             picture.leg.as_ref().map_or(0.0, |leg| leg.order.turn.radians() / leg.seconds);
-        let roll_deg = (speed_mps * turn_rate / GRAVITY_MPS2).atan().to_degrees();
-        let altitude_m = speed_mps * HEIGHT_S;
+        let level_turn_deg = (speed_mps * turn_rate / GRAVITY_MPS2).atan().to_degrees();
+        let (roll_deg, altitude_m) = match picture.reading() {
+            Some(real) => (real.bank_deg, speed_mps * HEIGHT_S + real.altitude_error_ft * FOOT_M),
+            None => (level_turn_deg, speed_mps * HEIGHT_S),
+        };
         let (longitude, latitude, yaw_deg) =
             (here.longitude(), here.latitude(), rounded(yaw.degrees(), 2) % 360.0);
         write!(

@@ -6,10 +6,11 @@ use chrono::SecondsFormat;
 use serde::Serialize;
 
 use super::{Sink, place, words};
+use crate::autopilot::rounded;
 use crate::input::cell;
 use crate::log::Header;
 use crate::mission::Mode;
-use crate::sortie::{Answer, Authority, Event, Picture, rounded};
+use crate::sortie::{Answer, Authority, Event, Picture};
 
 pub struct Csv<'a> {
     header: Header,
@@ -28,6 +29,8 @@ struct Row {
     longitude: Option<f64>,
     heading_deg: f64,
     clearance_km: Option<f64>,
+    bank_deg: Option<f64>,
+    altitude_error_ft: Option<f64>,
     mode: Mode,
     proposal: Option<u64>,
     turn_deg: Option<f64>,
@@ -58,6 +61,8 @@ impl<'a> Csv<'a> {
             longitude: earth.map(|place| rounded(place.longitude(), 8)),
             heading_deg: rounded(pose.heading.degrees(), 3) % 360.0,
             clearance_km: nearest.map(|(_, threat)| rounded(threat.clearance_km(pose.position), 6)),
+            bank_deg: picture.reading().map(|reading| reading.bank_deg),
+            altitude_error_ft: picture.reading().map(|reading| reading.altitude_error_ft),
             mode: picture.mode,
             ..Row::default()
         }
