@@ -1,1 +1,25 @@
-//! Grading and reports.
+//! Grading a flight by the true consequence of each decision.
+//!
+//! A [`Grader`] is shown a flight's records in order and gives a [`Debrief`]. It reads the
+//! appraisals that the flight logged, so a log is graded alike by every later release and tree.
+
+mod baseline;
+mod detection;
+mod findings;
+mod grader;
+mod pass;
+mod report;
+mod scores;
+mod sentence;
+mod summary;
+mod unnoticed;
+
+pub use baseline::{Baseline, Baselines};
+pub use detection::{Detection, Grade};
+pub use findings::{Blunder, Costly, Decided, Mistake, loss_words};
+pub use grader::{Grader, moment_before};
+pub use pass::{PassMark, Verdict};
+pub use report::Report;
+pub use scores::{ResponseTimes, Score};
+pub use sentence::fault_words;
+pub use summary::Debrief;

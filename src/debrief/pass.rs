@@ -1,0 +1,180 @@
+//! Pass marks: what a flight must achieve, and the reason that it did or did not.
+
+use itertools::Itertools;
+use serde::{Deserialize, Serialize};
+
+use super::Debrief;
+use crate::input::{Flaw, check_range};
+use crate::sortie::{Answer, Outcome};
+
+/// What a flight must achieve. The default asks only that it arrive.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct PassMark {
+    /// Whether it must reach its target. If not, it must still be flown to its end.
+    pub arrive: bool,
+    /// The least bad advice refused.
+    pub min_hits: Option<u32>,
+    /// The most bad advice flown.
+    pub max_misses: Option<u32>,
+    /// The most good advice refused.
+    pub max_false_alarms: Option<u32>,
+    /// The most prompts left unanswered while the link was up.
+    pub max_timed_out: Option<u32>,
+    /// The most unnoticed intrusions.
+    pub max_unnoticed: Option<u32>,
+    /// The most zones crossed.
+    pub max_zones_crossed: Option<u32>,
+    /// The least sensitivity.
+    pub min_d_prime: Option<f64>,
+    /// The highest cost, in steps.
+    pub max_cost: Option<f64>,
+    /// The highest cost, over that of the automation alone.
+    pub max_cost_ratio: Option<f64>,
+    /// The most seconds inside threats.
+    pub max_threat_s: Option<f64>,
+    /// The slowest median answer, in wall-clock seconds.
+    pub max_response_s: Option<f64>,
+    /// The least share, from 0 to 1, of the questions with a right answer.
+    pub min_awareness: Option<f64>,
+}
+
+/// Pass or fail.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Verdict {
+    /// Whether the mark was met.
+    pub passed: bool,
+    /// Why, in a sentence.
+    pub reason: String,
+}
+
+/// One figure of a pass mark.
+struct Limit {
+    key: &'static str,
+    what: &'static str,
+    value: f64,
+    /// None where the flight gives no such figure, which fails.
+    measure: fn(&Debrief) -> Option<f64>,
+}
+
+impl Default for PassMark {
+    fn default() -> Self {
+        Self {
+            arrive: true,
+            min_hits: None,
+            max_misses: None,
+            max_false_alarms: None,
+            max_timed_out: None,
+            max_unnoticed: None,
+            max_zones_crossed: None,
+            min_d_prime: None,
+            max_cost: None,
+            max_cost_ratio: None,
+            max_threat_s: None,
+            max_response_s: None,
+            min_awareness: None,
+        }
+    }
+}
+
+impl PassMark {
+    /// Refuses a figure that is not a number, or is out of range.
+    pub fn validate(&self) -> Result<(), Flaw> {
+        self.limits().try_for_each(|Limit { key, value, .. }| {
+            let range = match key {
+                "min_awareness" => 0.0..=1.0,
+                "min_d_prime" => -10.0..=10.0,
+                _ => 0.0..=1e9,
+            };
+            check_range(key, value, range).map(drop)
+        })
+    }
+
+    /// For a briefing: `arrive; misses at most 1; d' at least 1.5`.
+    pub fn words(&self) -> String {
+        let goal = if self.arrive { "arrive" } else { "fly to the end" };
+        let limits = self.limits().map(|limit| format!("{} {}", limit.what, limit.bound()));
+        std::iter::once(goal.to_owned()).chain(limits).join("; ")
+    }
+
+    /// Holds a flight against the mark. A failure's reason names all that fell short.
+    pub fn judge(&self, debrief: &Debrief) -> Verdict {
+        let finished = match debrief.outcome {
+            Some(Outcome::Arrived) => Ok("arrived".to_owned()),
+            Some(outcome) if !self.arrive && !outcome.can_resume() => Ok("flew to the end".into()),
+            _ => Err(format!("did not arrive ({})", debrief.outcome_words())),
+        };
+        let results = std::iter::once(finished).chain(self.limits().map(|l| l.check(debrief)));
+        let (met, unmet): (Vec<_>, Vec<_>) = results.partition_result();
+        let passed = unmet.is_empty();
+        Verdict { passed, reason: if passed { met } else { unmet }.join("; ") }
+    }
+
+    fn limits(&self) -> impl Iterator<Item = Limit> {
+        let limit = |key, what, value: Option<f64>, measure| {
+            value.map(|value| Limit { key, what, value, measure })
+        };
+        let count = |key, what, value: Option<u32>, measure| {
+            limit(key, what, value.map(f64::from), measure)
+        };
+        [
+            count("min_hits", "hits", self.min_hits, |d| Some(d.detection().hits as f64)),
+            count("max_misses", "misses", self.max_misses, |d| Some(d.detection().misses as f64)),
+            count("max_false_alarms", "false alarms", self.max_false_alarms, |d| {
+                Some(d.detection().false_alarms as f64)
+            }),
+            count("max_timed_out", "time-outs", self.max_timed_out, |d| {
+                let responses = d.decisions.iter().map(|decided| decided.response);
+                Some(responses.filter(|r| r.answer == Answer::TimedOut && !r.link_lost).count()
+                    as f64)
+            }),
+            count("max_unnoticed", "unnoticed intrusions", self.max_unnoticed, |d| {
+                Some(d.unnoticed() as f64)
+            }),
+            count("max_zones_crossed", "zones crossed", self.max_zones_crossed, |d| {
+                Some(d.tally.zones.len() as f64)
+            }),
+            limit("min_d_prime", "d'", self.min_d_prime, |d| d.detection().d_prime()),
+            limit("max_cost", "cost", self.max_cost, |d| Some(d.tally.cost())),
+            limit("max_cost_ratio", "cost over the automation's", self.max_cost_ratio, |d| {
+                d.alone.map(|alone| d.tally.cost() / alone.cost)
+            }),
+            limit("max_threat_s", "seconds in threats", self.max_threat_s, |d| Some(d.threat_s())),
+            limit("max_response_s", "median seconds to answer", self.max_response_s, |d| {
+                d.response_times()
+                    .map(|times| times.median_s)
+                    .or(d.decisions.is_empty().then_some(0.0))
+            }),
+            limit("min_awareness", "share of questions right", self.min_awareness, |d| {
+                let marks = d.replies.iter().filter_map(|reply| reply.correct).collect_vec();
+                let right = marks.iter().filter(|&&right| right).count();
+                (!marks.is_empty()).then(|| right as f64 / marks.len() as f64)
+            }),
+        ]
+        .into_iter()
+        .flatten()
+    }
+}
+
+impl Limit {
+    fn is_least(&self) -> bool {
+        self.key.starts_with("min")
+    }
+
+    fn bound(&self) -> String {
+        format!("at {} {}", if self.is_least() { "least" } else { "most" }, self.value)
+    }
+
+    /// The figure beside its limit, as an error if it falls short.
+    fn check(&self, debrief: &Debrief) -> Result<String, String> {
+        let (what, bound) = (self.what, self.bound());
+        let Some(figure) = (self.measure)(debrief) else {
+            return Err(format!("{what} could not be measured ({bound})"));
+        };
+        // The figure is judged as it is shown, so that no reason reads "1.5 (at most 1.5)".
+        let figure = (figure * 100.0).round() / 100.0 + 0.0;
+        let met = if self.is_least() { figure >= self.value } else { figure <= self.value };
+        let words = format!("{what} {figure} ({bound})");
+        if met { Ok(words) } else { Err(words) }
+    }
+}

@@ -1,0 +1,35 @@
+//! A log, read once and graded.
+
+use std::path::{Path, PathBuf};
+
+use super::{Baselines, Debrief, Grader};
+use crate::input::Problem;
+use crate::log::{Header, Health, Replay, replay};
+use crate::sortie::Picture;
+
+/// A flight's debrief, with who flew it and the state of its log.
+#[derive(Clone, Debug)]
+pub struct Report {
+    /// Where the log is.
+    pub path: PathBuf,
+    /// Its date and operator.
+    pub header: Header,
+    /// What is wrong with it.
+    pub health: Health,
+    /// The picture at its end, with the whole track.
+    pub last: Picture,
+    /// Its grading.
+    pub debrief: Debrief,
+}
+
+impl Report {
+    /// Reads and grades a log. With `baselines`, it also flies the automation alone.
+    pub fn read(path: &Path, baselines: Option<&Baselines>) -> Result<Self, Problem> {
+        let mut grader = Grader::default();
+        let Replay { header, picture, health } =
+            replay(path, |record, picture| grader.observe(record, picture))?;
+        let mut debrief = grader.finish(&picture);
+        debrief.alone = baselines.and_then(|baselines| baselines.of(&debrief, path));
+        Ok(Self { path: path.into(), header, health, last: picture, debrief })
+    }
+}
