@@ -2,13 +2,19 @@
 
 use itertools::Itertools;
 
-use crate::world::{Aircraft, Heading, Leg, Point, Pose, Turn, nearest_on_segment};
+use crate::world::{Aircraft, Heading, Leg, Point, Pose, Turn, Waypoint, nearest_on_segment};
 
 /// A circle to reach.
 #[derive(Clone, Copy, Debug)]
 pub struct Goal {
     pub centre: Point,
     pub radius_km: f64,
+}
+
+impl From<&Waypoint> for Goal {
+    fn from(waypoint: &Waypoint) -> Self {
+        Self { centre: waypoint.position, radius_km: waypoint.radius_km }
+    }
 }
 
 /// The leg that runs straight between two points.
@@ -46,34 +52,31 @@ pub fn split(line: &[Point], km: f64) -> (Vec<Point>, Vec<Point>) {
 }
 
 /// Flies the `opening` turns, then follows a polyline that ends at the goal until it gets there.
-pub fn pursue(
+pub fn pursuit(
     aircraft: Aircraft,
-    mut pose: Pose,
+    start: Pose,
     opening: &[Turn],
     line: &[Point],
     goal: Goal,
-) -> Vec<Turn> {
+) -> impl Iterator<Item = Turn> {
     /// Bounds the work for an aircraft that can hardly turn.
     const MOST_LEGS: usize = 2000;
     // At a step and a half, an error dies away in two steps without overshoot.
     let lead_km = 1.5 * aircraft.step_km().max(aircraft.turn_radius_km());
-    let (mut turns, mut done_km) = (Vec::new(), 0.0);
-    while turns.len() < MOST_LEGS {
+    let (mut flying, mut done_km) = (Some(start), 0.0);
+    (0..MOST_LEGS).map_while(move |step| {
+        let pose = flying?;
         done_km = progress_km(line, pose.position, done_km, 2.0 * lead_km);
         let (aim, _) = point_along(line, done_km + lead_km);
-        let turn = match opening.get(turns.len()) {
+        let turn = match opening.get(step) {
             Some(&turn) => turn,
             None if aim == goal.centre && inside_turning_circle(aircraft, pose, goal) => Turn::NONE,
             None => toward(aircraft, pose, aim, lead_km),
         };
         let leg = aircraft.leg(pose, turn);
-        turns.push(leg.turn());
-        if !leg.spans_within(goal.centre, goal.radius_km).is_empty() {
-            break;
-        }
-        pose = leg.end();
-    }
-    turns
+        flying = leg.spans_within(goal.centre, goal.radius_km).is_empty().then(|| leg.end());
+        Some(leg.turn())
+    })
 }
 
 /// How far along a polyline the aircraft has come, looking only a little past where it last was.

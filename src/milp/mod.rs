@@ -42,7 +42,7 @@ impl Settings {
 
     /// The labeller of training examples.
     pub fn teacher() -> Self {
-        Self { node_limit: 60, ..Self::default() }
+        Self { node_limit: 120, ..Self::default() }
     }
 }
 
@@ -67,6 +67,12 @@ pub struct Plan {
 }
 
 impl Plan {
+    fn new(turns: impl Iterator<Item = Turn>, objective: f64, proven: bool, nodes: usize) -> Self {
+        // Rounding leaves specks of turn on a straight leg.
+        let tidy = |turn: Turn| if turn.degrees().abs() < 1e-6 { Turn::NONE } else { turn };
+        Self { turns: turns.map(tidy).collect(), objective, proven, nodes }
+    }
+
     /// The turn to fly now (equation 44).
     pub fn first_turn(&self) -> Turn {
         self.turns.first().copied().unwrap_or_default()

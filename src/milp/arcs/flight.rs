@@ -1,10 +1,13 @@
 //! A list of turns flown with the real motion, and its cost against a chosen set of obstacles.
 
+use std::collections::BTreeMap;
+
 use itertools::Itertools;
 
+use super::exit::Exit;
 use super::obstacle::{BREACH_COST, Obstacle};
 use crate::milp::line::{self, Goal};
-use crate::world::{Aircraft, Field, Leg, Point, Pose, Turn};
+use crate::world::{Aircraft, Field, Leg, Point, Pose, Threat, Turn};
 
 /// The weight on the square of each turn in radians: the paper's γ. Time alone is least when each
 /// turn overshoots and the next corrects it. A twelfth is just enough to end that weaving.
@@ -22,6 +25,7 @@ pub struct Task<'a> {
     pub field: &'a Field,
     /// The longest way that is flown. The rest of a longer one stays a polyline.
     pub reach_km: f64,
+    pub exit: Option<&'a Exit<'a>>,
 }
 
 #[derive(Clone)]
@@ -32,9 +36,25 @@ pub struct Flight {
     pub goal: Goal,
     /// The way on from the goal, if that is only a point on the way.
     pub beyond: Vec<Point>,
+    /// The legs after it arrives, if the task has an [`Exit`].
+    pub way_out: Vec<Leg>,
 }
 
-impl Task<'_> {
+impl<'a> Task<'a> {
+    /// The obstacles within a step of a path, each once.
+    pub fn obstacles_near(&self, path: impl Iterator<Item = Leg>) -> Vec<Obstacle<'a>> {
+        let (mut threats, mut zones) = (BTreeMap::new(), BTreeMap::new());
+        for leg in path {
+            let (middle, reach_km) = (leg.point_at(0.5), leg.length_km() / 2.0 + self.step_km());
+            let beside = |t: &Threat| leg.distance_km(t.centre) < t.radius_km + self.step_km();
+            threats.extend(self.field.threats_near(middle, reach_km).filter(|(_, t)| beside(t)));
+            let near = self.field.zones_near(middle, reach_km);
+            zones.extend(near.filter(|(_, zone)| zone.clearance_km(middle) <= reach_km));
+        }
+        let threats = threats.into_values().map(Obstacle::Threat);
+        threats.chain(zones.into_values().map(Obstacle::Zone)).collect()
+    }
+
     pub fn step_km(&self) -> f64 {
         self.aircraft.step_km()
     }
@@ -57,10 +77,15 @@ impl Task<'_> {
             legs.truncate(late + misses.position_min_by(f64::total_cmp).unwrap_or(0) + 1);
         }
         let turns = legs.iter().map(Leg::turn).collect();
+        let mut way_out = Vec::new();
         if let Some(last) = legs.last_mut() {
-            *last = last.part(0.0, arrival.unwrap_or_else(|| last.nearest_share(goal.centre)));
+            let share = arrival.unwrap_or_else(|| last.nearest_share(goal.centre));
+            if beyond.is_empty() {
+                way_out = self.way_out(last.part(share, 1.0));
+            }
+            *last = last.part(0.0, share);
         }
-        Flight { turns, legs, goal, beyond: beyond.to_vec() }
+        Flight { turns, legs, goal, beyond: beyond.to_vec(), way_out }
     }
 
     /// The time, the risk of these obstacles alone, and the price of any miss.
@@ -69,11 +94,11 @@ impl Task<'_> {
         legs.sum::<f64>() + MISS_COST * flight.miss_km(AIM) / self.step_km()
     }
 
-    /// What the linear programmes minimise: cost plus effort.
+    /// What the linear programmes minimise: cost, effort and the way out.
     pub fn merit(&self, flight: &Flight, obstacles: &[Obstacle]) -> f64 {
         let effort = (flight.turns.iter().zip(&flight.legs))
             .map(|(turn, leg)| EFFORT * turn.radians() * leg.turn().radians());
-        self.cost(flight, obstacles) + effort.sum::<f64>()
+        self.cost(flight, obstacles) + effort.sum::<f64>() + self.exit_cost(flight)
     }
 
     pub fn leg_cost(&self, leg: &Leg, obstacles: &[Obstacle]) -> f64 {
@@ -92,10 +117,14 @@ impl Task<'_> {
 
     /// The order of merit between finished plans: any crossing of a zone ranks before any cost.
     pub fn rank(&self, flight: &Flight) -> f64 {
-        let breach_km: f64 = flight.all_legs().map(|leg| self.field.breach_km(&leg)).sum();
-        let breach = if breach_km > 0.0 { 1.0 + breach_km / self.step_km() } else { 0.0 };
-        let miss = flight.miss_km(1.0) / self.step_km();
-        self.true_cost(flight) + BREACH_COST * breach + MISS_COST * miss
+        let breach = |legs: &mut dyn Iterator<Item = Leg>| {
+            let km: f64 = legs.map(|leg| self.field.breach_km(&leg)).sum();
+            if km > 0.0 { BREACH_COST * (1.0 + km / self.step_km()) } else { 0.0 }
+        };
+        // A crossing on the way out counts for less, since a later plan may yet avoid it.
+        let breaches =
+            breach(&mut flight.all_legs()) + breach(&mut flight.way_out.iter().copied()) / 10.0;
+        self.true_cost(flight) + breaches + MISS_COST * flight.miss_km(1.0) / self.step_km()
     }
 
     /// The flight itself if it arrives, or else its best ending by pursuit of the goal.
@@ -106,7 +135,8 @@ impl Task<'_> {
         let goal = flight.goal;
         let ending = |kept: usize| {
             let opening = &flight.turns[..kept];
-            let turns = line::pursue(self.aircraft, self.start, opening, &[goal.centre], goal);
+            let turns = line::pursuit(self.aircraft, self.start, opening, &[goal.centre], goal)
+                .collect_vec();
             self.fly(&turns, goal, &flight.beyond)
         };
         let count = flight.turns.len();
@@ -119,6 +149,28 @@ impl Flight {
     /// The legs flown, then the way beyond.
     pub fn all_legs(&self) -> impl Iterator<Item = Leg> {
         self.legs.iter().copied().chain(line::legs(&self.beyond))
+    }
+
+    /// Whether the two turn the same way round in all, and are still together after three legs.
+    pub fn opens_like(&self, other: &Self) -> bool {
+        let total = |flight: &Self| flight.legs.iter().map(|leg| leg.turn().degrees()).sum::<f64>();
+        let together = |(a, b): (&Leg, &Leg)| {
+            a.start().position.distance(b.start().position) < 1.5 * self.legs[0].length_km()
+        };
+        (total(self) - total(other)).abs() <= 180.0
+            && self.legs.iter().zip(&other.legs).nth(3).is_none_or(together)
+    }
+
+    /// The angle in radians through which it goes round a point. Its two sides differ by a circle.
+    pub fn sweep_about(&self, point: Point) -> f64 {
+        let corners = self.all_legs().flat_map(|leg| [leg.point_at(0.0), leg.point_at(0.5)]);
+        let spokes = corners.chain([self.end()]).map(|corner| corner - point);
+        spokes.tuple_windows().map(|(a, b)| a.perp_dot(b).atan2(a.dot(b))).sum()
+    }
+
+    /// The centre of the last circle to reach.
+    pub fn end(&self) -> Point {
+        self.beyond.last().copied().unwrap_or(self.goal.centre)
     }
 
     /// The distance by which it ends outside a share of the goal's radius.

@@ -1,14 +1,29 @@
 //! Polylines that fix which side of each obstacle is passed, and first flights along them.
 
-use itertools::Itertools;
+use std::f64::consts::PI;
 
-use super::flight::{Flight, Task};
+use itertools::{Itertools, iproduct};
+
+use super::flight::{AIM, Flight, Task};
 use super::obstacle::Obstacle;
 use crate::milp::line::{self, Goal};
 use crate::world::{Leg, Point, Turn};
 
 /// The radius, in steps, of a goal that is only a point on the way.
 const PASSING_RADIUS: f64 = 0.5;
+
+/// Openings, as the degrees turned one after another, each as hard as the aircraft can.
+const TURNS: &[&[f64]] = &[&[65.0], &[130.0], &[195.0], &[260.0]];
+/// Openings that make room and then come back. They are tried when the others lose half a circle.
+const REVERSALS: &[&[f64]] = &[
+    &[0.0, 195.0],
+    &[0.0, 0.0, 195.0],
+    &[-65.0, 260.0],
+    &[-65.0, 0.0, 260.0],
+    &[-110.0, 260.0],
+    &[-110.0, 0.0, 260.0],
+    &[65.0, 0.0, 260.0],
+];
 
 impl Task<'_> {
     /// Cuts a line to a distant waypoint at the horizon, or at the first clear point after it. The
@@ -53,10 +68,9 @@ impl Task<'_> {
         let ((first, enters), (last, leaves)) = (crossings().next()?, crossings().next_back()?);
         let (entry, exit) = (legs[first].point_at(enters.from), legs[last].point_at(leaves.to));
         let corners = |leg: &Leg| [leg.point_at(0.0), leg.point_at(0.5)];
-        let end = flight.beyond.last().copied().unwrap_or(flight.goal.centre);
         Some(obstacle.ways_round(entry, exit, self.step_km()).map(|way| {
             let before = legs[..first].iter().flat_map(corners).chain([legs[first].point_at(0.0)]);
-            let after = legs[last + 1..].iter().flat_map(corners).chain([end]);
+            let after = legs[last + 1..].iter().flat_map(corners).chain([flight.end()]);
             // Short of the edge, so that the line itself crosses no zone.
             let entry = legs[first].point_at(enters.from * 0.5);
             let exit = legs[last].point_at(0.5 + leaves.to * 0.5);
@@ -91,22 +105,21 @@ impl Task<'_> {
         }
     }
 
-    /// A guess, on the low side, at the cost of the best flight along a line.
-    pub fn estimate(&self, line: &[Point], goal: Goal, obstacles: &[Obstacle]) -> f64 {
-        let threats = obstacles.iter().filter(|o| matches!(o, Obstacle::Threat(_))).copied();
-        let threats = threats.collect_vec();
-        let risk: f64 = line::legs(line).map(|leg| self.risk(&leg, &threats)).sum();
-        0.95 * (line::length_km(line) - goal.radius_km) / self.step_km() + 0.4 * risk
+    /// A guess, on the low side, at the cost of the best flight along a path.
+    pub fn estimate(&self, path: impl Iterator<Item = Leg>, obstacles: &[Obstacle]) -> f64 {
+        let threats = Obstacle::threats(obstacles);
+        path.map(|leg| 0.95 * self.leg_cost(&leg, &[]) + 0.5 * self.risk(&leg, &threats)).sum()
     }
 
-    /// Flights along a line, best first. They differ in how they begin, because a line says nothing
-    /// of which way to turn onto it.
+    /// Flights along a line, and one that is `known` already, best first. They differ in how they
+    /// begin, because a line says nothing of how to turn onto it.
     pub fn flights_along(
         &self,
         line: &[Point],
         goal: Goal,
         obstacles: &[Obstacle],
-    ) -> Vec<(f64, Flight)> {
+        known: Option<Flight>,
+    ) -> Vec<Flight> {
         let (line, goal, beyond) = if line::length_km(line) > self.reach_km + goal.radius_km {
             let (line, beyond) = line::split(line, self.reach_km);
             let radius_km = PASSING_RADIUS * self.step_km();
@@ -114,18 +127,29 @@ impl Task<'_> {
         } else {
             (line.to_vec(), goal, Vec::new())
         };
-        let hard = self.aircraft.max_turn;
-        let opening = |degrees: f64| {
-            let steps = (degrees.abs() / hard.degrees()).ceil().min(500.0);
+        let turning = |degrees: f64| {
+            let steps =
+                (degrees.abs().max(1.0) / self.aircraft.max_turn.degrees()).ceil().min(500.0);
             vec![Turn::from_degrees(degrees / steps); steps as usize]
         };
-        let aim = Goal { radius_km: super::flight::AIM * goal.radius_km, ..goal };
-        [0.0, 65.0, -65.0, 130.0, -130.0, 195.0, -195.0, 260.0, -260.0]
-            .into_iter()
-            .map(|degrees| line::pursue(self.aircraft, self.start, &opening(degrees), &line, aim))
-            .map(|turns| self.fly(&turns, goal, &beyond))
-            .map(|flight| (self.merit(&flight, obstacles), flight))
-            .sorted_by(|a, b| a.0.total_cmp(&b.0))
-            .collect()
+        let aim = Goal { radius_km: AIM * goal.radius_km, ..goal };
+        let rated = |flight: Flight| (self.merit(&flight, obstacles), flight);
+        let flown = |opening: Vec<Turn>| {
+            let turns = line::pursuit(self.aircraft, self.start, &opening, &line, aim);
+            rated(self.fly(&turns.collect_vec(), goal, &beyond))
+        };
+        let either_way = |openings: &'static [&'static [f64]]| {
+            iproduct!(openings, [1.0, -1.0]).map(|(opening, side)| {
+                flown(opening.iter().flat_map(|degrees| turning(side * degrees)).collect())
+            })
+        };
+        let mut flights = vec![flown(Vec::new())];
+        flights.extend(either_way(TURNS).chain(known.map(rated)));
+        let least = flights.iter().fold(f64::INFINITY, |least, flight| least.min(flight.0));
+        if least * self.step_km() > line::length_km(&line) + PI * self.aircraft.turn_radius_km() {
+            flights.extend(either_way(REVERSALS));
+        }
+        flights.sort_by(|a, b| a.0.total_cmp(&b.0));
+        flights.into_iter().map(|(_, flight)| flight).collect()
     }
 }

@@ -4,7 +4,7 @@ use std::f64::consts::TAU;
 
 use itertools::Itertools;
 
-use crate::world::{Field, Keep, Leg, Point, Shape, Span, Threat, Zone, nearest_on_segment};
+use crate::world::{Keep, Leg, Point, Shape, Span, Threat, Zone, nearest_on_segment};
 
 /// The cost of a step on the wrong side of a zone: far above that of any way round.
 pub const BREACH_COST: f64 = 1000.0;
@@ -30,17 +30,10 @@ impl PartialEq for Obstacle<'_> {
     }
 }
 
-impl<'a> Obstacle<'a> {
-    /// Those that may come within `reach_km` of a leg.
-    pub fn near(
-        field: &'a Field,
-        leg: &Leg,
-        reach_km: f64,
-    ) -> impl Iterator<Item = Self> + use<'a> {
-        let (middle, reach_km) = (leg.point_at(0.5), leg.length_km() / 2.0 + reach_km);
-        let threats = field.threats_near(middle, reach_km).map(|(_, threat)| Self::Threat(threat));
-        let zones = field.zones_near(middle, reach_km).map(|(_, zone)| Self::Zone(zone));
-        threats.chain(zones.filter(move |zone| zone.clearance_km(middle) <= reach_km))
+impl Obstacle<'_> {
+    /// The threats among some obstacles.
+    pub fn threats(obstacles: &[Self]) -> Vec<Self> {
+        obstacles.iter().copied().filter(|obstacle| matches!(obstacle, Self::Threat(_))).collect()
     }
 
     /// The distance from a point to its edge, negative on the wrong side.

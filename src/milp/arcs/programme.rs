@@ -9,6 +9,7 @@ use good_lp::{
     Constraint, Expression, ProblemVariables, Solution, SolverModel, Variable, microlp, variable,
 };
 
+use super::exit::EXIT_WEIGHT;
 use super::flight::{AIM, EFFORT, Flight, MISS_COST, Task};
 use super::obstacle::Obstacle;
 use crate::world::{Leg, Point, Pose, Turn};
@@ -72,9 +73,7 @@ pub fn best_step(task: &Task, flight: &Flight, obstacles: &[Obstacle], trust: f6
                 let piece = leg.part(share(0.0), share(2.0));
                 let ahead = leg.pose_at(share(1.0)).heading.direction();
                 let segments = sideways_risk(task, &piece, ahead.perp(), obstacles, trust);
-                if segments.iter().flatten().any(|&(_, slope)| slope != 0.0) {
-                    lp.price(along(&moves[..k + 2], ahead.perp()), segments);
-                }
+                lp.price(along(&moves[..k + 2], ahead.perp()), segments);
                 let rise = rate(piece.point_at(1.0)) - rate(from);
                 for (slope, shift) in slopes.iter_mut().zip(&moves) {
                     *slope += rise * shift.dot(ahead);
@@ -106,6 +105,19 @@ pub fn best_step(task: &Task, flight: &Flight, obstacles: &[Obstacle], trust: f6
     let outward = offset.normalize_or(-ahead);
     lp.arrive(place(outward), place(outward.perp()), radius, MISS_COST + rate(end.position) - 1.0);
 
+    if let Some(exit) = task.exit {
+        // The way out swings rigidly about the end, with the last heading.
+        for piece in flight.way_out.iter().flat_map(|leg| [leg.part(0.0, 0.5), leg.part(0.5, 1.0)])
+        {
+            let middle = piece.pose_at(0.5);
+            let (left, arm) = (middle.heading.direction().perp(), middle.position - end.position);
+            let mut segments = sideways_risk(task, &piece, left, &exit.zones, trust);
+            segments.iter_mut().flatten().for_each(|(_, slope)| *slope *= EXIT_WEIGHT);
+            let swing = headings[count - 1] * (-arm.perp().dot(left) / step_km);
+            lp.price(along(&moves, left) + swing, segments);
+        }
+    }
+
     let Programme { variables, objective, rows } = lp;
     let model = variables.minimise(&objective).using(microlp).set_presolve(false);
     let solution = model.with_all(rows).solve().ok()?;
@@ -134,6 +146,9 @@ impl Programme {
 
     /// Charges for a quantity by the (width, slope) of each segment above zero, and below it.
     fn price(&mut self, mut quantity: Expression, segments: [Vec<(f64, f64)>; 2]) {
+        if segments.iter().flatten().all(|&(_, slope)| slope == 0.0) {
+            return;
+        }
         for (side, segments) in [1.0, -1.0].into_iter().zip(segments) {
             for (width, slope) in segments {
                 quantity.add_mul(-side, self.add(0.0, width, slope));

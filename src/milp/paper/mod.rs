@@ -120,8 +120,9 @@ fn furthest_in_lens(normal: Point, flown: f64, target: Point, to_go: f64) -> f64
 
 /// The plan when the search was stopped before its first solution: fly at the waypoint.
 fn straight_for(situation: &Situation, waypoint: &Waypoint, nodes: usize) -> Plan {
-    let goal = Goal { centre: waypoint.position, radius_km: waypoint.radius_km };
-    let turns = line::pursue(situation.aircraft, situation.pose, &[], &[goal.centre], goal);
+    let goal = Goal::from(waypoint);
+    let turns =
+        line::pursuit(situation.aircraft, situation.pose, &[], &[goal.centre], goal).collect_vec();
     let objective = Outlook::of(situation, turns.iter().copied()).cost;
     Plan { turns, objective, proven: false, nodes }
 }

@@ -152,8 +152,8 @@ impl Problem {
             let wanted = if stopped { heading } else { Heading::of(velocity) };
             let turn = (wanted - heading).limited(self.max_turn);
             heading = heading + turn;
-            if turn.degrees().abs() < 1e-6 { Turn::NONE } else { turn }
+            turn
         };
-        Plan { turns: states(accelerations).map(turn).collect(), objective, proven, nodes }
+        Plan::new(states(accelerations).map(turn), objective, proven, nodes)
     }
 }
