@@ -18,6 +18,8 @@ use crate::world::Point;
 const GAP: f64 = 0.01;
 /// The most ways of turning onto one line that become nodes.
 const OPENINGS: usize = 3;
+/// The steps that solving may take off an opening's estimate.
+const OPENING_SLACK: f64 = 1.5;
 
 /// Some obstacles, and a way that passes each on a chosen side.
 struct Node<'a> {
@@ -104,7 +106,7 @@ impl<'a> Search<'a> {
         }
         let best = distinct.remove(0);
         // One that cannot be the best here is dropped: the children try every opening afresh.
-        let to_beat = task.merit(&best, &obstacles);
+        let to_beat = task.merit(&best, &obstacles) + OPENING_SLACK;
         for flight in distinct {
             let estimate = task.estimate(flight.all_legs(), &obstacles);
             self.open.extend((estimate < to_beat).then(|| Node {
