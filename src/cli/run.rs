@@ -1,13 +1,169 @@
-//! `wilco run`.
+//! `wilco run`, and `wilco` alone: the live console.
 
-#[derive(Debug, clap::Args)]
-pub struct Args {}
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
-pub fn run(_args: Args) -> anyhow::Result<()> {
-    anyhow::bail!("`wilco run` is not built yet")
+use anyhow::ensure;
+
+use super::fly::Flags;
+use crate::input::{Problem, plain};
+use crate::log::{Header, Log, Recording, user_name};
+use crate::mission::{self, Mission};
+use crate::sortie::{Command, Outcome, Picture, Setup, Sortie};
+use crate::ui::live::{self, Live, Sources, Summary, summary_lines};
+use crate::ui::{Session, Stop, Theme};
+
+/// Fly a mission in the console.
+///
+/// It opens paused on the briefing. Space runs and pauses, y accepts a proposal, n rejects it,
+/// m compares it with the MILP's, ? lists every key, and q quits. Saving the mission or the tree
+/// in an editor takes effect in flight. Every flight is logged.
+#[derive(Debug, Default, clap::Args)]
+#[command(after_help = "Examples:
+  wilco run centre-line
+  wilco run my-mission.toml --mode exception --milp --log flight.jsonl
+  wilco run --resume flight.jsonl")]
+pub struct Args {
+    /// A mission file, a ground-station plan, or a built-in mission's name; without one, choose
+    mission: Option<PathBuf>,
+    #[command(flatten)]
+    flags: Flags,
+    /// Start with the MILP comparison shown
+    #[arg(long)]
+    milp: bool,
+    /// Write the log to this new file, or into this folder, and not to your data folder
+    #[arg(long, value_name = "FILE")]
+    log: Option<PathBuf>,
+    /// Who flies, for the log [default: your user name]
+    #[arg(long, value_name = "NAME")]
+    trainee: Option<String>,
+    /// Go on with the flight in this log, from where it was interrupted or quit
+    #[arg(long, value_name = "LOG")]
+    #[arg(conflicts_with_all = ["mission", "log", "trainee", "mode", "pilot", "seed", "airframe"])]
+    resume: Option<PathBuf>,
+    /// Use only 7-bit characters
+    #[arg(long)]
+    ascii: bool,
 }
 
 /// `wilco` with no command: choose a built-in mission and fly it.
 pub fn pick() -> anyhow::Result<()> {
-    anyhow::bail!("the console is not built yet")
+    run(Args::default())
+}
+
+pub fn run(args: Args) -> anyhow::Result<()> {
+    let mission = args.mission.as_deref().map(|path| load(path, &args.flags)).transpose()?;
+    let setup = args.flags.setup()?;
+    let name = args.mission.as_deref().map_or("MISSION".into(), shell_word);
+    ensure!(
+        Session::is_possible(),
+        "the console needs a terminal\n  help: fly without one by `wilco fly {name}`; over SSH, \
+         ask for one by `ssh -t`"
+    );
+    let recording = match (&args.resume, mission) {
+        (Some(log), _) => Some(args.resumed(log, setup.clone())?),
+        (None, mission) => mission.map(|mission| args.begun(mission, setup.clone())).transpose()?,
+    };
+
+    // What is printed waits until the terminal is given back, and is printed however that came about.
+    let mut flown = Vec::new();
+    let result = Session::open(Theme::detect(args.ascii)).map_err(Into::into).and_then(|mut session| {
+        match recording {
+            Some(recording) => Ok(args.fly(&mut session, recording, &mut flown).map(drop)?),
+            None => args.choose_and_fly(&mut session, &setup, &mut flown),
+        }
+    });
+    let printed = flown.iter().try_for_each(|(picture, log)| print_summary(picture, log));
+    result.and(printed.map_err(Into::into))
+}
+
+impl Args {
+    fn begun(&self, mission: Arc<Mission>, setup: Setup) -> anyhow::Result<Recording> {
+        let operator = self.trainee.clone().unwrap_or_else(user_name);
+        let header = Header::new(chrono::Local::now().fixed_offset(), operator);
+        Ok(Recording::begin(Sortie::new(mission, setup)?, header, self.log.as_deref())?)
+    }
+
+    fn resumed(&self, path: &Path, mut setup: Setup) -> Result<Recording, Problem> {
+        let log = Log::open(path)?;
+        if self.flags.tree.is_none() {
+            setup.rulebook = log.rulebook(log.last())?;
+        }
+        Recording::resume(&log, setup)
+    }
+
+    /// The files to watch. A built-in has none.
+    fn sources(&self) -> Sources {
+        let file = |path: &Option<PathBuf>| path.clone().filter(|path| path.is_file());
+        let mission = file(&self.mission).map(|path| {
+            let (paths, flags) = (vec![path.clone()], self.flags.clone());
+            (paths, Arc::new(move || load(&path, &flags)) as live::MissionLoader)
+        });
+        Sources { mission, tree: file(&self.flags.tree) }
+    }
+
+    fn choose_and_fly(
+        &self,
+        session: &mut Session,
+        setup: &Setup,
+        flown: &mut Vec<(Picture, PathBuf)>,
+    ) -> anyhow::Result<()> {
+        let builtins = mission::builtins().into_iter().filter(|builtin| !builtin.in_course);
+        let missions = builtins.map(|builtin| Ok((builtin.name, self.flags.apply(&builtin.load()?)?)));
+        let missions = missions.collect::<anyhow::Result<Vec<_>>>()?;
+        let mut picker = live::mission_picker(&missions);
+        while let Some(chosen) = session.run(&mut picker)? {
+            let recording = self.begun(missions[chosen].1.clone(), setup.clone())?;
+            let has_used_its_log = self.log.as_ref().is_some_and(|log| !log.is_dir());
+            if !self.fly(session, recording, flown)? || has_used_its_log {
+                break;
+            }
+        }
+        Ok(())
+    }
+
+    /// Flies to the end and shows the summary. Says whether the operator wants to go on.
+    fn fly(
+        &self,
+        session: &mut Session,
+        mut recording: Recording,
+        flown: &mut Vec<(Picture, PathBuf)>,
+    ) -> Result<bool, Stop> {
+        if self.milp {
+            recording.command(Command::Compare(true));
+        }
+        let mut live = Live::new(recording, session.waker()).watching(self.sources());
+        let result = live.fly(session);
+        let picture = live.picture().clone();
+        flown.push((picture.clone(), live.log_path().into()));
+        drop(live);
+        result?;
+        match picture.outcome {
+            Some(Outcome::Quit) => Ok(false),
+            _ => session.run(&mut Summary::new(picture)),
+        }
+    }
+}
+
+fn load(path: &Path, flags: &Flags) -> Result<Arc<Mission>, Problem> {
+    let flawed = |flaw: crate::input::Flaw| Problem::new(path.to_string_lossy(), flaw.cause, flaw.remedy);
+    flags.apply(&mission::load(path)?).map_err(flawed)
+}
+
+fn print_summary(picture: &Picture, log: &Path) -> io::Result<()> {
+    let mut stdout = io::stdout().lock();
+    writeln!(stdout, "{}", picture.mission.name)?;
+    let log = shell_word(log);
+    let next = match picture.outcome.is_none_or(Outcome::can_resume) {
+        true => ("resume", format!("wilco run --resume {log}")),
+        false => ("review", format!("wilco review {log}")),
+    };
+    let mut lines = summary_lines(picture).into_iter().chain([next]);
+    lines.try_for_each(|(heading, words)| writeln!(stdout, "  {heading:<8}{words}"))
+}
+
+/// A path as it can be typed into a shell.
+fn shell_word(path: &Path) -> String {
+    shell_words::quote(&plain(&path.to_string_lossy())).into()
 }

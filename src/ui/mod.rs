@@ -6,7 +6,9 @@
 
 pub mod cockpit;
 mod keys;
+pub mod live;
 pub mod map;
+pub mod panels;
 mod rig;
 mod screen;
 mod terminal;

@@ -135,7 +135,8 @@ impl Theme {
             if matches!(symbol.as_bytes(), [b' '..=b'~']) {
                 continue;
             }
-            if symbol.contains(char::is_control) {
+            // A no-break space has done its job by now, and not every font has it.
+            if symbol.contains(char::is_control) || symbol == "\u{a0}" {
                 cell.set_char(' ');
             } else if !self.unicode {
                 let mut letters = symbol.chars().next().map_or("?", in_ascii).chars();

@@ -11,7 +11,7 @@ mod scene;
 mod view;
 
 pub use paths::{Path, Stroke};
-pub use scene::{Mark, Scene};
+pub use scene::{Mark, Scene, short_name};
 pub use view::{Bounds, KEYS, MapAction, View};
 
 #[cfg(test)]

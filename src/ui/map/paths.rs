@@ -13,6 +13,8 @@ use crate::world::{Heading, Leg, Point, Pose, Turn};
 pub enum Stroke {
     /// Where the aircraft has been: an unbroken line.
     Flown,
+    /// The rest of the leg that it is on: the same line, fainter, ahead of it.
+    Committed,
     /// Where it goes if the advice is taken: `o`.
     Advised,
     /// Where it goes if the heading is held: `!`.
@@ -26,7 +28,7 @@ pub enum Stroke {
 impl Stroke {
     pub(super) fn symbol(self) -> char {
         match self {
-            Self::Flown => '|',
+            Self::Flown | Self::Committed => '|',
             Self::Advised => 'o',
             Self::Held => '!',
             Self::Own => '*',
@@ -38,6 +40,7 @@ impl Stroke {
     pub fn sample(self, theme: &Theme) -> (char, Style) {
         let style = match self {
             Self::Flown => Style::new(),
+            Self::Committed => theme.faint,
             Self::Advised => theme.good.bold(),
             Self::Held => theme.strong,
             Self::Own => theme.own,
@@ -75,7 +78,7 @@ impl<'a> Path<'a> {
         let spacing = if canvas.braille { 8 } else { 2 };
         let mut last = line.first().map(|first| first.0).filter(|_| canvas.braille);
         for (place, &(spot, point)) in line.iter().enumerate() {
-            if self.stroke != Stroke::Flown {
+            if !matches!(self.stroke, Stroke::Flown | Stroke::Committed) {
                 if last.is_none_or(|(x, y)| (spot.0 - x).abs() + 2 * (spot.1 - y).abs() >= spacing)
                 {
                     canvas.put(spot, symbol, style, Layer::Path);

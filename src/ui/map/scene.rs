@@ -55,10 +55,15 @@ pub struct Scene<'a> {
 impl<'a> Scene<'a> {
     /// A mission before it is flown.
     pub fn new(start: Point, route: &'a [Waypoint], field: &'a Field, units: Units) -> Self {
+        Self { route, ..Self::within(Bounds::of(start, route, field), field, units) }
+    }
+
+    /// A field with no route, in a frame of the caller's choosing.
+    pub fn within(bounds: Bounds, field: &'a Field, units: Units) -> Self {
         Self {
-            bounds: Bounds::of(start, route, field),
+            bounds,
             field,
-            route,
+            route: &[],
             reached: 0,
             units,
             aircraft: None,
@@ -235,8 +240,12 @@ impl<'a> Scene<'a> {
 }
 
 fn waypoint_label(waypoint: &Waypoint, spot: (i32, i32), style: Style) -> Label<'_> {
-    let text = waypoint.name.strip_prefix("the ").unwrap_or(&waypoint.name);
-    Label { text, spot, style, centred: false, vital: false }
+    Label { text: short_name(waypoint), spot, style, centred: false, vital: false }
+}
+
+/// A waypoint's name as a label, rather than in a sentence.
+pub fn short_name(waypoint: &Waypoint) -> &str {
+    waypoint.name.strip_prefix("the ").unwrap_or(&waypoint.name)
 }
 
 /// The longest bar of a round distance that fits in `room` cells: `|--50 km--|`, or `|--| 50 km`.

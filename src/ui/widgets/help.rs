@@ -5,7 +5,7 @@ use ratatui::layout::Rect;
 use ratatui::text::{Line, Span};
 use unicode_width::UnicodeWidthStr;
 
-use super::{Pager, centred, hang, pad};
+use super::{Pager, hang, pad};
 use crate::ui::{Key, Theme};
 
 /// A heading, and under it keys or symbols with what they mean.
@@ -48,15 +48,12 @@ impl Help {
             .min_by_key(|&split| height(&blocks[..split]).max(height(&blocks[split..])));
         let (left, right) = blocks.split_at(split.unwrap_or(0));
         let (mut lines, right) = (left.join(&Line::default()), right.join(&Line::default()));
-        let columns = if right.is_empty() { 1 } else { 2 };
         lines.resize(lines.len().max(right.len()), Line::default());
         for (line, beside) in lines.iter_mut().zip(right) {
             line.push_span(" ".repeat(usize::from(Self::COLUMN).saturating_sub(line.width())));
             line.extend(beside);
         }
-        let area = centred(area, columns * Self::COLUMN + 4, lines.len() as u16 + 2);
-        let close = Line::from(theme.tag("any key closes", theme.faint)).right_aligned();
-        self.pager.draw(lines, theme.panel("Help").title(close), area, buffer, theme);
+        self.pager.draw_over("Help", lines, area, buffer, theme);
     }
 }
 

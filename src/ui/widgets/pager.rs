@@ -7,7 +7,7 @@ use ratatui::layout::Rect;
 use ratatui::text::Line;
 use ratatui::widgets::{Block, Clear, Widget};
 
-use super::draw_lines;
+use super::{centred, draw_lines};
 use crate::ui::{Key, Theme};
 
 /// How far some lines have been scrolled.
@@ -33,6 +33,19 @@ impl Pager {
             _ => return false,
         };
         true
+    }
+
+    /// The pager after a key, for a page that any key but a scrolling one closes.
+    pub fn after(mut self, key: Key) -> Option<Self> {
+        self.key(key).then_some(self)
+    }
+
+    /// Draws such a page over the middle of an area, no larger than its lines need.
+    pub fn draw_over(&self, title: &str, lines: Vec<Line>, area: Rect, buffer: &mut Buffer, theme: &Theme) {
+        let width = lines.iter().map(Line::width).fold(36, usize::max) + 4;
+        let area = centred(area, width.min(999) as u16, (lines.len() + 2).min(999) as u16);
+        let close = Line::from(theme.tag("any key closes", theme.faint)).right_aligned();
+        self.draw(lines, theme.panel(title).title(close), area, buffer, theme);
     }
 
     /// Draws the panel over whatever is there, saying in its frame when there is more.

@@ -1,0 +1,134 @@
+//! From keys to commands.
+
+use std::mem;
+
+use super::helm::Helm;
+use super::keys::{self, Action, FLIGHT, MODES};
+use super::{Focus, Live};
+use crate::mission::Transparency;
+use crate::sortie::{Command, Level, ProposalId, Refusal};
+use crate::ui::widgets::Pager;
+use crate::ui::{Key, map};
+
+impl Live {
+    pub(super) fn press(&mut self, key: Key) {
+        self.remark = None;
+        match mem::replace(&mut self.focus, Focus::Flight) {
+            Focus::Flight if !self.picture().started && self.briefing.key(key) => {}
+            Focus::Flight => self.act_on(key),
+            Focus::Helm(helm) => self.steer(helm, key),
+            Focus::Mode => MODES.action(key).into_iter().for_each(|m| self.send(Command::Mode(m))),
+            Focus::Quit if FLIGHT.action(key) == Some(Action::Accept) => self.send(Command::Quit),
+            Focus::Quit if FLIGHT.action(key) == Some(Action::Quit) => self.focus = Focus::Quit,
+            Focus::Quit => {}
+            Focus::Help(help) => self.focus = help.after(key).map_or(Focus::Flight, Focus::Help),
+            Focus::Rules(pager) => self.focus = pager.after(key).map_or(Focus::Flight, Focus::Rules),
+            Focus::Alerts(pager) => {
+                self.focus = pager.after(key).map_or(Focus::Flight, Focus::Alerts);
+            }
+        }
+        if matches!(self.focus, Focus::Flight) && mem::take(&mut self.held) {
+            self.send(Command::Run);
+        }
+    }
+
+    fn send(&mut self, command: Command) {
+        self.recording.command(command);
+    }
+
+    fn say(&mut self, words: impl ToString) {
+        self.remark = Some((Level::Advisory, words.to_string()));
+    }
+
+    /// Turns to something that hides the flight or asks for thought, with time stopped meanwhile.
+    fn hold_for(&mut self, focus: Focus) {
+        self.held = self.picture().running;
+        self.send(Command::Pause);
+        self.focus = focus;
+    }
+
+    fn act_on(&mut self, key: Key) {
+        if let Some(action) = map::KEYS.action(key) {
+            self.view.apply(action);
+        }
+        let Some(action) = FLIGHT.action(key) else { return };
+        let picture = self.recording.picture();
+        match action {
+            Action::Run if picture.running => self.send(Command::Pause),
+            Action::Run => self.send(Command::Run),
+            Action::Confirm if !picture.started => self.send(Command::Run),
+            Action::Faster => self.send(Command::Faster),
+            Action::Slower => self.send(Command::Slower),
+            Action::Compare => self.send(Command::Compare(!picture.comparing)),
+            Action::Mode => self.focus = Focus::Mode,
+            Action::Reload => match self.reloader.reload() {
+                true => self.say("reading the files again"),
+                false => self.say("this flight has no files to reload"),
+            },
+            Action::Alerts => self.hold_for(Focus::Alerts(Pager::default())),
+            Action::Help => self.hold_for(Focus::Help(keys::help())),
+            Action::Quit => self.hold_for(Focus::Quit),
+            _ if !picture.started => self.say("space starts the flight"),
+
+            Action::Accept => self.answer(Command::Accept),
+            Action::Reject => self.answer(Command::Reject),
+            Action::TakeMilp if !picture.comparing && !picture.mission.milp_locked => {
+                self.say("m shows the MILP's turn first");
+            }
+            Action::TakeMilp => self.answer(Command::TakeMilp),
+            Action::Confirm if picture.messages.is_empty() => {}
+            Action::Confirm => self.send(Command::Acknowledge),
+            Action::Step => self.send(Command::Step),
+            Action::Nudge(_) | Action::Digit(_) => self.steer(Helm::new(picture.pose().heading), key),
+            Action::Rules if picture.mission.transparency < Transparency::Rules => {
+                self.say("this mission does not show its rules");
+            }
+            Action::Rules if picture.proposal.is_none() => self.say("no turn is left to explain"),
+            Action::Rules => self.hold_for(Focus::Rules(Pager::default())),
+        }
+    }
+
+    /// Answers the proposal that the operator was looking at, whichever is current by now.
+    fn answer(&mut self, command: fn(ProposalId) -> Command) {
+        match self.seen {
+            Some(id) => self.send(command(id)),
+            None => self.say(Refusal::NotAsked),
+        }
+    }
+
+    fn steer(&mut self, mut helm: Helm, key: Key) {
+        match (key, FLIGHT.action(key)) {
+            (Key::Esc, _) => return self.send(Command::Draft(None)),
+            (Key::Backspace, _) => helm.rub_out(),
+            (_, Some(Action::Nudge(degrees))) => helm.nudge(degrees),
+            (_, Some(Action::Digit(digit))) => helm.type_digit(digit),
+            (_, Some(Action::Confirm)) => {
+                let breach = self.picture().preview().and_then(|outlook| outlook.breach);
+                match (helm.heading(), breach.filter(|zone| zone.in_s > 0.0 && !helm.warned)) {
+                    (None, _) => self.say("a heading is from 0 to 360"),
+                    (Some(_), Some(zone)) => {
+                        helm.warned = true;
+                        let words = format!("that crosses {}: enter again flies it", zone.name);
+                        self.remark = Some((Level::Warning, words));
+                    }
+                    (Some(heading), None) => {
+                        self.send(Command::Steer(heading));
+                        return self.send(Command::Draft(None));
+                    }
+                }
+            }
+            // With two turns on the screen, a yes or a no could mean either.
+            (_, Some(Action::Accept | Action::Reject | Action::TakeMilp)) => {
+                self.say("enter flies your heading; esc puts it away");
+            }
+            _ => {
+                self.act_on(key);
+                if !matches!(self.focus, Focus::Flight) {
+                    return self.send(Command::Draft(None));
+                }
+            }
+        }
+        self.send(Command::Draft(helm.heading()));
+        self.focus = Focus::Helm(helm);
+    }
+}

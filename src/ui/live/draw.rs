@@ -1,0 +1,85 @@
+//! The live console's screen: the panels or the briefing, the hint line, and any page over them.
+
+use ratatui::buffer::Buffer;
+use ratatui::layout::Constraint::{Fill, Length};
+use ratatui::layout::{Layout, Rect};
+use ratatui::text::{Line, Span};
+use ratatui::widgets::Widget;
+
+use super::keys::{Action, FLIGHT, MODES};
+use super::{Focus, Live};
+use crate::mission::{Mode, Transparency};
+use crate::sortie::Level;
+use crate::ui::panels::Panels;
+use crate::ui::{Theme, map};
+
+impl Live {
+    pub(super) fn draw_console(&self, area: Rect, buffer: &mut Buffer, theme: &Theme) {
+        let picture = self.picture();
+        let [body, hints] = area.layout(&Layout::vertical([Fill(1), Length(1)]));
+        let mut panels = Panels::new(picture, &self.view);
+        let trouble = self.recording.trouble().map(|problem| {
+            (Level::Warning, format!("paused: {}; {}, then press space", problem.cause, problem.remedy))
+        });
+        panels.remarks.extend(trouble.into_iter().chain(self.remark.clone()));
+        match picture.started {
+            true => panels.draw(body, buffer, theme),
+            false => panels.draw_briefing(&self.briefing, body, buffer, theme),
+        }
+        self.hint_line(hints.width, theme).render(hints, buffer);
+        match &self.focus {
+            Focus::Help(help) => help.draw(area, buffer, theme),
+            Focus::Rules(pager) => panels.draw_all_rules(pager, body, buffer, theme),
+            Focus::Alerts(pager) => panels.draw_all_alerts(pager, body, buffer, theme),
+            _ => {}
+        }
+    }
+
+    fn hint_line(&self, width: u16, theme: &Theme) -> Line<'static> {
+        let picture = self.picture();
+        let hints = |hints: &[(&str, &'static str)]| -> Vec<_> {
+            hints.iter().map(|&(keys, hint)| (keys.to_owned(), hint)).collect()
+        };
+        let (question, hints) = match &self.focus {
+            Focus::Helm(helm) => {
+                let turn = helm.heading().map(|heading| heading - picture.pose().heading);
+                let turn = turn.map_or("no such heading".into(), |turn| turn.to_string());
+                let keys = [("enter", "fly it"), ("esc", "cancel"), ("← → 0-9", "change")];
+                (format!(" OWN HEADING {} ({turn})? ", helm.text()), hints(&keys))
+            }
+            Focus::Mode => {
+                (" MODE? ".into(), [MODES.hints(|_| true), hints(&[("esc", "cancel")])].concat())
+            }
+            Focus::Quit => {
+                (" Quit this flight? ".into(), hints(&[("y", "quit"), ("n", "fly on")]))
+            }
+            Focus::Flight => return theme.hint_line(self.flight_hints(), width),
+            Focus::Help(_) | Focus::Rules(_) | Focus::Alerts(_) => return Line::default(),
+        };
+        let question = Span::styled(question, theme.own.reversed());
+        let mut line = theme.hint_line(hints, width.saturating_sub(question.width() as u16 + 1));
+        line.spans.splice(0..0, [question, " ".into()]);
+        line
+    }
+
+    fn flight_hints(&self) -> Vec<(String, &'static str)> {
+        let picture = self.picture();
+        let can_hand_back = picture.typed.is_some() && picture.mode != Mode::Manual;
+        let mut hints = FLIGHT.hints(|action| match action {
+            Action::Compare => !picture.mission.milp_locked,
+            Action::Run | Action::Mode | Action::Quit | Action::Help => true,
+            _ if !picture.started => false,
+            Action::Accept => picture.window.is_some() || can_hand_back && picture.response.is_none(),
+            Action::Reject => picture.window.is_some(),
+            Action::TakeMilp => picture.comparing,
+            Action::Rules => picture.mission.transparency >= Transparency::Rules,
+            _ => true,
+        });
+        for (_, hint) in hints.iter_mut().filter(|(_, hint)| *hint == "pause" && !picture.running) {
+            *hint = if picture.started { "run" } else { "start" };
+        }
+        let before_quit = hints.len().saturating_sub(2);
+        hints.splice(before_quit..before_quit, map::KEYS.hints(|_| true));
+        hints
+    }
+}

@@ -1,0 +1,93 @@
+//! The live console's keys.
+
+use crate::mission::Mode;
+use crate::ui::Key::{Char, Down, Enter, Esc, Left, Right, Up};
+use crate::ui::widgets::Help;
+use crate::ui::{Binding, Key, KeyTable, map, panels};
+
+/// What a key asks of the console.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Action {
+    Accept,
+    Reject,
+    /// Moves the own heading by so many degrees.
+    Nudge(i8),
+    Digit(u8),
+    /// Flies the own heading, acknowledges a message, or leaves the briefing.
+    Confirm,
+    Run,
+    Step,
+    Faster,
+    Slower,
+    Compare,
+    TakeMilp,
+    Mode,
+    Rules,
+    Alerts,
+    Reload,
+    Quit,
+    Help,
+}
+
+const DIGITS: [(Key, Action); 10] = {
+    let mut digits = [(Esc, Action::Digit(0)); 10];
+    let mut digit = 0;
+    while digit < 10 {
+        digits[digit as usize] = (Char((b'0' + digit) as char), Action::Digit(digit));
+        digit += 1;
+    }
+    digits
+};
+
+pub const FLIGHT: KeyTable<Action> = KeyTable {
+    title: "Flying",
+    rows: &[
+        Binding::new(&[(Char('y'), Action::Accept)], "accept", "accept the proposal"),
+        Binding::new(&[(Char('n'), Action::Reject)], "reject", "reject it: hold the heading"),
+        Binding::new(&[(Char('Y'), Action::Accept), (Char('N'), Action::Reject)], "", ""),
+        Binding::new(
+            &[(Left, Action::Nudge(-5)), (Right, Action::Nudge(5))],
+            "own heading",
+            "own heading, by 5 degrees",
+        ),
+        Binding::new(
+            &[(Down, Action::Nudge(-1)), (Up, Action::Nudge(1))],
+            "",
+            "own heading, by 1 degree",
+        ),
+        Binding::new(&DIGITS, "", "type an own heading"),
+        Binding::new(&[(Enter, Action::Confirm)], "", "fly it; clear a message"),
+        Binding::new(&[(Char(' '), Action::Run)], "pause", "run or pause"),
+        Binding::new(&[(Char('t'), Action::TakeMilp)], "take MILP", "take the MILP's turn"),
+        Binding::new(&[(Char('m'), Action::Compare)], "MILP", "compare with the MILP"),
+        Binding::new(
+            &[(Char('+'), Action::Faster), (Char('-'), Action::Slower)],
+            "pace",
+            "faster, slower",
+        ),
+        Binding::new(&[(Char('='), Action::Faster), (Char('_'), Action::Slower)], "", ""),
+        Binding::new(&[(Char('a'), Action::Mode)], "mode", "authority: change the mode"),
+        Binding::new(&[(Char('w'), Action::Rules)], "why", "why: every rule that fired"),
+        Binding::new(&[(Char('.'), Action::Step)], "step", "fly one leg, then pause"),
+        Binding::new(&[(Char('e'), Action::Alerts)], "", "every alert and message"),
+        Binding::new(&[(Char('r'), Action::Reload)], "", "reload the mission and tree"),
+        Binding::new(&[(Char('q'), Action::Quit)], "quit", "quit (y confirms)"),
+        Binding::new(&[(Char('?'), Action::Help)], "help", "this help"),
+    ],
+};
+
+/// The choices after `a`. They are digits, since two modes begin with a key that means something else.
+pub const MODES: KeyTable<Mode> = KeyTable {
+    title: "Modes, after a",
+    rows: &[
+        Binding::new(&[(Char('1'), Mode::Consent)], "consent", "consent: flown if accepted"),
+        Binding::new(&[(Char('2'), Mode::Exception)], "exception", "exception: unless rejected"),
+        Binding::new(&[(Char('3'), Mode::Manual)], "manual", "manual: you steer"),
+        Binding::new(&[(Char('4'), Mode::Auto)], "auto", "auto: always flown"),
+    ],
+};
+
+/// The help page.
+pub fn help() -> Help {
+    Help::new([FLIGHT.help(), map::KEYS.help(), panels::legend(), MODES.help()])
+}

@@ -1,0 +1,168 @@
+//! The live console: a [`Recording`] flown by an operator's keys, in real time.
+//!
+//! Keys become the flight's commands, and the wall clock its time. Everything is in the log before
+//! it is drawn. [`Live::fly`] runs a flight from its briefing to its end, and [`Summary`] closes it.
+
+mod choose;
+mod comparer;
+mod control;
+mod draw;
+mod helm;
+mod keys;
+mod reload;
+mod summary;
+
+use std::path::Path;
+use std::time::{Duration, Instant};
+
+use ratatui::buffer::Buffer;
+use ratatui::layout::Rect;
+
+pub use choose::mission_picker;
+pub use reload::{MissionLoader, Sources};
+pub use summary::{Summary, summary_lines};
+
+use self::comparer::Comparer;
+use self::helm::Helm;
+use self::reload::Reloader;
+use super::map::View;
+use super::widgets::{Help, Pager};
+use super::{Input, Screen, Session, Stop, Theme, Waker, panels};
+use crate::log::Recording;
+use crate::sortie::{Command, Level, Outcome, Picture, ProposalId};
+
+/// The time between frames while the flight runs.
+const FRAME: Duration = Duration::from_millis(50);
+/// A longer gap than this between frames is a stall of the link or the machine. The operator saw
+/// nothing move in it, so it is not taken from their response window.
+const STALL: Duration = Duration::from_millis(500);
+
+/// What the keys are being used for.
+enum Focus {
+    Flight,
+    Helm(Helm),
+    Mode,
+    Quit,
+    Help(Help),
+    Rules(Pager),
+    Alerts(Pager),
+}
+
+/// The console, as a screen.
+pub struct Live {
+    recording: Recording,
+    view: View,
+    focus: Focus,
+    briefing: Pager,
+    /// Whether the flight was paused for the focus's sake, and runs on when that closes.
+    held: bool,
+    /// Said about the last key, until the next.
+    remark: Option<(Level, String)>,
+    /// The proposal last on the operator's screen: the only one that a key can answer.
+    seen: Option<ProposalId>,
+    /// The moment to which the flight has been brought.
+    clock: Option<Instant>,
+    comparer: Comparer,
+    reloader: Reloader,
+    waker: Waker,
+}
+
+impl Live {
+    /// A console for a new flight, which opens on its briefing, or for a resumed one.
+    pub fn new(recording: Recording, waker: Waker) -> Self {
+        Self {
+            view: panels::view_for(&recording.picture().mission),
+            recording,
+            focus: Focus::Flight,
+            briefing: Pager::default(),
+            held: false,
+            remark: None,
+            seen: None,
+            clock: None,
+            comparer: Comparer::new(waker.clone()),
+            reloader: Reloader::new(Sources::default(), waker.clone()),
+            waker,
+        }
+    }
+
+    /// Has the mission and the tree read again whenever their files are saved.
+    pub fn watching(self, sources: Sources) -> Self {
+        Self { reloader: Reloader::new(sources, self.waker.clone()), ..self }
+    }
+
+    /// The flight as it is now.
+    pub fn picture(&self) -> &Picture {
+        self.recording.picture()
+    }
+
+    /// Where its log is.
+    pub fn log_path(&self) -> &Path {
+        self.recording.path()
+    }
+
+    /// Takes a command that comes at `now` from outside the console, such as an instructor's.
+    pub fn command(&mut self, command: Command, now: Instant) {
+        self.keep_time(now);
+        self.recording.command(command);
+    }
+
+    /// Runs the console until the flight is over. A [`Stop`] ends it as interrupted.
+    pub fn fly(&mut self, session: &mut Session) -> Result<(), Stop> {
+        session.run(self).map(drop).inspect_err(|_| self.recording.command(Command::Interrupt))
+    }
+
+    fn keep_time(&mut self, now: Instant) {
+        let before = *self.clock.get_or_insert(now);
+        let passed = now.saturating_duration_since(before);
+        self.clock = Some(before + passed);
+        self.recording.advance(if self.picture().is_flowing() { passed.min(STALL) } else { passed });
+    }
+
+    /// Takes in what the other threads have for the flight.
+    fn collect(&mut self) {
+        self.reloader.deliver(&mut self.recording);
+        if let Some(comparison) = self.comparer.keep_up(self.recording.picture()) {
+            self.recording.command(Command::Compared(comparison));
+        }
+    }
+}
+
+impl Screen for Live {
+    type Outcome = Outcome;
+
+    fn update(&mut self, input: Input, now: Instant) -> Option<Outcome> {
+        self.keep_time(now);
+        match input {
+            Input::Key(key) => self.press(key),
+            Input::Paste(_) => {
+                self.remark = Some((Level::Advisory, "pasted text is not taken as keys".into()));
+            }
+            Input::Suspend => {
+                self.held = false;
+                self.recording.command(Command::Pause);
+            }
+            Input::Tick | Input::Resize(_) => {}
+        }
+        self.collect();
+        self.picture().outcome
+    }
+
+    fn draw(&self, area: Rect, buffer: &mut Buffer, theme: &Theme) {
+        self.draw_console(area, buffer, theme);
+    }
+
+    fn wake_at(&self) -> Option<Instant> {
+        self.clock.filter(|_| self.picture().is_flowing()).map(|clock| clock + FRAME)
+    }
+
+    fn shown(&mut self, _: Instant) {
+        let picture = self.recording.picture();
+        if picture.started && picture.questions.is_empty() {
+            self.seen = picture.proposal.as_ref().map(|proposal| proposal.id);
+        }
+    }
+
+    fn distrusts_bursts(&self) -> bool {
+        true
+    }
+}

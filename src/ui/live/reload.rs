@@ -1,0 +1,75 @@
+//! Reads the mission and the tree again when their files are saved. A broken save changes nothing.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use crate::input::Problem;
+use crate::log::Recording;
+use crate::mission::Mission;
+use crate::pilot::Rulebook;
+use crate::sortie::{Command, Level};
+use crate::ui::{Waker, Watch, Worker};
+
+/// Reads a mission as the command line would have it, flags and all.
+pub type MissionLoader = Arc<dyn Fn() -> Result<Arc<Mission>, Problem> + Send + Sync>;
+
+/// The files that a flight came from.
+#[derive(Clone, Default)]
+pub struct Sources {
+    /// The mission's files, and how to read them.
+    pub mission: Option<(Vec<PathBuf>, MissionLoader)>,
+    /// The tree's file.
+    pub tree: Option<PathBuf>,
+}
+
+type Loaded = (Option<Result<Arc<Mission>, Problem>>, Option<Result<Arc<Rulebook>, Problem>>);
+
+/// Watches the sources, and reads them off the screen's thread.
+pub struct Reloader {
+    sources: Sources,
+    watch: Option<Watch>,
+    worker: Worker<Loaded>,
+    /// The notices that stand until the next reading.
+    errors: Vec<String>,
+    /// A notice still to be given.
+    unwatched: Option<String>,
+}
+
+impl Reloader {
+    pub fn new(sources: Sources, waker: Waker) -> Self {
+        let missions = sources.mission.iter().flat_map(|(paths, _)| paths);
+        let paths: Vec<_> = missions.chain(&sources.tree).collect();
+        let watch = (!paths.is_empty()).then(|| Watch::new(paths, waker.clone())).transpose();
+        let unwatched = (watch.as_ref().err())
+            .map(|error| format!("saves will not be noticed ({error}): r reloads"));
+        let (watch, worker) = (watch.ok().flatten(), Worker::new(waker));
+        Self { sources, watch, worker, errors: Vec::new(), unwatched }
+    }
+
+    /// Starts reading, and says whether there is anything to read.
+    pub fn reload(&mut self) -> bool {
+        let Sources { mission, tree } = self.sources.clone();
+        let any = mission.is_some() || tree.is_some();
+        self.worker.start(move |_| (mission.map(|(_, load)| load()), tree.map(Rulebook::load)));
+        any
+    }
+
+    /// Hands the flight whatever has been read.
+    pub fn deliver(&mut self, recording: &mut Recording) {
+        if let Some(notice) = self.unwatched.take() {
+            recording.command(Command::Notice(Level::Advisory, notice));
+        }
+        if self.watch.as_ref().is_some_and(Watch::changed) {
+            self.reload();
+        }
+        let Some((mission, tree)) = self.worker.result() else { return };
+        self.errors.drain(..).for_each(|error| recording.command(Command::Retract(error)));
+        let mission = mission.map(|read| read.map(|m| recording.command(Command::Replace(m))));
+        let tree = tree.map(|read| read.map(|tree| recording.replace_tree(tree)));
+        for problem in [mission, tree].into_iter().flatten().filter_map(Result::err) {
+            let error = format!("not reloaded: {}", problem.one_line());
+            recording.command(Command::Notice(Level::Caution, error.clone()));
+            self.errors.push(error);
+        }
+    }
+}

@@ -1,0 +1,76 @@
+//! What an operator reads before a flight.
+
+use ratatui::buffer::Buffer;
+use ratatui::layout::Constraint::{Fill, Length};
+use ratatui::layout::{Layout, Rect};
+use ratatui::style::Style;
+use ratatui::text::{Line, Span};
+use ratatui::widgets::Widget;
+
+use super::{Panels, beside_map, track_scene};
+use crate::input::count;
+use crate::mission::{Mission, Mode};
+use crate::ui::Theme;
+use crate::ui::widgets::{Pager, draw_lines, hang, wrap};
+use crate::world::duration_words;
+
+impl Panels<'_> {
+    /// Draws the briefing beside the map, with no advice yet.
+    pub fn draw_briefing(&self, pager: &Pager, area: Rect, buffer: &mut Buffer, theme: &Theme) {
+        let strip = self.alert_strip(area.width, theme);
+        let rows = [Length(1), Fill(1), Length(strip.len() as u16)];
+        let [status, body, alerts] = area.layout(&Layout::vertical(rows));
+        let [chart, words] = beside_map(body);
+        self.status(status.width, theme).render(status, buffer);
+        let mut scene = track_scene(self.picture);
+        scene.paths.clear();
+        scene.draw("Map", self.view, chart, buffer, theme);
+        let panel = theme.panel("Briefing");
+        let (mission, width) = (&self.picture.mission, panel.inner(words).width);
+        pager.draw(briefing(mission, self.picture.mode, width, theme), panel, words, buffer, theme);
+        draw_lines(strip, alerts, buffer);
+    }
+}
+
+/// What a mode means for the operator.
+fn mode_words(mode: Mode) -> &'static str {
+    match mode {
+        Mode::Consent => "a turn is flown only if you accept it",
+        Mode::Exception => "a turn is flown unless you reject it",
+        Mode::Manual => "you steer, and advice is never flown",
+        Mode::Auto => "every turn is flown without asking",
+    }
+}
+
+/// The mission's own words, and its facts.
+pub fn briefing(mission: &Mission, mode: Mode, width: u16, theme: &Theme) -> Vec<Line<'static>> {
+    let text = if mission.briefing.is_empty() { &mission.summary } else { &mission.briefing };
+    let mut lines = Vec::new();
+    for paragraph in text.lines().filter(|paragraph| !paragraph.trim().is_empty()) {
+        lines.extend(wrap(paragraph, width, Style::new()));
+        lines.push(Line::default());
+    }
+    let km = mission.route_km();
+    let route = format!(
+        "{}, {}, {}",
+        count(mission.route.len(), "waypoint"),
+        mission.units.distance_words(km),
+        duration_words(mission.aircraft.seconds_for(km)),
+    );
+    let hazards = match (mission.threats.len(), mission.zones.len()) {
+        (0, 0) => "nothing known".into(),
+        (threats, 0) => count(threats, "threat"),
+        (0, zones) => count(zones, "zone"),
+        (threats, zones) => format!("{}, {}", count(threats, "threat"), count(zones, "zone")),
+    };
+    let window = match mode {
+        Mode::Consent | Mode::Exception => format!(" within {} s", mission.window_s),
+        Mode::Manual | Mode::Auto => String::new(),
+    };
+    let mode = format!("{mode}: {}{window}", mode_words(mode));
+    for (name, words) in [("route", route), ("avoid", hazards), ("mode", mode)] {
+        let lead = Span::styled(format!("{name:<6}"), theme.faint);
+        lines.extend(hang(lead, &words, width, Style::new()));
+    }
+    lines
+}

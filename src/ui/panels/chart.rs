@@ -1,0 +1,137 @@
+//! The map of a flight, and the MILP's beside it.
+
+use ratatui::buffer::Buffer;
+use ratatui::layout::{Constraint, Layout, Rect};
+
+use super::Panels;
+use crate::mission::{Mission, Transparency};
+use crate::sortie::{Concern, Picture};
+use crate::ui::Theme;
+use crate::ui::map::{Bounds, Mark, Path, Scene, Stroke, View};
+use crate::ui::widgets::HelpSection;
+use crate::world::{Leg, Outlook, Threat};
+
+/// With less room than this for two maps, the MILP's plan is laid over the one.
+const TWO_MAPS_WIDTH: u16 = 66;
+
+/// The view that a mission opens with.
+pub fn view_for(mission: &Mission) -> View {
+    let bounds = Bounds::of(mission.start.position, &mission.route, mission.field());
+    View::suiting(bounds, mission.aircraft.step_km())
+}
+
+/// A mission before it is flown.
+pub fn mission_scene(mission: &Mission) -> Scene<'_> {
+    let scene = Scene::new(mission.start.position, &mission.route, mission.field(), mission.units);
+    Scene { aircraft: Some(mission.start), ..scene }
+}
+
+/// A flight so far, on the true field, with no advice.
+pub fn track_scene(picture: &Picture) -> Scene<'_> {
+    let mission = &picture.mission;
+    // The frame is the mission's own, so that a threat on the move does not keep shifting it.
+    let bounds = Bounds::of(mission.start.position, &picture.route, mission.field());
+    let track: Vec<_> = picture.track().map(|stretch| stretch.leg).collect();
+    Scene {
+        field: &picture.truth,
+        route: &picture.route,
+        reached: picture.reached,
+        aircraft: Some(picture.pose()),
+        paths: vec![Path::new(track, Stroke::Flown, "flown")],
+        ..Scene::within(bounds, mission.field(), mission.units)
+    }
+}
+
+/// The map's symbols, for a help page.
+pub fn legend() -> HelpSection {
+    let rows = [
+        ("^ (X)", "aircraft, next waypoint"),
+        (":+: #/", "threat, zone to keep out of"),
+        ("o ! *", "advised, held, your heading"),
+        ("m @", "MILP's plan, via-point"),
+    ];
+    HelpSection { title: "Symbols", rows: rows.map(|(a, b)| (a.into(), b.into())).into() }
+}
+
+impl Panels<'_> {
+    pub(super) fn draw_maps(&self, area: Rect, buffer: &mut Buffer, theme: &Theme) {
+        let mut scene = self.ground(theme);
+        let plan = (self.comparison)
+            .and_then(|comparison| comparison.plan.as_ref().ok())
+            .map(|plan| Path::new(self.legs(plan, usize::MAX), Stroke::Milp, "MILP"));
+        let mut first = area;
+        if self.is_comparing() && area.width >= TWO_MAPS_WIDTH {
+            let second;
+            [first, second] = area.layout(&Layout::horizontal([Constraint::Fill(1); 2]));
+            // The same size, so that the two have the same scale.
+            first.width = first.width.min(second.width);
+            let mut beside = scene.clone();
+            let title = if plan.is_some() { "MILP" } else { "MILP: no plan" };
+            beside.paths.extend(plan);
+            beside.draw(title, self.view, Rect { width: first.width, ..second }, buffer, theme);
+        } else {
+            scene.paths.extend(plan);
+        }
+        self.add_advice(&mut scene, theme);
+        scene.draw("Map", self.view, first, buffer, theme);
+    }
+
+    /// What both maps show.
+    fn ground(&self, theme: &Theme) -> Scene<'_> {
+        let picture = self.picture;
+        let mut scene = track_scene(picture);
+        let rest: Vec<_> = picture.rest_of_leg().iter().map(|stretch| stretch.leg).collect();
+        scene.paths.push(Path::new(rest, Stroke::Committed, ""));
+        scene.marks.clone_from(&self.marks);
+        let on_hazards = picture.alerts.iter().filter(|alert| alert.concern != Concern::News);
+        scene.stressed = on_hazards.map(|a| (a.subject.as_str(), theme.level(a.level))).collect();
+        if self.beliefs && picture.perceived != picture.truth {
+            let is_true = |threat: &Threat| {
+                picture.truth.threats_near(threat.centre, 0.0).any(|(_, real)| real == threat)
+            };
+            let believed = picture.perceived.threats().iter();
+            scene.ghosts = believed.filter(|threat| !is_true(threat)).cloned().collect();
+            let is_missed = |real: &&Threat| {
+                let mut near = picture.perceived.threats_near(real.centre, 0.0);
+                !near.any(|(_, believed)| believed.name == real.name)
+            };
+            scene.marks.extend(picture.truth.threats().iter().filter(is_missed).map(|real| Mark {
+                position: real.centre,
+                symbol: '+',
+                label: "unseen".into(),
+                style: theme.caution,
+            }));
+        }
+        scene
+    }
+
+    fn add_advice(&self, scene: &mut Scene, theme: &Theme) {
+        let is_full = self.shows(Transparency::Full);
+        if let Some(proposal) = &self.picture.proposal {
+            let decision = &proposal.decision;
+            let name = if proposal.prompt { "if accepted" } else { "advised" };
+            let is_holding = !self.picture.next_order().authority.is_advice();
+            if is_full && self.preview.is_none() && (proposal.prompt || is_holding) {
+                // A held heading can run on for ever; as far as the advice goes is enough to compare.
+                let legs = self.legs(&proposal.hold, decision.outlook.turns.len().max(3));
+                scene.paths.push(Path::new(legs, Stroke::Held, "if held"));
+            }
+            let legs = self.legs(&decision.outlook, if is_full { usize::MAX } else { 1 });
+            scene.paths.push(Path::new(legs, Stroke::Advised, name));
+            let via = decision.via.iter().filter(|_| self.shows(Transparency::Rules));
+            scene.marks.extend(via.enumerate().map(|(place, &position)| Mark {
+                position,
+                symbol: '@',
+                label: if place == 0 { "via".into() } else { String::new() },
+                style: theme.good,
+            }));
+        }
+        if let Some(preview) = &self.preview {
+            scene.paths.push(Path::new(self.legs(preview, usize::MAX), Stroke::Own, "yours"));
+        }
+    }
+
+    fn legs(&self, outlook: &Outlook, most: usize) -> Vec<Leg> {
+        outlook.legs(self.picture.mission.aircraft).take(most).collect()
+    }
+}

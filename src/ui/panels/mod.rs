@@ -1,0 +1,125 @@
+//! The console's panels, one a file. They draw a [`Picture`] and nothing else, so the live console,
+//! a review and an instructor's screen show the same thing.
+
+mod alerts;
+mod briefing;
+mod chart;
+mod column;
+mod flight;
+mod follows;
+mod milp;
+mod prompt;
+mod status;
+mod vote;
+mod why;
+
+use ratatui::buffer::Buffer;
+use ratatui::layout::Constraint::{Fill, Length};
+use ratatui::layout::{Layout, Rect};
+use ratatui::widgets::Widget;
+
+pub use briefing::briefing;
+pub use chart::{legend, mission_scene, track_scene, view_for};
+pub use column::Section;
+
+use super::Theme;
+use super::map::{Mark, View};
+use super::widgets::draw_lines;
+use crate::mission::Transparency;
+use crate::sortie::{Comparison, Level, Picture};
+use crate::world::Outlook;
+
+/// Below this width, the words go under the map.
+const NARROW: u16 = 64;
+/// The widest that a page of text is set.
+const PAGE: u16 = 72;
+
+/// Divides an area between a map and the words that go with it.
+pub fn beside_map(area: Rect) -> [Rect; 2] {
+    match area.width < NARROW {
+        true => area.layout(&Layout::vertical([Fill(1), Fill(1)])),
+        false => area.layout(&Layout::horizontal([Fill(1), Length((22 + area.width / 4).min(66))])),
+    }
+}
+
+/// The whole console but for its hint line: status, map, explanation, alerts and prompt.
+pub struct Panels<'a> {
+    /// The flight.
+    pub picture: &'a Picture,
+    /// How its map is looked at.
+    pub view: &'a View,
+    /// Whether the map also shows what the automation wrongly believes. Never for a trainee.
+    pub beliefs: bool,
+    /// How much of the reasoning is shown: the mission's choice, unless a reviewer wants more.
+    pub transparency: Transparency,
+    /// The MILP's answer for the proposal: the flight's own if it is shown and not stale.
+    pub comparison: Option<&'a Comparison>,
+    /// More symbols for the map.
+    pub marks: Vec<Mark>,
+    /// The screen's own remarks, ranked among the flight's alerts.
+    pub remarks: Vec<(Level, String)>,
+    /// What follows from the heading being previewed.
+    preview: Option<Outlook>,
+}
+
+impl<'a> Panels<'a> {
+    /// From this height, the alerts and the flight's state have panels of their own.
+    const TALL: u16 = 31;
+
+    /// What the operator sees.
+    pub fn new(picture: &'a Picture, view: &'a View) -> Self {
+        Self { picture, view, beliefs: false, transparency: picture.mission.transparency, comparison: picture.fresh_comparison().filter(|_| picture.comparing), marks: Vec::new(), remarks: Vec::new(), preview: picture.preview() }
+    }
+
+    /// Draws them, in any room. 80x23 is enough for everything.
+    pub fn draw(&self, area: Rect, buffer: &mut Buffer, theme: &Theme) {
+        let is_tall = area.height >= Self::TALL && area.width >= NARROW;
+        let strip = if is_tall { Vec::new() } else { self.alert_strip(area.width, theme) };
+        let shelf = if is_tall { 2 + area.height / 10 } else { strip.len() as u16 };
+        let message = self.message(area.width.saturating_sub(4), theme);
+        let message_rows =
+            message.as_ref().map_or(0, |m| (m.lines.len() + 2).min((area.height / 2).into()));
+        let rows = [Length(1), Fill(1), Length(message_rows as u16), Length(shelf), Length(1)];
+        let [status, body, letter, shelf, prompt] = area.layout(&Layout::vertical(rows));
+        let [maps, side] = beside_map(body);
+
+        self.status(status.width, theme).render(status, buffer);
+        self.draw_maps(maps, buffer, theme);
+        self.draw_explanation(side, buffer, theme);
+        column::draw(Vec::from_iter(message), letter, buffer, theme);
+        if is_tall {
+            let [alerts, flight] = beside_map(shelf);
+            column::draw(vec![self.alert_list(alerts, theme)], alerts, buffer, theme);
+            column::draw(vec![self.flight(theme)], flight, buffer, theme);
+        } else {
+            draw_lines(strip, shelf, buffer);
+        }
+        self.prompt(prompt.width, theme).render(prompt, buffer);
+    }
+
+    /// The rules take whatever room the other sections leave, and the vote gives way to them.
+    fn draw_explanation(&self, area: Rect, buffer: &mut Buffer, theme: &Theme) {
+        const LEAST_FOR_RULES: usize = 8;
+        let width = area.width.saturating_sub(4);
+        let mut sections = Vec::from_iter(self.follows(width, theme));
+        sections.extend(self.milp(width, theme));
+        let room = |sections: &[Section]| {
+            let used: usize = sections.iter().map(|section| section.lines.len() + 1).sum();
+            usize::from(area.height).saturating_sub(used + 2)
+        };
+        let spare = room(&sections).saturating_sub(LEAST_FOR_RULES + 1);
+        if let Some(vote) = self.vote(width, spare.min(2 + spare / 3), theme) {
+            sections.insert(0, vote);
+        }
+        sections.insert(0, self.why(width, room(&sections), theme));
+        column::draw(sections, area, buffer, theme);
+    }
+
+    fn shows(&self, level: Transparency) -> bool {
+        self.transparency >= level
+    }
+
+    fn is_comparing(&self) -> bool {
+        self.picture.comparing || self.comparison.is_some()
+    }
+}
