@@ -7,7 +7,7 @@ use std::sync::Arc;
 use anyhow::ensure;
 
 use super::fly::Flags;
-use crate::input::{Problem, plain};
+use crate::input::{Flaw, Problem, plain};
 use crate::log::{Header, Log, Recording, user_name};
 use crate::mission::{self, Mission};
 use crate::sortie::{Command, Outcome, Picture, Setup, Sortie};
@@ -25,8 +25,9 @@ use crate::ui::{Session, Stop, Theme};
   wilco run my-mission.toml --mode exception --milp --log flight.jsonl
   wilco run --resume flight.jsonl")]
 pub struct Args {
-    /// A mission file, a ground-station plan, or a built-in mission's name; without one, choose
-    mission: Option<PathBuf>,
+    /// A mission file, a ground-station plan or a built-in mission's name, with any fences and CSV
+    /// lists of threats. Without one, choose from a list
+    mission: Vec<PathBuf>,
     #[command(flatten)]
     flags: Flags,
     /// Start with the MILP comparison shown
@@ -53,9 +54,12 @@ pub fn pick() -> anyhow::Result<()> {
 }
 
 pub fn run(args: Args) -> anyhow::Result<()> {
-    let mission = args.mission.as_deref().map(|path| load(path, &args.flags)).transpose()?;
+    let opened =
+        (!args.mission.is_empty()).then(|| open(&args.mission, &args.flags)).transpose()?;
+    let (mission, files) = opened.unzip();
+    let sources = args.sources(files.unwrap_or_default());
     let setup = args.flags.setup()?;
-    let name = args.mission.as_deref().map_or("MISSION".into(), shell_word);
+    let name = args.mission.first().map_or("MISSION".into(), |path| shell_word(path));
     ensure!(
         Session::is_possible(),
         "the console needs a terminal\n  help: fly without one by `wilco fly {name}`; over SSH, \
@@ -68,12 +72,15 @@ pub fn run(args: Args) -> anyhow::Result<()> {
 
     // What is printed waits until the terminal is given back, and is printed however that came about.
     let mut flown = Vec::new();
-    let result = Session::open(Theme::detect(args.ascii)).map_err(Into::into).and_then(|mut session| {
-        match recording {
-            Some(recording) => Ok(args.fly(&mut session, recording, &mut flown).map(drop)?),
-            None => args.choose_and_fly(&mut session, &setup, &mut flown),
-        }
-    });
+    let result =
+        Session::open(Theme::detect(args.ascii)).map_err(Into::into).and_then(|mut session| {
+            match recording {
+                Some(recording) => {
+                    Ok(args.fly(&mut session, recording, sources, &mut flown).map(drop)?)
+                }
+                None => args.choose_and_fly(&mut session, &setup, &mut flown),
+            }
+        });
     let printed = flown.iter().try_for_each(|(picture, log)| print_summary(picture, log));
     result.and(printed.map_err(Into::into))
 }
@@ -94,13 +101,13 @@ impl Args {
     }
 
     /// The files to watch. A built-in has none.
-    fn sources(&self) -> Sources {
-        let file = |path: &Option<PathBuf>| path.clone().filter(|path| path.is_file());
-        let mission = file(&self.mission).map(|path| {
-            let (paths, flags) = (vec![path.clone()], self.flags.clone());
-            (paths, Arc::new(move || load(&path, &flags)) as live::MissionLoader)
-        });
-        Sources { mission, tree: file(&self.flags.tree) }
+    fn sources(&self, mission_files: Vec<PathBuf>) -> Sources {
+        let (names, flags) = (self.mission.clone(), self.flags.clone());
+        let load: live::MissionLoader = Arc::new(move || Ok(open(&names, &flags)?.0));
+        Sources {
+            mission: (!mission_files.is_empty()).then_some((mission_files, load)),
+            tree: self.flags.tree.clone().filter(|path| path.is_file()),
+        }
     }
 
     fn choose_and_fly(
@@ -110,13 +117,14 @@ impl Args {
         flown: &mut Vec<(Picture, PathBuf)>,
     ) -> anyhow::Result<()> {
         let builtins = mission::builtins().into_iter().filter(|builtin| !builtin.in_course);
-        let missions = builtins.map(|builtin| Ok((builtin.name, self.flags.apply(&builtin.load()?)?)));
+        let missions =
+            builtins.map(|builtin| Ok((builtin.name, self.flags.apply(&builtin.load()?)?)));
         let missions = missions.collect::<anyhow::Result<Vec<_>>>()?;
         let mut picker = live::mission_picker(&missions);
         while let Some(chosen) = session.run(&mut picker)? {
             let recording = self.begun(missions[chosen].1.clone(), setup.clone())?;
             let has_used_its_log = self.log.as_ref().is_some_and(|log| !log.is_dir());
-            if !self.fly(session, recording, flown)? || has_used_its_log {
+            if !self.fly(session, recording, self.sources(Vec::new()), flown)? || has_used_its_log {
                 break;
             }
         }
@@ -128,12 +136,13 @@ impl Args {
         &self,
         session: &mut Session,
         mut recording: Recording,
+        sources: Sources,
         flown: &mut Vec<(Picture, PathBuf)>,
     ) -> Result<bool, Stop> {
         if self.milp {
             recording.command(Command::Compare(true));
         }
-        let mut live = Live::new(recording, session.waker()).watching(self.sources());
+        let mut live = Live::new(recording, session.waker()).watching(sources);
         let result = live.fly(session);
         let picture = live.picture().clone();
         flown.push((picture.clone(), live.log_path().into()));
@@ -146,9 +155,11 @@ impl Args {
     }
 }
 
-fn load(path: &Path, flags: &Flags) -> Result<Arc<Mission>, Problem> {
-    let flawed = |flaw: crate::input::Flaw| Problem::new(path.to_string_lossy(), flaw.cause, flaw.remedy);
-    flags.apply(&mission::load(path)?).map_err(flawed)
+/// The mission under the flags, and the files that it came from.
+fn open(names: &[PathBuf], flags: &Flags) -> Result<(Arc<Mission>, Vec<PathBuf>), Problem> {
+    let opened = mission::open(names, &Default::default())?;
+    let flawed = |flaw: Flaw| Problem::new(&opened.mission.name, flaw.cause, flaw.remedy);
+    Ok((flags.apply(&opened.mission).map_err(flawed)?, opened.files))
 }
 
 fn print_summary(picture: &Picture, log: &Path) -> io::Result<()> {

@@ -148,7 +148,7 @@ impl<A: Copy> KeyTable<A> {
 }
 
 impl Theme {
-    /// Keys and what they do, on one line. Where they do not fit, the later ones go, but for help.
+    /// Keys and what they do, on one line. Where they do not fit, the later ones go, but for quit and help.
     pub fn hint_line(&self, mut hints: Vec<(String, &'static str)>, width: u16) -> Line<'static> {
         loop {
             let spans = hints.iter().enumerate().flat_map(|(place, (keys, hint))| {
@@ -156,7 +156,7 @@ impl Theme {
                 [gap, Span::styled(keys.clone(), self.key), Span::raw(format!(" {hint}"))]
             });
             let line: Line = spans.collect();
-            match hints.iter().rposition(|(keys, _)| keys != "?") {
+            match hints.iter().rposition(|(keys, _)| keys != "?" && keys != "q") {
                 Some(last) if line.width() > width.into() => hints.remove(last),
                 _ => return line,
             };

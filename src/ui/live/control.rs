@@ -22,7 +22,9 @@ impl Live {
             Focus::Quit if FLIGHT.action(key) == Some(Action::Quit) => self.focus = Focus::Quit,
             Focus::Quit => {}
             Focus::Help(help) => self.focus = help.after(key).map_or(Focus::Flight, Focus::Help),
-            Focus::Rules(pager) => self.focus = pager.after(key).map_or(Focus::Flight, Focus::Rules),
+            Focus::Rules(pager) => {
+                self.focus = pager.after(key).map_or(Focus::Flight, Focus::Rules)
+            }
             Focus::Alerts(pager) => {
                 self.focus = pager.after(key).map_or(Focus::Flight, Focus::Alerts);
             }
@@ -79,7 +81,9 @@ impl Live {
             Action::Confirm if picture.messages.is_empty() => {}
             Action::Confirm => self.send(Command::Acknowledge),
             Action::Step => self.send(Command::Step),
-            Action::Nudge(_) | Action::Digit(_) => self.steer(Helm::new(picture.pose().heading), key),
+            Action::Nudge(_) | Action::Digit(_) => {
+                self.steer(Helm::new(picture.pose().heading), key)
+            }
             Action::Rules if picture.mission.transparency < Transparency::Rules => {
                 self.say("this mission does not show its rules");
             }

@@ -19,7 +19,10 @@ impl Live {
         let [body, hints] = area.layout(&Layout::vertical([Fill(1), Length(1)]));
         let mut panels = Panels::new(picture, &self.view);
         let trouble = self.recording.trouble().map(|problem| {
-            (Level::Warning, format!("paused: {}; {}, then press space", problem.cause, problem.remedy))
+            (
+                Level::Warning,
+                format!("paused: {}; {}, then press space", problem.cause, problem.remedy),
+            )
         });
         panels.remarks.extend(trouble.into_iter().chain(self.remark.clone()));
         match picture.started {
@@ -50,9 +53,7 @@ impl Live {
             Focus::Mode => {
                 (" MODE? ".into(), [MODES.hints(|_| true), hints(&[("esc", "cancel")])].concat())
             }
-            Focus::Quit => {
-                (" Quit this flight? ".into(), hints(&[("y", "quit"), ("n", "fly on")]))
-            }
+            Focus::Quit => (" Quit this flight? ".into(), hints(&[("y", "quit"), ("n", "fly on")])),
             Focus::Flight => return theme.hint_line(self.flight_hints(), width),
             Focus::Help(_) | Focus::Rules(_) | Focus::Alerts(_) => return Line::default(),
         };
@@ -69,7 +70,9 @@ impl Live {
             Action::Compare => !picture.mission.milp_locked,
             Action::Run | Action::Mode | Action::Quit | Action::Help => true,
             _ if !picture.started => false,
-            Action::Accept => picture.window.is_some() || can_hand_back && picture.response.is_none(),
+            Action::Accept => {
+                picture.window.is_some() || can_hand_back && picture.response.is_none()
+            }
             Action::Reject => picture.window.is_some(),
             Action::TakeMilp => picture.comparing,
             Action::Rules => picture.mission.transparency >= Transparency::Rules,

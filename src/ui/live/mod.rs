@@ -1,7 +1,7 @@
 //! The live console: a [`Recording`] flown by an operator's keys, in real time.
 //!
 //! Keys become the flight's commands, and the wall clock its time. Everything is in the log before
-//! it is drawn. [`Live::fly`] runs a flight from its briefing to its end, and [`Summary`] closes it.
+//! it is drawn. [`Live`] runs from the briefing, and closes as soon as the flight has an outcome.
 
 mod choose;
 mod comparer;
@@ -115,7 +115,11 @@ impl Live {
         let before = *self.clock.get_or_insert(now);
         let passed = now.saturating_duration_since(before);
         self.clock = Some(before + passed);
-        self.recording.advance(if self.picture().is_flowing() { passed.min(STALL) } else { passed });
+        self.recording.advance(if self.picture().is_flowing() {
+            passed.min(STALL)
+        } else {
+            passed
+        });
     }
 
     /// Takes in what the other threads have for the flight.

@@ -54,7 +54,10 @@ pub fn summary_lines(picture: &Picture) -> Vec<(&'static str, String)> {
     );
     let mut lines = vec![
         ("outcome", format!("{outcome} at T+{}, {flown} flown", clock_words(picture.time_s))),
-        ("cost", format!("{:.1} steps: {:.1} time, {:.1} risk", tally.cost(), tally.steps, tally.risk)),
+        (
+            "cost",
+            format!("{:.1} steps: {:.1} time, {:.1} risk", tally.cost(), tally.steps, tally.risk),
+        ),
         ("entered", list(threats.collect())),
     ];
     lines.extend((!picture.truth.zones().is_empty()).then(|| ("crossed", list(zones.collect()))));
@@ -89,7 +92,9 @@ impl Screen for Summary {
             (Some(help), ..) => self.help = help.after(key),
             (_, Some(Action::Continue), _) => return Some(true),
             (_, Some(Action::Quit), _) => return Some(false),
-            (_, Some(Action::Help), _) => self.help = Some(Help::new([KEYS.help(), map::KEYS.help()])),
+            (_, Some(Action::Help), _) => {
+                self.help = Some(Help::new([KEYS.help(), map::KEYS.help()]))
+            }
             (.., Some(action)) => self.view.apply(action),
             _ => drop(self.pager.key(key)),
         }

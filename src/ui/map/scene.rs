@@ -105,10 +105,11 @@ impl<'a> Scene<'a> {
     }
 
     fn legend(&self, width: u16, theme: &Theme) -> Line<'static> {
-        let mut entries = (self.paths.iter().filter(|path| !path.name.is_empty()))
-            .map(|path| (path.stroke.sample(theme), path.name))
-            .chain((!self.ghosts.is_empty()).then_some((('?', theme.caution), "believed")))
-            .collect_vec();
+        let mut entries =
+            (self.paths.iter().filter(|path| !path.name.is_empty() && !path.legs.is_empty()))
+                .map(|path| (path.stroke.sample(theme), path.name))
+                .chain((!self.ghosts.is_empty()).then_some((('?', theme.caution), "believed")))
+                .collect_vec();
         // What is drawn last matters most, so the first entries give way.
         while entries.iter().map(|(_, name)| name.len() + 4).sum::<usize>() > width.into() {
             entries.remove(0);

@@ -46,9 +46,9 @@ impl Panels<'_> {
         let mut lines = items.next().map_or(vec![Line::default()], |item| wrapped(item, room));
         lines.truncate(3);
         if let Some(last) = lines.last_mut() {
-            while let Some((lead, text)) = items
-                .next_if(|(lead, text)| last.width() + 3 + lead.width() + text.width() <= room.into())
-            {
+            while let Some((lead, text)) = items.next_if(|(lead, text)| {
+                last.width() + 3 + lead.width() + text.width() <= room.into()
+            }) {
                 last.extend(["   ".into(), lead, Span::raw(text)]);
             }
             if items.len() > 0 {
@@ -86,7 +86,8 @@ impl Panels<'_> {
         let refusal = picture.refusal.map(|why| (Level::Advisory, why.to_string()));
         let remarks = self.remarks.iter().cloned().chain(refusal);
         // What lies ahead is no cause for alarm while the briefing is still being read.
-        let standing = picture.alerts.iter().filter(|a| picture.started || a.concern == Concern::News);
+        let standing =
+            picture.alerts.iter().filter(|a| picture.started || a.concern == Concern::News);
         let alerts = standing.map(|alert| (alert.level, alert.words(picture.time_s)));
         let mut ranked: Vec<_> = (remarks.map(|(level, text)| (level, true, text)))
             .chain(alerts.map(|(level, text)| (level, false, text)))

@@ -40,7 +40,8 @@ pub fn draw(sections: Vec<Section>, area: Rect, buffer: &mut Buffer, theme: &The
         if let Some(note) = note.filter(|note| note.width() <= room) {
             panel = panel.title(Line::from(vec![note, "─".into()]).right_aligned());
         }
-        let height = (lines.len() + std::mem::take(&mut spare)).min((rest.height - 2).into()) as u16;
+        let height =
+            (lines.len() + std::mem::take(&mut spare)).min((rest.height - 2).into()) as u16;
         let inner = panel.inner(rest);
         // Its frame runs to the bottom, and the next section's is drawn over the part left.
         buffer.set_style(Rect { height: 1, ..rest }, ratatui::style::Style::reset());

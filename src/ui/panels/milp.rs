@@ -8,7 +8,7 @@ use crate::mission::Transparency;
 use crate::ui::Theme;
 use crate::ui::map::Stroke;
 use crate::ui::widgets::hang;
-use crate::world::{Outlook, Turn, clock_words};
+use crate::world::{Outlook, Situation, Turn, clock_words};
 
 impl Panels<'_> {
     pub(super) fn milp(&self, width: u16, theme: &Theme) -> Option<Section> {
@@ -18,19 +18,26 @@ impl Panels<'_> {
             let (symbol, ink) = stroke.sample(theme);
             Span::styled(format!("{symbol} {name:<7}"), ink)
         };
-        let outlook = Some(&proposal.decision.outlook).filter(|_| self.shows(Transparency::Full));
-        let advice = figures(proposal.turn(), outlook, proposal.decision_us / 1e3);
+        let situation = picture.situation_at(proposal, &picture.perceived);
+        let cost = |outlook| match self.shows(Transparency::Full) {
+            true => cost_words(&situation, outlook),
+            false => String::new(),
+        };
+        let advice =
+            figures(proposal.turn(), cost(&proposal.decision.outlook), proposal.decision_us / 1e3);
         let mut lines = vec![Line::from(vec![lead(Stroke::Advised, "advice"), advice.into()])];
 
         let (words, style, note) = match (self.comparison, &picture.comparison) {
             (Some(fresh), _) => match (&fresh.plan, fresh.turn()) {
                 (Ok(plan), Some(turn)) => {
                     let note = if fresh.proven { "proved best" } else { "unproven" };
-                    (figures(turn, Some(plan), fresh.solve_ms), Style::new(), note)
+                    (figures(turn, cost(plan), fresh.solve_ms), Style::new(), note)
                 }
-                (plan, _) => {
-                    (plan.clone().err().unwrap_or_else(|| "no turn".into()), theme.caution, "no plan")
-                }
+                (plan, _) => (
+                    plan.clone().err().unwrap_or_else(|| "no turn".into()),
+                    theme.caution,
+                    "no plan",
+                ),
             },
             (None, Some(old)) => {
                 (format!("STALE: was for {}", clock_words(old.at_s)), theme.faint, "solving")
@@ -39,16 +46,26 @@ impl Panels<'_> {
         };
         lines.extend(hang(lead(Stroke::Milp, "MILP"), &words, width, style));
         let note = Some(theme.tag(note, theme.faint));
-        Some(Section { title: "Turn, cost, time".into(), note, lines })
+        Some(Section { title: "Beside the MILP".into(), note, lines })
     }
 }
 
-/// A cost that stops short of the waypoint is only a part of the whole, and has a `+` after it.
-fn figures(turn: Turn, outlook: Option<&Outlook>, ms: f64) -> String {
-    let cost = outlook.map_or(String::new(), |outlook| {
-        format!("{:.2}{}", outlook.cost, if outlook.arrival_s.is_some() { " " } else { "+" })
-    });
+fn figures(turn: Turn, cost: String, ms: f64) -> String {
     let time = if ms < 9.95 { format!("{ms:.2}") } else { format!("{ms:.0}") };
     let turn = turn.to_string().replace("straight ", "");
-    format!("{turn:<9}{cost:>8}{time:>7} ms")
+    format!("{turn:<10}{cost:<13}{time:>5} ms")
+}
+
+/// The cost of reaching the next waypoint, so that two paths compare like with like however far each
+/// was planned. One that stops short is taken to fly straight on, and is marked as an estimate.
+fn cost_words(situation: &Situation, outlook: &Outlook) -> String {
+    let Some(next) = situation.route.first() else { return String::new() };
+    let to_next = Situation { route: std::slice::from_ref(next), ..*situation };
+    let flown = Outlook::of(&to_next, outlook.turns.iter().copied());
+    let end = flown.legs(situation.aircraft).last().map_or(situation.pose, |leg| leg.end());
+    let left_km = (end.position.distance(next.position) - next.radius_km).max(0.0);
+    match flown.arrival_s {
+        Some(_) => format!("cost {:.2}", flown.cost),
+        None => format!("cost ~{:.1}", flown.cost + left_km / situation.aircraft.step_km()),
+    }
 }

@@ -23,9 +23,10 @@ pub use chart::{legend, mission_scene, track_scene, view_for};
 pub use column::Section;
 
 use super::Theme;
+use super::cockpit::{airframe_heights, draw_airframe};
 use super::map::{Mark, View};
 use super::widgets::draw_lines;
-use crate::mission::Transparency;
+use crate::mission::{Airframe, Transparency};
 use crate::sortie::{Comparison, Level, Picture};
 use crate::world::Outlook;
 
@@ -38,7 +39,7 @@ const PAGE: u16 = 72;
 pub fn beside_map(area: Rect) -> [Rect; 2] {
     match area.width < NARROW {
         true => area.layout(&Layout::vertical([Fill(1), Fill(1)])),
-        false => area.layout(&Layout::horizontal([Fill(1), Length((22 + area.width / 4).min(66))])),
+        false => area.layout(&Layout::horizontal([Fill(1), Length((30 + area.width / 5).min(66))])),
     }
 }
 
@@ -68,7 +69,16 @@ impl<'a> Panels<'a> {
 
     /// What the operator sees.
     pub fn new(picture: &'a Picture, view: &'a View) -> Self {
-        Self { picture, view, beliefs: false, transparency: picture.mission.transparency, comparison: picture.fresh_comparison().filter(|_| picture.comparing), marks: Vec::new(), remarks: Vec::new(), preview: picture.preview() }
+        Self {
+            picture,
+            view,
+            beliefs: false,
+            transparency: picture.mission.transparency,
+            comparison: picture.fresh_comparison().filter(|_| picture.comparing),
+            marks: Vec::new(),
+            remarks: Vec::new(),
+            preview: picture.preview(),
+        }
     }
 
     /// Draws them, in any room. 80x23 is enough for everything.
@@ -81,7 +91,18 @@ impl<'a> Panels<'a> {
             message.as_ref().map_or(0, |m| (m.lines.len() + 2).min((area.height / 2).into()));
         let rows = [Length(1), Fill(1), Length(message_rows as u16), Length(shelf), Length(1)];
         let [status, body, letter, shelf, prompt] = area.layout(&Layout::vertical(rows));
-        let [maps, side] = beside_map(body);
+        // The airframe's panel goes under the map where there is height, and else across the screen.
+        let with_airframe = |area: Rect, buffer: &mut Buffer, is_its_place: bool| {
+            if !is_its_place || self.picture.mission.airframe == Airframe::Ideal {
+                return area;
+            }
+            let rows = airframe_heights(area.width)[usize::from(area.height >= 32)];
+            let [rest, panel] = area.layout(&Layout::vertical([Fill(1), Length(rows)]));
+            draw_airframe(self.picture.reading(), panel, buffer, theme);
+            rest
+        };
+        let [maps, side] = beside_map(with_airframe(body, buffer, !is_tall && message.is_none()));
+        let maps = with_airframe(maps, buffer, is_tall);
 
         self.status(status.width, theme).render(status, buffer);
         self.draw_maps(maps, buffer, theme);
@@ -99,7 +120,7 @@ impl<'a> Panels<'a> {
 
     /// The rules take whatever room the other sections leave, and the vote gives way to them.
     fn draw_explanation(&self, area: Rect, buffer: &mut Buffer, theme: &Theme) {
-        const LEAST_FOR_RULES: usize = 8;
+        const TWO_RULES: usize = 8;
         let width = area.width.saturating_sub(4);
         let mut sections = Vec::from_iter(self.follows(width, theme));
         sections.extend(self.milp(width, theme));
@@ -107,7 +128,8 @@ impl<'a> Panels<'a> {
             let used: usize = sections.iter().map(|section| section.lines.len() + 1).sum();
             usize::from(area.height).saturating_sub(used + 2)
         };
-        let spare = room(&sections).saturating_sub(LEAST_FOR_RULES + 1);
+        let for_rules = self.least_rows_for_why(width, theme).max(TWO_RULES);
+        let spare = room(&sections).saturating_sub(for_rules + 1);
         if let Some(vote) = self.vote(width, spare.min(2 + spare / 3), theme) {
             sections.insert(0, vote);
         }

@@ -8,6 +8,7 @@ use unicode_width::UnicodeWidthStr;
 use super::why::percent;
 use super::{Panels, Section};
 use crate::mission::Transparency;
+use crate::pilot::Vote;
 use crate::ui::Theme;
 use crate::ui::widgets::pad;
 
@@ -19,16 +20,18 @@ impl Panels<'_> {
     /// The labels with the most votes, as many as `rows`, in order from left to right.
     pub(super) fn vote(&self, width: u16, rows: usize, theme: &Theme) -> Option<Section> {
         let proposal = self.picture.proposal.as_ref();
-        let explanation = &proposal.filter(|_| self.shows(Transparency::Rules))?.decision.explanation;
+        let explanation =
+            &proposal.filter(|_| self.shows(Transparency::Rules))?.decision.explanation;
         let votes = &explanation.vote;
-        let label_width = votes.iter().map(|vote| vote.label.width()).max().filter(|_| rows > 1)?;
+        let label_width = votes.iter().map(|vote| vote.label.width()).max().filter(|_| rows > 0)?;
         let room = usize::from(width).saturating_sub(label_width + 6);
         let shown = (votes.iter().enumerate())
             .k_largest_by(rows, |a, b| a.1.share.total_cmp(&b.1.share))
             .sorted_by_key(|(place, _)| *place);
         let lines = shown.map(|(_, vote)| {
             let cells = (vote.share * room as f64).round() as usize;
-            let (block, ink) = if vote.counted { ("█", theme.good) } else { ("░", theme.faint) };
+            let (block, ink) =
+                if vote.counted { ("█", theme.good) } else { ("░", theme.faint) };
             let is_remarked = !vote.counted && vote.share >= NOTABLE;
             let words = if vote.share >= NOTABLE { Style::new() } else { theme.faint };
             Line::from(vec![
@@ -38,7 +41,25 @@ impl Panels<'_> {
                 Span::styled(if is_remarked { OUTVOTED } else { "" }, theme.faint),
             ])
         });
+        let lines = if rows > 1 { lines.collect() } else { vec![in_one_line(votes, width, theme)] };
         let note = theme.tag(format!("rules say {}", explanation.turn), theme.faint);
-        Some(Section { note: Some(note), ..Section::new("Vote", lines.collect()) })
+        Some(Section { note: Some(note), ..Section::new("Vote", lines) })
     }
+}
+
+/// The labels with the most votes, the first first, as many as fit.
+fn in_one_line(votes: &[Vote], width: u16, theme: &Theme) -> Line<'static> {
+    let mut line = Line::default();
+    for vote in votes.iter().sorted_by(|a, b| b.share.total_cmp(&a.share)) {
+        let remark = if vote.counted { "" } else { OUTVOTED };
+        let words = format!("{} {}{remark}", vote.label, percent(vote.share));
+        if vote.share < NOTABLE || line.width() + words.width() > width.into() {
+            break;
+        }
+        line.push_span(Span::styled(
+            words + "   ",
+            if vote.counted { theme.good } else { theme.faint },
+        ));
+    }
+    line
 }

@@ -41,18 +41,30 @@ impl Panels<'_> {
         let room = rows.saturating_sub(lines.len());
         lines.extend(strongest(explanation, width, room, theme));
         lines.truncate(rows);
-        let note = match explanation.confidence_word() {
-            _ if proposal.decision.source != Source::Rules => theme.tag("overruled", theme.strong),
-            Confidence::Confident => theme.tag("confident", theme.good),
-            doubt => theme.tag(doubt.to_string(), theme.caution),
+        let note = match (proposal.decision.source, explanation.confidence_word()) {
+            (Source::Projection, _) => theme.tag("projection", theme.strong),
+            (Source::Lookahead, _) => theme.tag("lookahead", theme.strong),
+            (Source::Milp, _) => theme.tag("MILP", theme.strong),
+            (Source::Rules, Confidence::Confident) => theme.tag("confident", theme.good),
+            (Source::Rules, doubt) => theme.tag(doubt.to_string(), theme.caution),
         };
         Section { title, note: Some(note), lines }
+    }
+
+    /// The rows without which the turn would go unexplained: for the strongest rule, whole.
+    pub(super) fn least_rows_for_why(&self, width: u16, theme: &Theme) -> usize {
+        let Some(proposal) = &self.picture.proposal else { return 0 };
+        let (decision, explanation) = (&proposal.decision, &proposal.decision.explanation);
+        let first =
+            explanation.rules.first().map(|_| rule(explanation, 0, Form::Listed, width, theme));
+        preamble(decision, width, theme).len() + first.map_or(0, |lines| lines.len()) + 1
     }
 
     /// Draws a page of every rule that fired.
     pub fn draw_all_rules(&self, pager: &Pager, area: Rect, buffer: &mut Buffer, theme: &Theme) {
         if let Some(proposal) = &self.picture.proposal {
-            let lines = all_rules(&proposal.decision, area.width.saturating_sub(4).min(PAGE), theme);
+            let lines =
+                all_rules(&proposal.decision, area.width.saturating_sub(4).min(PAGE), theme);
             pager.draw_over(&format!("Why {}", proposal.turn()), lines, area, buffer, theme);
         }
     }
@@ -80,19 +92,21 @@ fn all_rules(decision: &Decision, width: u16, theme: &Theme) -> Vec<Line<'static
 
 /// What must be read before the rules: that the turn is not theirs.
 fn preamble(decision: &Decision, width: u16, theme: &Theme) -> Vec<Line<'static>> {
-    let chooser = match decision.source {
-        Source::Rules => return Vec::new(),
-        Source::Projection => "Projection",
-        Source::Lookahead => "Lookahead",
-        Source::Milp => "The MILP",
-    };
+    if decision.source == Source::Rules {
+        return Vec::new();
+    }
     let reason = (decision.overruled.clone())
         .unwrap_or_else(|| format!("rules say {}", decision.explanation.turn));
-    wrap(&format!("{chooser} chose this: {reason}"), width, theme.strong)
+    wrap(&format!("Overruled: {reason}"), width, theme.strong)
 }
 
 /// As many of the strongest rules as fit, and a line for the rest.
-fn strongest(explanation: &Explanation, width: u16, rows: usize, theme: &Theme) -> Vec<Line<'static>> {
+fn strongest(
+    explanation: &Explanation,
+    width: u16,
+    rows: usize,
+    theme: &Theme,
+) -> Vec<Line<'static>> {
     /// With room for fewer rules than this in full, the later ones are shortened.
     const ENOUGH: usize = 4;
     let rules = &explanation.rules;
@@ -117,7 +131,7 @@ fn strongest(explanation: &Explanation, width: u16, rows: usize, theme: &Theme) 
     if shown < rules.len() {
         let weight = percent(rules[shown..].iter().map(|rule| rule.weight).sum());
         let rest = count(rules.len() - shown, if shown == 0 { "rule" } else { "weaker rule" });
-        let words = format!("+ {rest}, {} (w lists all)", weight.trim_start());
+        let words = format!("+ {rest}, {} together", weight.trim_start());
         lines.push(Line::styled(words, theme.faint));
     }
     lines
@@ -131,28 +145,34 @@ fn rule(
     theme: &Theme,
 ) -> Vec<Line<'static>> {
     let rule = &explanation.rules[place];
-    let mut clauses = (explanation.conditions(rule).enumerate())
-        .map(|(place, clause)| if place == 0 { clause.into() } else { format!("AND {clause}") });
+    let clauses = explanation.conditions(rule).collect_vec();
     let conditions = match (form, variation(explanation, place)) {
-        _ if rule.when.is_empty() => "whatever the situation".into(),
+        _ if clauses.is_empty() => "whatever the situation".into(),
         (Form::Short, Some((like, clause))) => format!("as {}, but {clause}", like + 1),
-        (Form::Short, None) => clauses.join(" "),
-        _ => clauses.join("\n"),
+        (Form::Short, None) => format!("IF {}", clauses.join(" AND ")),
+        _ => format!("IF {}", clauses.join("\nAND ")),
     };
-    let lead = Span::styled(format!("{} {} ", place + 1, percent(rule.weight)), theme.strong);
-    let indent = Span::raw(" ".repeat(lead.width()));
-    let mut lines = hang(lead, &conditions, width, Style::new());
+    let number = Span::styled(format!("{} ", place + 1), theme.strong);
+    let indent = Span::raw(" ".repeat(number.width()));
+    let mut lines = hang(number, &conditions, width, Style::new());
 
     let style = if rule.outvoted { theme.faint } else { theme.good.bold() };
     let then = Span::styled(format!("THEN {}", explanation.conclusion(rule)), style);
     let remarks = remarks(rule, form).map(|words| Span::styled(words, theme.faint));
+    let weight = Span::styled(format!(" {}", percent(rule.weight)), theme.strong);
+    let room = usize::from(width).saturating_sub(weight.width());
     for (part, may_follow) in [(Some(then), form == Form::Short), (remarks, true)] {
         match (part, lines.last_mut()) {
-            (Some(part), Some(last)) if may_follow && last.width() + part.width() < width.into() => {
+            (Some(part), Some(last)) if may_follow && last.width() + part.width() < room => {
                 last.extend([" ".into(), part]);
             }
             (part, _) => lines.extend(part.map(|part| Line::from(vec![indent.clone(), part]))),
         }
+    }
+    if let Some(last) = lines.last_mut() {
+        let gap = room.saturating_sub(last.width());
+        let leader = format!("{:>gap$}", "·".repeat(gap.saturating_sub(1)));
+        last.extend([Span::styled(leader, theme.faint), weight]);
     }
     lines
 }
@@ -170,7 +190,8 @@ fn variation(explanation: &Explanation, place: usize) -> Option<(usize, &str)> {
 }
 
 fn remarks(rule: &FiredRule, form: Form) -> Option<String> {
-    let examples = (form == Form::Documented).then(|| count(rule.examples.round() as usize, "example"));
+    let examples =
+        (form == Form::Documented).then(|| count(rule.examples.round() as usize, "example"));
     let marks = [(rule.thin, "little data"), (rule.outvoted, "outvoted")];
     let marks = marks.into_iter().filter(|mark| mark.0).map(|mark| mark.1.to_owned());
     let words = examples.into_iter().chain(marks).join(", ");

@@ -41,9 +41,21 @@ impl Pager {
     }
 
     /// Draws such a page over the middle of an area, no larger than its lines need.
-    pub fn draw_over(&self, title: &str, lines: Vec<Line>, area: Rect, buffer: &mut Buffer, theme: &Theme) {
+    pub fn draw_over(
+        &self,
+        title: &str,
+        lines: Vec<Line>,
+        area: Rect,
+        buffer: &mut Buffer,
+        theme: &Theme,
+    ) {
         let width = lines.iter().map(Line::width).fold(36, usize::max) + 4;
-        let area = centred(area, width.min(999) as u16, (lines.len() + 2).min(999) as u16);
+        // A sliver of the screen behind would only be clutter.
+        let side = |wanted: usize, room: u16| match wanted + 8 > room.into() {
+            true => room,
+            false => wanted as u16,
+        };
+        let area = centred(area, side(width, area.width), side(lines.len() + 2, area.height));
         let close = Line::from(theme.tag("any key closes", theme.faint)).right_aligned();
         self.draw(lines, theme.panel(title).title(close), area, buffer, theme);
     }
