@@ -2,14 +2,19 @@
 
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
+use std::slice;
 
-use crate::input::{Kind, Problem, Source, count, plain};
-use crate::mission::{self, Opened, Overrides};
+use crate::autopilot::{Autopilot, Jet, Traces};
+use crate::input::{Flaw, Kind, Problem, Source, Table, Within, count, plain};
+use crate::log::Log;
+use crate::mission::{self, Airframe, Opened, Overrides};
+use crate::pilot::{MAX_TREE_BYTES, Rulebook};
+use crate::sortie;
 
 /// Say what is wrong with missions, trees and Wilco's other files
 ///
 /// Each file is told apart by what is in it, and checked by itself: missions, ground-station files,
-/// lists of threats, trees, courses, clones and traces. The exit status is 1 if any has an error.
+/// lists of threats, trees, courses, clones, traces and logs. The exit status is 1 if any has an error.
 #[derive(Debug, clap::Args)]
 #[command(after_help = "Example:\n  wilco check centre-line")]
 pub struct Args {
@@ -58,24 +63,56 @@ pub fn run(args: Args) -> anyhow::Result<()> {
 }
 
 fn check(path: &Path) -> Result<Verdict, Problem> {
-    let source = mission::read(path)?;
-    match source.kind() {
-        Kind::Mission => check_mission(source),
+    let source = match Kind::of_file(path) {
+        Some(Kind::Log) => return check_log(path),
+        Some(Kind::Tree) => Source::read(path, MAX_TREE_BYTES)?,
+        Some(Kind::Table) => Source::read(path, Traces::BYTE_LIMIT)?,
+        _ => mission::read(path)?,
+    };
+    let contents = match source.kind() {
+        Kind::Mission => return check_mission(source),
         Kind::Plan | Kind::Waypoints => match mission::count_fence_zones(&source)? {
-            Some(zones) => {
-                Ok(format!("a fence of {}, to give with its mission", count(zones, "zone")).into())
-            }
-            None => check_mission(source),
+            Some(zones) => format!("a fence of {}, to give with its mission", count(zones, "zone")),
+            None => return check_mission(source),
         },
-        Kind::Table => {
-            Ok(format!("a list of {}", count(mission::count_threats(&source)?, "threat")).into())
+        Kind::Tree => {
+            format!("a tree of {}", count(Rulebook::parse(&source)?.tree().rules().len(), "rule"))
         }
-        _ => Err(source.wrong_kind("a file that can be checked")),
-    }
+        Kind::Autopilot => Autopilot::parse(&source)?.summary(),
+        Kind::Table if Table::parse(&source, &["aileron"])?.find(&["aileron"])?.is_some() => {
+            Traces::parse(&source)?.summary()
+        }
+        Kind::Table => format!("a list of {}", count(mission::count_threats(&source)?, "threat")),
+        _ => return Err(source.wrong_kind("a file that can be checked")),
+    };
+    Ok(contents.into())
 }
 
 fn check_mission(source: Source) -> Result<Verdict, Problem> {
-    let Opened { mission, notes, .. } = Opened::from_sources(&[source], &Overrides::default())?;
+    let Opened { mission, notes, .. } =
+        Opened::from_sources(slice::from_ref(&source), &Overrides::default())?;
+    if mission.airframe == Airframe::F16
+        && let Err(unflyable) = Jet::new(mission.aircraft, mission.seed)
+    {
+        return Err(
+            source.locate(Flaw::from_message(&unflyable.to_string()).key("airframe").key("uav"))
+        );
+    }
+    let mut warnings = mission.warnings();
+    for place in sortie::idle_faults(&mission, Rulebook::builtin()?)? {
+        let key = mission.script.get(place).map_or("", |cue| cue.action.key());
+        warnings.push(format!(
+            "event {} (`{key}`) never changes the advice; put it nearer the route, or make it last longer",
+            place + 1
+        ));
+    }
     let contents = format!("mission \"{}\": {}", mission.name, mission.contents());
-    Ok(Verdict { contents, notes, warnings: mission.warnings() })
+    Ok(Verdict { contents, notes, warnings })
+}
+
+fn check_log(path: &Path) -> Result<Verdict, Problem> {
+    let log = Log::open(path)?;
+    let contents =
+        format!("a log of \"{}\", flown by {}", log.header().mission, log.header().operator);
+    Ok(Verdict { warnings: log.health().warnings(), ..contents.into() })
 }

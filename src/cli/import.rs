@@ -1,12 +1,10 @@
 //! `wilco import`.
 
-use std::fs::File;
 use std::io::{self, Write};
 use std::ops::RangeInclusive;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
-use anyhow::Context;
-
+use super::out::Out;
 use crate::input::plain;
 use crate::mission::{self, Opened, Overrides, limits};
 use crate::world::Turn;
@@ -34,9 +32,8 @@ pub struct Args {
     /// Arrival radius of every waypoint, in metres
     #[arg(long, value_name = "M", value_parser = within(limits::RADIUS_M))]
     radius_m: Option<f64>,
-    /// Write to a new file instead of stdout
-    #[arg(long, value_name = "FILE")]
-    out: Option<PathBuf>,
+    #[command(flatten)]
+    out: Out,
 }
 
 pub fn run(args: Args) -> anyhow::Result<()> {
@@ -47,11 +44,7 @@ pub fn run(args: Args) -> anyhow::Result<()> {
         radius_m: args.radius_m,
     };
     let opened = mission::open(&args.files, &overrides)?;
-    let text = opened.mission.to_toml();
-    match &args.out {
-        Some(path) => write_new(path, &text)?,
-        None => io::stdout().write_all(text.as_bytes())?,
-    }
+    args.out.write(|to| to.write_all(opened.mission.to_toml().as_bytes()))?;
     writeln!(io::stderr(), "{}: {}", opened.mission.name, opened.mission.contents())?;
     Ok(tell(&opened)?)
 }
@@ -61,18 +54,6 @@ pub fn tell(opened: &Opened) -> io::Result<()> {
     let mut stderr = io::stderr().lock();
     opened.notes.iter().try_for_each(|note| writeln!(stderr, "note: {}", plain(note)))?;
     opened.mission.warnings().iter().try_for_each(|warning| writeln!(stderr, "warning: {warning}"))
-}
-
-/// Writes a file that must not exist yet.
-pub fn write_new(path: &Path, text: &str) -> anyhow::Result<()> {
-    let name = plain(&path.display().to_string());
-    match File::create_new(path) {
-        Err(error) if error.kind() == io::ErrorKind::AlreadyExists => {
-            anyhow::bail!("{name} already exists; remove it, or choose another name")
-        }
-        file => file.and_then(|mut file| file.write_all(text.as_bytes())),
-    }
-    .with_context(|| format!("cannot write {name}"))
 }
 
 fn within(range: RangeInclusive<f64>) -> impl Fn(&str) -> Result<f64, String> + Clone {

@@ -6,10 +6,11 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Context;
 use itertools::Itertools;
+use serde_json::json;
 
-use super::import::write_new;
+use super::out::Out;
 use crate::input::{Problem, count, plain, suggest};
-use crate::mission::{self, Builtin};
+use crate::mission::{self, Builtin, Mission};
 
 /// List the built-in missions, or copy them for editing
 #[derive(Debug, clap::Args)]
@@ -19,11 +20,10 @@ use crate::mission::{self, Builtin};
 pub struct Args {
     /// Print this mission's file instead of the list
     name: Option<String>,
-    /// Write that mission to a new file instead of stdout
-    #[arg(long, value_name = "FILE", requires = "name")]
-    out: Option<PathBuf>,
+    #[command(flatten)]
+    out: Out,
     /// Write every mission into this folder
-    #[arg(long, value_name = "FOLDER", conflicts_with_all = ["name", "json"])]
+    #[arg(long, value_name = "FOLDER", conflicts_with_all = ["name", "json", "out"])]
     all: Option<PathBuf>,
     /// List them as JSON, one object a line
     #[arg(long, conflicts_with = "name")]
@@ -35,34 +35,37 @@ pub fn run(args: Args) -> anyhow::Result<()> {
     if let Some(folder) = &args.all {
         return write_all(&builtins, folder);
     }
-    let Some(name) = &args.name else { return list(&builtins, args.json) };
+    let Some(name) = &args.name else {
+        let missions: Vec<_> = builtins
+            .iter()
+            .map(|builtin| builtin.load().map(|mission| (builtin, mission)))
+            .try_collect()?;
+        return args.out.write(|to| list(&missions, args.json, to));
+    };
     let builtin = mission::builtin(name).ok_or_else(|| {
         let remedy = suggest(name, builtins.iter().map(|builtin| builtin.name));
         Problem::new(name, "there is no such built-in mission", remedy)
     })?;
-    match &args.out {
-        Some(path) => write_new(path, builtin.text),
-        None => Ok(io::stdout().write_all(builtin.text.as_bytes())?),
-    }
+    args.out.write(|to| to.write_all(builtin.text.as_bytes()))
 }
 
-fn list(builtins: &[Builtin], json: bool) -> anyhow::Result<()> {
-    let mut stdout = io::stdout().lock();
-    let width = builtins.iter().map(|builtin| builtin.name.len()).max().unwrap_or(0);
-    for (in_course, group) in &builtins.iter().chunk_by(|builtin| builtin.in_course) {
+fn list(missions: &[(&Builtin, Mission)], json: bool, to: &mut dyn Write) -> io::Result<()> {
+    let width = missions.iter().map(|(builtin, _)| builtin.name.len()).max().unwrap_or(0);
+    for (in_course, group) in &missions.iter().chunk_by(|(builtin, _)| builtin.in_course) {
         if in_course && !json {
-            writeln!(stdout, "\nFrom the courses:")?;
+            writeln!(to, "\nFrom the courses:")?;
         }
-        for builtin in group {
-            let (name, mission) = (builtin.name, builtin.load()?);
+        for (Builtin { name, .. }, mission) in group {
+            let (title, summary) = (&mission.name, &mission.summary);
             if json {
-                let (title, summary) = (&mission.name, &mission.summary);
-                let row = serde_json::json!({ "name": name, "title": title, "summary": summary, "in_course": in_course });
-                writeln!(stdout, "{row}")?;
+                let row = json!({ "name": name, "title": title, "summary": summary, "in_course": in_course });
+                writeln!(to, "{row}")?;
             } else {
-                let about =
-                    if mission.summary.is_empty() { &mission.name } else { &mission.summary };
-                writeln!(stdout, "{name:width$}  {about}")?;
+                writeln!(
+                    to,
+                    "{name:width$}  {}",
+                    if summary.is_empty() { title } else { summary }
+                )?;
             }
         }
     }
@@ -78,6 +81,9 @@ fn write_all(builtins: &[Builtin], folder: &Path) -> anyhow::Result<()> {
     }
     fs::create_dir_all(folder)
         .with_context(|| format!("cannot make the folder {}", shown(folder)))?;
-    builtins.iter().try_for_each(|builtin| write_new(&path(builtin), builtin.text))?;
+    for builtin in builtins {
+        let out = Out { out: Some(path(builtin)), force: false };
+        out.write(|to| to.write_all(builtin.text.as_bytes()))?;
+    }
     Ok(writeln!(io::stderr(), "wrote {} into {}", count(builtins.len(), "mission"), shown(folder))?)
 }

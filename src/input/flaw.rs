@@ -30,6 +30,12 @@ impl Flaw {
     pub fn new(cause: impl Into<String>, remedy: impl Into<String>) -> Self {
         Self { cause: cause.into(), remedy: remedy.into(), path: Vec::new() }
     }
+
+    /// The flaw in an error's message, which reads as a flaw does: `cause; remedy`.
+    pub fn from_message(message: &str) -> Self {
+        let (cause, remedy) = message.split_once("; ").unwrap_or((message, "correct this value"));
+        Self::new(cause, remedy)
+    }
 }
 
 /// Builds a flaw's path as it is passed outwards: `check(threat).item(3).key("threat")?`.

@@ -1,6 +1,9 @@
 //! Tells Wilco's files apart by what is in them, whatever they are called.
 
 use std::fmt;
+use std::fs::File;
+use std::io::Read;
+use std::path::Path;
 
 use super::{Problem, Source};
 
@@ -30,6 +33,14 @@ pub enum Kind {
 }
 
 impl Kind {
+    /// What an ordinary file seems to hold, from its first 64 kB: enough to choose its size limit.
+    pub fn of_file(path: &Path) -> Option<Self> {
+        let mut head = Vec::new();
+        let file = File::open(Some(path).filter(|path| path.is_file())?).ok()?;
+        file.take(1 << 16).read_to_end(&mut head).ok()?;
+        Some(Source::new("", encoding_rs::UTF_8.decode(&head).0).kind())
+    }
+
     /// Whether files of this kind are TOML.
     pub fn is_toml(self) -> bool {
         matches!(self, Self::Mission | Self::Tree | Self::Autopilot | Self::Habits | Self::Course)
@@ -65,11 +76,7 @@ impl Source {
         let mut lines = lines.filter(|line| !line.is_empty() && !line.starts_with('#'));
         let head = lines.clone();
         let first = lines.next().unwrap_or_default();
-        if first.starts_with('{')
-            && first.ends_with('}')
-            && first.contains("\"wilco\"")
-            && !first.contains("\"fileType\"")
-        {
+        if first.starts_with(r#"{"kind":"wilco_log""#) {
             Kind::Log
         } else if first.starts_with(['{', '/']) {
             Kind::Plan

@@ -1,6 +1,6 @@
 //! Puts serde's and the TOML parser's messages into users' words, each with a remedy.
 
-use super::{quoted, suggest};
+use super::{Flaw, quoted, suggest};
 
 /// The key that a serde message calls unknown, if it does.
 pub(super) fn unknown_key(message: &str) -> Option<&str> {
@@ -56,9 +56,8 @@ pub(super) fn mismatch(message: &str, line: &str) -> (String, String) {
         // The TOML parser's words for anything but a string or a table given for an enum.
         ("this should be one of a few words".into(), "write the word in double quotes".into())
     } else {
-        // A `Flaw` raised while deserialising already has both parts.
-        let (cause, remedy) = message.split_once("; ").unwrap_or((message, "correct this value"));
-        (cause.into(), remedy.into())
+        let Flaw { cause, remedy, .. } = Flaw::from_message(message);
+        (cause, remedy)
     }
 }
 

@@ -166,7 +166,7 @@ fn each<R, T>(raw: Vec<R>, resolve: impl Fn(R) -> Result<T, Flaw>) -> Result<Vec
 }
 
 /// Prose that was wrapped in an editor, with each paragraph or `- ` item on one line.
-fn unwrapped(text: &str) -> String {
+pub fn unwrapped(text: &str) -> String {
     let mut joined = String::with_capacity(text.len());
     let mut in_paragraph = false;
     for line in text.trim().lines().map(str::trim) {
