@@ -22,18 +22,12 @@ pub struct Attribute {
 pub enum Subject {
     /// The next waypoint.
     Target,
-    /// The place a little way along the shortest way round threats and zones.
-    Way,
-    /// x
-    FarWay,
-    /// x
-    NearWay,
-    /// x
+    /// Where the shortest way round first touches a threat or zone. With nothing to go round, the waypoint.
     Edge,
-    /// x
+    /// The threat, or the margin of the zone, that the shortest way goes round first.
     Passed,
-    /// The threat whose edge is nearest.
-    Closest,
+    /// Of the other threats, the one whose edge is nearest.
+    Other,
     /// The threat whose centre is nearest.
     Nearest,
     /// The threat whose centre is second nearest.
@@ -53,17 +47,12 @@ pub enum Measure {
     Size,
 }
 
-/// How far along the way the tree looks, in its units.
-const WAY_AHEAD: f64 = 1.5;
 /// The range of a threat that is not there: past every partition's last peak.
 const ABSENT_RANGE: f64 = 999.0;
 
 impl Attribute {
     /// Every attribute.
     pub const ALL: &[Self] = &[
-        Self::new("way_deg", Subject::Way, Measure::Bearing),
-        Self::new("farway_deg", Subject::FarWay, Measure::Bearing),
-        Self::new("nearway_deg", Subject::NearWay, Measure::Bearing),
         Self::new("edge_deg", Subject::Edge, Measure::Bearing),
         Self::new("edge_steps", Subject::Edge, Measure::Range),
         Self::new("passed_deg", Subject::Passed, Measure::Bearing),
@@ -71,9 +60,8 @@ impl Attribute {
         Self::new("passed_size", Subject::Passed, Measure::Size),
         Self::new("target_deg", Subject::Target, Measure::Bearing),
         Self::new("target_steps", Subject::Target, Measure::Range),
-        Self::new("threat_deg", Subject::Closest, Measure::Bearing),
-        Self::new("threat_steps", Subject::Closest, Measure::Clearance),
-        Self::new("threat_size", Subject::Closest, Measure::Size),
+        Self::new("other_deg", Subject::Other, Measure::Bearing),
+        Self::new("other_steps", Subject::Other, Measure::Clearance),
         Self::new("nearest_deg", Subject::Nearest, Measure::Bearing),
         Self::new("nearest_steps", Subject::Nearest, Measure::Range),
         Self::new("second_deg", Subject::Second, Measure::Bearing),
@@ -115,12 +103,9 @@ impl Subject {
     fn circle(self, sight: &Sight) -> Option<(Point, f64)> {
         match self {
             Self::Target => Some((sight.way.goal(), 0.0)),
-            Self::Way => Some((sight.way.point_after(WAY_AHEAD * sight.unit_km), 0.0)),
-            Self::FarWay => Some((sight.way.point_after(3.0 * sight.unit_km), 0.0)),
-            Self::NearWay => Some((sight.way.point_after(1.0 * sight.unit_km), 0.0)),
             Self::Edge => Some((sight.way.edge(), 0.0)),
-            Self::Passed => sight.way.circle(),
-            Self::Closest | Self::Nearest | Self::Second => {
+            Self::Passed => sight.way.passed().map(|pass| (pass.centre, pass.radius_km)),
+            Self::Other | Self::Nearest | Self::Second => {
                 self.threat(sight).map(|t| (t.centre, t.radius_km))
             }
         }
@@ -129,10 +114,10 @@ impl Subject {
     /// The threat that it is, if it is one.
     pub(super) fn threat<'a>(self, sight: &Sight<'a>) -> Option<&'a Threat> {
         match self {
-            Self::Closest => sight.closest(),
+            Self::Other => sight.other(),
             Self::Nearest => sight.nearest_two()[0],
             Self::Second => sight.nearest_two()[1],
-            _ => None,
+            Self::Target | Self::Edge | Self::Passed => None,
         }
     }
 }

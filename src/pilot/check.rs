@@ -1,98 +1,132 @@
 //! The check on the tree: a search over other openings for a clearly cheaper flight.
 //!
-//! Every opening, less its first leg, is again one that the search tries. So what a decision
-//! promises, the next one can still find.
+//! It tries a fan of single turns first. Only if the flight is still poor does it try turns held for
+//! several legs, which bring round a target inside the turning circle, and then a beam search.
 
+use itertools::iproduct;
+
+use super::beam;
 use super::projection::{Opening, Projection, Projector, arc_to_waypoint};
+use super::sight::steps_per_unit;
 use crate::world::Turn;
 
 /// The rules are overruled only by a turn that saves this many steps.
-pub const MARGIN: f64 = 0.12;
+pub const MARGIN: f64 = 0.15;
 /// A flight this many steps over the floor is poor enough to try turns held for several legs.
 const POOR: f64 = 0.6;
+/// The most zone crossings that one projection is steered round.
+const SWERVES: usize = 4;
 
-/// The best projection found that scores under `bound`.
-pub fn better_than(projector: &Projector, own: &Projection, bound: f64) -> Option<Projection> {
-    let floor = projector.floor();
-    if bound <= floor {
-        return None;
+/// The cheapest projection found, if it beats `own` by the margin; otherwise `own`.
+pub fn best(projector: &Projector, own: Projection, margin: f64) -> Projection {
+    let mut search = Search::new(projector, own, margin);
+    if search.bound <= projector.floor {
+        return search.best;
     }
-    let mut search = Search { projector, bound, best: None };
     let limit = projector.start.aircraft.max_turn;
-    let first = own.turns.first().copied().unwrap_or_default();
-    let near =
-        |turn: Turn, shares: [f64; 2]| shares.map(|share| (turn + limit * share).limited(limit));
-    let steady = [1.0, -1.0, 0.5, -0.5, 0.0].map(|share| limit * share);
-
-    let nudges = [0.08, 0.22].into_iter().flat_map(|share| near(first, [share, -share]));
-    for turn in nudges.chain(steady).chain(arc_to_waypoint(&projector.start)) {
-        search.consider(&[(Some(turn), 1)]);
+    let near = |best: &Projection, share: f64| {
+        let first = best.turns.first().copied().unwrap_or_default();
+        [share, -share].map(|share| (first + limit * share).limited(limit))
+    };
+    let nudges = [0.08, 0.22].map(|share| near(&search.best, share));
+    for turn in
+        nudges.into_iter().flatten().chain(search.steady()).chain(arc_to_waypoint(&projector.start))
+    {
+        search.consider(&[(turn, 1)]);
     }
-    let lap = (360.0 / limit.degrees()).ceil().min(200.0) as usize;
-    if search.bound > floor + POOR {
-        for (turn, legs) in itertools::iproduct!(steady, lengths(2, lap)) {
-            search.consider(&[(Some(turn), legs)]);
+    if search.bound > projector.floor + POOR {
+        for (turn, legs) in iproduct!(search.steady(), lengths(2, search.lap())) {
+            search.consider(&[(turn, legs)]);
         }
     }
-    // A crossing further on is avoided, if it can be, from shortly before it.
-    for _ in 0..3 {
-        let Some(breach) = search.best.as_ref().unwrap_or(own).breach else { break };
-        let (bound, so_far) = (search.bound, search.best.as_ref().unwrap_or(own).turns.clone());
-        search.swerve(&so_far[..breach], &steady, lap);
-        if search.bound >= bound {
-            break;
+    if search.bound > projector.floor + POOR {
+        let legs = steps_per_unit(&projector.start.aircraft).round() as usize;
+        for opening in
+            beam::openings(projector, &search.steady(), legs.min(search.lap()), search.bound)
+        {
+            search.consider(&opening);
         }
     }
-    for share in [0.1, 0.04] {
-        let Some(&turn) = search.best.as_ref().and_then(|best| best.turns.first()) else { break };
-        for turn in near(turn, [share, -share]) {
-            search.consider(&[(Some(turn), 1)]);
+    if search.improved {
+        for share in [0.1, 0.04] {
+            for turn in near(&search.best, share) {
+                search.consider(&[(turn, 1)]);
+            }
         }
     }
     search.best
 }
 
-struct Search<'a> {
-    projector: &'a Projector<'a>,
-    bound: f64,
-    best: Option<Projection>,
+/// A projection steered round the zones that it would cross, as later decisions would steer it.
+pub fn kept_clear(projector: &Projector, mut projection: Projection) -> Projection {
+    for _ in 0..SWERVES {
+        let Some(breach) = projection.breach.filter(|_| !projector.sight().way.crosses_zone())
+        else {
+            break;
+        };
+        let lead_in = projection.turns[..breach].to_vec();
+        let mut search = Search::new(projector, projection, 0.0);
+        search.swerve(&lead_in);
+        projection = search.best;
+        if projection.breach.is_none_or(|next| next <= breach) {
+            break;
+        }
+    }
+    projection
 }
 
-impl Search<'_> {
+struct Search<'a> {
+    projector: &'a Projector<'a>,
+    best: Projection,
+    bound: f64,
+    improved: bool,
+}
+
+impl<'a> Search<'a> {
+    fn new(projector: &'a Projector<'a>, best: Projection, margin: f64) -> Self {
+        Self { projector, bound: best.score - margin, best, improved: false }
+    }
+
+    /// The turns worth holding: hardest first.
+    fn steady(&self) -> [Turn; 5] {
+        [1.0, -1.0, 0.5, -0.5, 0.0].map(|share| self.projector.start.aircraft.max_turn * share)
+    }
+
+    /// The legs in a full circle.
+    fn lap(&self) -> usize {
+        (360.0 / self.projector.start.aircraft.max_turn.degrees()).ceil().min(100.0) as usize
+    }
+
     fn consider(&mut self, opening: Opening) {
         let projection = self.projector.project(opening, self.bound);
         if projection.score < self.bound {
-            self.bound = projection.score;
-            self.best = Some(projection);
+            (self.bound, self.best, self.improved) = (projection.score, projection, true);
         }
     }
 
-    /// Leaves the turns that lead up to a crossing ever earlier, by one steady turn and then by two.
-    fn swerve(&mut self, lead_in: &[Turn], steady: &[Turn], lap: usize) {
-        let kept =
-            |back: usize| lead_in[..lead_in.len() - back].iter().map(|&turn| (Some(turn), 1));
-        let backs = || std::iter::once(0).chain(lengths(1, lap.min(lead_in.len())));
-        let holds = || {
-            itertools::iproduct!(steady, lengths(1, lap)).map(|(&turn, legs)| (Some(turn), legs))
-        };
-        for (back, hold) in itertools::iproduct!(backs(), holds()) {
-            self.consider(&kept(back).chain([hold]).collect::<Vec<_>>());
-        }
-        for back in backs() {
-            if self
-                .best
-                .as_ref()
-                .is_some_and(|best| best.breach.is_none_or(|leg| leg > lead_in.len() + lap))
-            {
-                return;
+    /// Leaves the turns that lead up to a crossing, as late as will do, by one steady turn or else two.
+    fn swerve(&mut self, lead_in: &[Turn]) {
+        let (steady, lap) = (self.steady(), self.lap());
+        let holds =
+            |turns: usize, legs| iproduct!(steady.into_iter().take(turns), lengths(1, legs));
+        let one = holds(5, lap).map(|hold| [hold, (Turn::NONE, 0)]);
+        let two = iproduct!(holds(5, lap.div_ceil(2)), holds(2, lap)).map(<[_; 2]>::from);
+        for swerves in [one.collect::<Vec<_>>(), two.collect()] {
+            let mut cleared = 0;
+            for back in std::iter::once(0).chain(lengths(1, lap.min(lead_in.len()))) {
+                let kept = lead_in[..lead_in.len() - back].iter().map(|&turn| (turn, 1));
+                for swerve in &swerves {
+                    self.consider(&kept.clone().chain(*swerve).collect::<Vec<_>>());
+                }
+                // The latest swerve that clears is often a violent one, so two earlier ones are tried too.
+                cleared +=
+                    usize::from(self.best.breach.is_none_or(|leg| leg > lead_in.len() + lap));
+                if cleared == 3 {
+                    break;
+                }
             }
-            let short = holds().filter(|(_, legs)| *legs <= lap.div_ceil(2));
-            for (first, second) in
-                itertools::iproduct!(short, itertools::iproduct!(&steady[..2], lengths(1, lap)))
-            {
-                self.consider(
-                    &kept(back).chain([first, (Some(*second.0), second.1)]).collect::<Vec<_>>(),
-                );
+            if cleared > 0 {
+                return;
             }
         }
     }

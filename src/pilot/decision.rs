@@ -152,7 +152,7 @@ impl Explanation {
 /// A turn's projected cost beside the best turn's, for grading advice.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Appraisal {
-    /// The cost in steps of flying the turn and then the advice. Crossing a zone adds at least 1,000.
+    /// The cost in steps of flying the turn and then the advice. Crossing a zone adds ten million.
     pub cost: f64,
     /// The cheapest turn found, which may be the turn itself.
     #[serde(rename = "best_turn_deg")]

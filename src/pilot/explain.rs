@@ -1,5 +1,9 @@
 //! One inference, put into words as it is computed.
 
+use std::collections::BTreeMap;
+
+use itertools::Itertools;
+
 use super::sight::Sight;
 use super::{Explanation, FiredRule, Rulebook, Vote};
 
@@ -15,17 +19,21 @@ pub(super) fn explain(rulebook: &Rulebook, sight: &Sight) -> Explanation {
     let mut fired = Vec::new();
     tree.fire(&inputs, |rule, weight| fired.push((rule, weight)));
     fired.sort_by(|a, b| b.1.total_cmp(&a.1));
-    let mut conditions = Vec::new();
+    let (mut places, mut clauses) = (BTreeMap::new(), Vec::new());
+    // Several conditions on a threat that is not there come to the same words, which are said once.
     let mut place_of = |condition| {
-        conditions.iter().position(|&known| known == condition).unwrap_or_else(|| {
-            conditions.push(condition);
-            conditions.len() - 1
+        *places.entry(condition).or_insert_with(|| {
+            let words = rulebook.clause(condition, aircraft, Some(sight));
+            clauses.iter().position(|known| *known == words).unwrap_or_else(|| {
+                clauses.push(words);
+                clauses.len() - 1
+            })
         })
     };
     let rules = (fired.into_iter())
         .map(|(rule, weight)| FiredRule {
             weight,
-            when: rule.conditions.iter().copied().map(&mut place_of).collect(),
+            when: rule.conditions.iter().copied().map(&mut place_of).unique().collect(),
             then: rule.vote.most_probable(),
             examples: rule.examples,
             thin: rule.examples < THIN_EXAMPLES,
@@ -40,10 +48,7 @@ pub(super) fn explain(rulebook: &Rulebook, sight: &Sight) -> Explanation {
     };
     Explanation {
         turn: rulebook.turn_for(&vote, aircraft),
-        clauses: conditions
-            .into_iter()
-            .map(|condition| rulebook.clause(condition, aircraft, Some(sight)))
-            .collect(),
+        clauses,
         rules,
         vote: rulebook.labels().iter().enumerate().map(share).collect(),
         confidence: 1.0 - vote.normalised_entropy(),

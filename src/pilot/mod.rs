@@ -4,6 +4,7 @@
 //! [`Explanation`] of that inference, then a projection that may overrule it.
 
 mod attribute;
+mod beam;
 mod check;
 mod decision;
 mod explain;

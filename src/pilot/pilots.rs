@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::check::{MARGIN, better_than};
+use super::check::{self, MARGIN};
 use super::projection::{MAX_LEGS, Projection, Projector};
 use super::sight::{Sight, steps_per_unit, unit_km};
 use super::way::Atlas;
@@ -58,9 +58,29 @@ impl Pilot {
         };
         let sight = projector.sight();
         let explanation = explain::explain(&self.rulebook, &sight);
-        let own = Own::project(&projector, explanation.turn);
-        let (source, turns) =
-            choose(self.kind, self.entropy_threshold, &self.rulebook, &projector, &own);
+        let mut own = projector.after(explanation.turn);
+        let (source, turns) = match self.kind {
+            PilotKind::Default => {
+                let clear = check::kept_clear(&projector, own.clone());
+                if clear.turns.first() == own.turns.first() {
+                    own = clear.clone();
+                }
+                (Source::Projection, check::best(&projector, clear, MARGIN).turns)
+            }
+            PilotKind::Rules => (Source::Rules, own.turns.clone()),
+            PilotKind::Lookahead => {
+                let turn = look_ahead(&self.rulebook, &projector, self.entropy_threshold);
+                (Source::Lookahead, projector.after(turn).turns)
+            }
+            PilotKind::Milp => {
+                let hint: Vec<_> = sight.way.outline().collect();
+                let plan = milp::plan_via(situation, &hint, &milp::Settings::default(), &|| false);
+                plan.map_or_else(
+                    |_| (Source::Rules, own.turns.clone()),
+                    |plan| (Source::Milp, plan.turns),
+                )
+            }
+        };
         let turn = turns.first().copied().unwrap_or(explanation.turn);
         let outlook = Outlook::of(situation, turns);
         let source =
@@ -69,7 +89,7 @@ impl Pilot {
             Source::Rules => None,
             Source::Projection => Some(format!(
                 "that {}",
-                overrule::reason(situation, &Outlook::of(situation, own.0.turns), &outlook)
+                overrule::reason(situation, &Outlook::of(situation, own.turns), &outlook)
             )),
             Source::Lookahead => Some(format!("they are surer after {turn}")),
             Source::Milp => Some(format!("the MILP plans {turn}")),
@@ -101,77 +121,35 @@ impl Pilot {
         with_sight(&mut self.atlas, situation, |sight| rulebook.turn(sight)).unwrap_or_default()
     }
 
-    /// What follows from this turn and then the tree's.
+    /// What follows from this turn and then the advice.
     pub fn project_turn(&mut self, situation: &Situation, turn: Turn) -> Outlook {
-        let projector = Projector::new(&self.rulebook, &mut self.atlas, situation);
-        Outlook::of(
-            situation,
-            projector.map(|projector| Own::project(&projector, turn).0.turns).unwrap_or_default(),
-        )
+        let next = situation.after(&situation.fly(turn));
+        let onward = self.advised(&next, MARGIN).turns;
+        Outlook::of(situation, std::iter::once(turn).chain(onward))
     }
 
     /// A turn's projected cost beside that of the best turn found.
     pub fn appraise(&mut self, situation: &Situation, turn: Turn) -> Appraisal {
-        let Some(projector) = Projector::new(&self.rulebook, &mut self.atlas, situation) else {
-            return Appraisal { cost: 0.0, best_turn: turn, best_cost: 0.0 };
-        };
-        let advised = checked(
-            &projector,
-            Own::project(&projector, self.rulebook.turn(&projector.sight())).0,
-            0.0,
-        );
-        let best_turn = advised.turns.first().copied().unwrap_or(turn);
+        let best = self.advised(situation, 0.0);
         // A turn is as good as the best that can be made of it, so what follows it is checked too.
-        let (flown, mut cost) = (projector.start.fly(turn), Own::project(&projector, turn).0.score);
-        let next = projector.start.after(&flown);
-        if let Some(then) = Projector::new(&self.rulebook, &mut self.atlas, &next)
-            .filter(|then| then.start.route == next.route)
-        {
-            let onward = checked(&then, then.project(&[], f64::INFINITY), 0.0);
-            cost =
-                cost.min(if flown.breach_steps > 0.0 { cost } else { flown.cost() + onward.score });
-        }
-        let (best_turn, best_cost) =
-            if advised.score < cost { (best_turn, advised.score) } else { (turn, cost) };
-        Appraisal { cost, best_turn, best_cost }
-    }
-}
-
-/// The projection of one turn and then the tree's.
-struct Own(Projection);
-
-impl Own {
-    fn project(projector: &Projector, turn: Turn) -> Self {
-        Self(projector.project(&[(Some(turn), 1)], f64::INFINITY))
-    }
-}
-
-fn checked(projector: &Projector, own: Projection, margin: f64) -> Projection {
-    better_than(projector, &own, own.score - margin).unwrap_or(own)
-}
-
-/// The turns that a pilot would fly, and what to credit if the first is not the rules'.
-fn choose(
-    kind: PilotKind,
-    threshold: f64,
-    rulebook: &Rulebook,
-    projector: &Projector,
-    own: &Own,
-) -> (Source, Vec<Turn>) {
-    match kind {
-        PilotKind::Default => (Source::Projection, checked(projector, own.0.clone(), MARGIN).turns),
-        PilotKind::Rules => (Source::Rules, own.0.turns.clone()),
-        PilotKind::Lookahead => (
-            Source::Lookahead,
-            Own::project(projector, look_ahead(rulebook, projector, threshold)).0.turns,
-        ),
-        PilotKind::Milp => {
-            let hint: Vec<_> = projector.sight().way.outline().collect();
-            match milp::plan_via(&projector.start, &hint, &milp::Settings::default(), &|| false) {
-                Ok(plan) => (Source::Milp, plan.turns),
-                Err(_) => (Source::Rules, own.0.turns.clone()),
+        let onward = self.advised(&situation.after(&situation.fly(turn)), 0.0).turns;
+        let opening: Vec<_> = std::iter::once(turn).chain(onward).map(|turn| (turn, 1)).collect();
+        let cost = Projector::new(&self.rulebook, &mut self.atlas, situation)
+            .map_or(0.0, |projector| projector.project(&opening, f64::INFINITY).score);
+        match best.turns.first() {
+            Some(&best_turn) if best.score < cost => {
+                Appraisal { cost, best_turn, best_cost: best.score }
             }
+            _ => Appraisal { cost, best_turn: turn, best_cost: cost },
         }
+    }
+
+    /// The tree's flight, checked.
+    fn advised(&mut self, situation: &Situation, margin: f64) -> Projection {
+        let check = |p: Projector| {
+            check::best(&p, check::kept_clear(&p, p.project(&[], f64::INFINITY)), margin)
+        };
+        Projector::new(&self.rulebook, &mut self.atlas, situation).map(check).unwrap_or_default()
     }
 }
 

@@ -7,20 +7,23 @@ use super::sight::{Sight, steps_per_unit, unit_km};
 use super::way::{Atlas, Ways};
 use crate::world::{Situation, Turn};
 
-/// How far a projection runs, in the tree's units, before the rest of the way is estimated.
-const HORIZON: f64 = 48.0;
+/// How much nearer the end a projection gets, in the tree's units, before the rest is estimated.
+/// Were this a time instead, loitering would push any trouble out of sight.
+const HORIZON: f64 = 40.0;
 /// The most legs in a projection, however slowly the aircraft turns.
 pub const MAX_LEGS: usize = 400;
 /// A projection runs past the next waypoint for at least this many units, so that it does not arrive
 /// there facing a wall, and through at most so many waypoints.
 const BEYOND: (f64, usize) = (6.0, 4);
-/// What crossing a zone adds at once, and for each step on the wrong side: more than any cost.
-const BREACH_COST: (f64, f64) = (1e3, 1e6);
+/// What crossing a zone adds at once, which is more than any cost, and for each step on the wrong side.
+const BREACH_COST: (f64, f64) = (1e7, 100.0);
+/// What a flight that gets nowhere adds, which is more than any number of crossings.
+const LOST_COST: f64 = 1e10;
 /// The share of the way's estimated detour and risk that a real flight is sure to pay.
-const SURE_SHARE: f64 = 0.85;
+const SURE_SHARE: f64 = 0.92;
 
-/// How a projection begins: so many legs of one turn, or of the tree's choice where there is none.
-pub type Opening<'a> = &'a [(Option<Turn>, usize)];
+/// How a projection begins: so many legs of one turn, then of the next.
+pub type Opening<'a> = &'a [(Turn, usize)];
 
 /// A projected flight.
 #[derive(Clone, Debug, Default)]
@@ -39,7 +42,8 @@ pub struct Projector<'a> {
     pub start: Situation<'a>,
     /// For each waypoint in view: the ways to it, and the least distance on from it, in km.
     stages: Vec<(Arc<Ways>, f64)>,
-    horizon: usize,
+    /// A score that no projection is expected to beat.
+    pub floor: f64,
 }
 
 impl<'a> Projector<'a> {
@@ -50,7 +54,6 @@ impl<'a> Projector<'a> {
         situation: &Situation<'a>,
     ) -> Option<Self> {
         let (route, unit_km) = (situation.route, unit_km(&situation.aircraft));
-        let horizon = ((HORIZON * steps_per_unit(&situation.aircraft)) as usize).min(MAX_LEGS);
         let mut stages = vec![(
             atlas.ways(situation.field, situation.pose.position, route.first()?, unit_km),
             0.0,
@@ -67,12 +70,9 @@ impl<'a> Projector<'a> {
             stages.iter_mut().for_each(|(_, onward)| *onward += gap);
             stages.push((atlas.ways(situation.field, pair[0].position, &pair[1], unit_km), 0.0));
         }
-        Some(Self {
-            rulebook,
-            start: Situation { route: &route[..stages.len()], ..*situation },
-            stages,
-            horizon,
-        })
+        let start = Situation { route: &route[..stages.len()], ..*situation };
+        let projector = Self { rulebook, start, stages, floor: 0.0 };
+        Some(Self { floor: projector.least_onward(&projector.sight()), ..projector })
     }
 
     /// What the tree sees at the start.
@@ -86,9 +86,16 @@ impl<'a> Projector<'a> {
         Some(Sight::new(next, &self.stage(&next)?.0))
     }
 
-    /// A score that no projection is expected to beat.
-    pub fn floor(&self) -> f64 {
-        self.least_onward(&self.sight())
+    /// The least score still to come in a situation on the way, and the tree's turn there.
+    pub fn look(&self, now: &Situation) -> (f64, Turn) {
+        let Some((ways, _)) = self.stage(now) else { return Default::default() };
+        let sight = Sight::new(*now, ways);
+        (self.least_onward(&sight), self.rulebook.turn(&sight))
+    }
+
+    /// Flies one turn and then the tree.
+    pub fn after(&self, turn: Turn) -> Projection {
+        self.project(&[(turn, 1)], f64::INFINITY)
     }
 
     /// Flies an opening and then the tree. It gives up, with an infinite score, once it cannot beat `bound`.
@@ -96,28 +103,41 @@ impl<'a> Projector<'a> {
         let mut planned = opening.iter().flat_map(|&(turn, legs)| std::iter::repeat_n(turn, legs));
         let mut flight =
             Projection { turns: Vec::with_capacity(HORIZON as usize), ..Projection::default() };
-        let mut now = self.start;
-        while let Some((ways, onward_km)) = self.stage(&now) {
-            let turn = match planned.next().flatten() {
+        let (mut now, mut breaching) = (self.start, false);
+        let horizon = (HORIZON * steps_per_unit(&now.aircraft)).min(MAX_LEGS as f64 / 3.0);
+        while let Some((ways, _)) = self.stage(&now) {
+            let turn = match planned.next() {
                 Some(turn) if flight.score < bound => turn,
                 _ => {
                     let sight = Sight::new(now, ways);
-                    if flight.score + self.least_onward(&sight) >= bound {
+                    let onward = self.least_onward(&sight);
+                    if flight.score + onward >= bound {
                         return Projection { score: f64::INFINITY, ..flight };
                     }
-                    if flight.turns.len() >= self.horizon {
-                        flight.score += (sight.way.cost_km() + onward_km) / now.aircraft.step_km();
-                        break;
+                    let far_enough = onward <= self.floor - horizon
+                        && flight.turns.len() as f64 >= horizon / 2.0;
+                    if far_enough || flight.turns.len() as f64 >= 3.0 * horizon {
+                        let crossing = if sight.way.crosses_zone() && !breaching {
+                            BREACH_COST.0
+                        } else {
+                            0.0
+                        };
+                        let lost = if far_enough { 0.0 } else { LOST_COST };
+                        return Projection {
+                            score: flight.score + onward + crossing + lost,
+                            ..flight
+                        };
                     }
                     capture(&now).unwrap_or_else(|| self.rulebook.turn(&sight))
                 }
             };
             let flown = now.fly(turn);
             flight.score += flown.cost() + BREACH_COST.1 * flown.breach_steps;
-            if flown.breach_steps > 0.0 && flight.breach.is_none() {
-                flight.breach = Some(flight.turns.len());
+            if flown.breach_steps > 0.0 && !breaching {
+                flight.breach.get_or_insert(flight.turns.len());
                 flight.score += BREACH_COST.0;
             }
+            breaching = flown.breach_steps > 0.0;
             flight.turns.push(turn.limited(now.aircraft.max_turn));
             now = now.after(&flown);
         }

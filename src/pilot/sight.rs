@@ -2,7 +2,7 @@
 
 use std::cell::OnceCell;
 
-use super::way::{Way, Ways};
+use super::way::{Obstacle, Way, Ways};
 use crate::world::{Aircraft, Point, Situation, Threat, Turn};
 
 /// The hardest turn in the tree's own terms: the paper's limit for one step.
@@ -51,10 +51,12 @@ impl<'a> Sight<'a> {
         point.distance(self.situation.pose.position) / self.unit_km
     }
 
-    /// The threat whose edge is nearest.
-    pub fn closest(&self) -> Option<&'a Threat> {
+    /// The threat whose edge is nearest, leaving out the one that the way goes round.
+    pub fn other(&self) -> Option<&'a Threat> {
+        let passed = self.way.passed().map(|pass| pass.obstacle);
+        let (field, here) = (self.situation.field, self.situation.pose.position);
         *self.by_edge.get_or_init(|| {
-            self.situation.field.nearest_threat(self.situation.pose.position).map(|(_, t)| t)
+            field.nearest_threat_of(here, |i| Some(Obstacle::Threat(i)) != passed).map(|(_, t)| t)
         })
     }
 

@@ -2,6 +2,7 @@
 
 use super::attribute::{Attribute, Measure, Subject};
 use super::sight::{Sight, steps_per_unit};
+use super::way::Obstacle;
 use crate::ldt::Partition;
 use crate::world::{Aircraft, Turn, duration_words};
 
@@ -13,13 +14,17 @@ pub fn clause(
     aircraft: &Aircraft,
     sight: Option<&Sight>,
 ) -> String {
-    let Some(name) = name(attribute.subject, sight) else {
-        return if attribute.subject == Subject::Second {
-            "there is no second threat"
-        } else {
-            "there is no threat"
-        }
-        .into();
+    let Some(name) =
+        sight.map_or_else(|| Some(role(attribute.subject).into()), |sight| name(attribute, sight))
+    else {
+        return String::from(
+            match (attribute.subject, sight.and_then(|sight| sight.way.passed())) {
+                (Subject::Passed, _) => "there is nothing to go round",
+                (Subject::Second, _) => "there is no second threat",
+                (Subject::Other, Some(_)) => "there is no other threat",
+                _ => "there is no threat",
+            },
+        );
     };
     let peaks = partition.peaks();
     let peak = peaks[element];
@@ -57,28 +62,39 @@ pub fn clause(
     }
 }
 
-fn name(subject: Subject, sight: Option<&Sight>) -> Option<String> {
-    let Some(sight) = sight else {
-        return Some(String::from(match subject {
-            Subject::Target => "the target",
-            Subject::Way => "the way ahead",
-            Subject::Closest => "the closest threat",
-            Subject::Nearest => "the nearest threat",
-            Subject::Second => "the second threat",
-            _ => "x",
-        }));
-    };
-    let target = || sight.situation.route.first().map_or("the target", |waypoint| &waypoint.name);
-    Some(match subject {
-        Subject::Target => target().into(),
-        Subject::Way => match sight.way.obstacle() {
-            Some(obstacle) => format!("the way round {}", obstacle.name(sight.situation.field)),
-            None => format!("the direct way to {}", target()),
+fn role(subject: Subject) -> &'static str {
+    match subject {
+        Subject::Target => "the target",
+        Subject::Edge => "the edge to pass",
+        Subject::Passed => "the threat to pass",
+        Subject::Other => "the closest other threat",
+        Subject::Nearest => "the nearest threat",
+        Subject::Second => "the second threat",
+    }
+}
+
+/// What the attribute is about in this situation, unless it is not there.
+fn name(attribute: Attribute, sight: &Sight) -> Option<String> {
+    let (way, field) = (&sight.way, sight.situation.field);
+    let target = &sight.situation.route.first()?.name;
+    Some(match (attribute.subject, way.passed()) {
+        (Subject::Target, _) => target.clone(),
+        (Subject::Edge, Some(pass)) => match (pass.obstacle, pass.obstacle.name(field)) {
+            (Obstacle::Threat(_), name) if pass.by_left_edge => format!("{name}'s left edge"),
+            (Obstacle::Threat(_), name) => format!("{name}'s right edge"),
+            (Obstacle::Zone(_), name) => format!("the way round {name}"),
         },
-        Subject::Closest | Subject::Nearest | Subject::Second => {
-            subject.threat(sight)?.name.clone()
-        }
-        _ => "x".into(),
+        (Subject::Edge, None) => match way.entered() {
+            Some(obstacle) => format!("the way into {}", obstacle.name(field)),
+            None if attribute.measure != Measure::Bearing => target.clone(),
+            None if way.is_clear() => format!("a clear way to {target}"),
+            None => format!("the direct way to {target}"),
+        },
+        (Subject::Passed, pass) => match pass?.obstacle {
+            threat @ Obstacle::Threat(_) => threat.name(field).into(),
+            zone @ Obstacle::Zone(_) => format!("the margin of {}", zone.name(field)),
+        },
+        (subject, _) => subject.threat(sight)?.name.clone(),
     })
 }
 

@@ -15,7 +15,7 @@ use std::sync::Arc;
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, clap::ValueEnum)]
 #[serde(rename_all = "snake_case")]
 pub enum Preset {
-    /// The shipped tree's: the way round and the closest threat, taught by a MILP that sees all threats.
+    /// The shipped tree's: the edge to pass and the closest other threat, taught by a MILP that sees all threats.
     #[default]
     Default,
     /// The paper's: the nearest two threats, and 17, 10 and 7 focal elements.
@@ -63,27 +63,30 @@ impl Recipe {
         let peaks = |peaks: &[f64]| Partition::new(peaks.to_vec(), None);
         Ok(match preset {
             Preset::Default => {
-                let clock = Partition::circular(360.0, 12)?;
+                let (clock, clearance) =
+                    (Partition::circular(360.0, 12)?, peaks(&[-0.5, 0.0, 0.5, 1.0, 2.0])?);
                 Self {
                     preset,
                     seed: 1,
-                    fields: 1000,
+                    fields: 2000,
                     rounds: 3,
                     mirrored: true,
-                    stray_share: 0.1,
+                    stray_share: 0.15,
                     growth: Growth {
                         depth: 4,
-                        max_rules: 2000,
+                        max_rules: 1500,
                         min_examples: 10.0,
                         empty_leaves: EmptyLeaves::Inherit,
                     },
                     attributes: bind(vec![
-                        ("way_deg", clock.clone()),
+                        ("edge_deg", clock.clone()),
+                        ("edge_steps", peaks(&[0.0, 0.5, 1.0, 2.0, 4.0])?),
+                        ("passed_deg", clock.clone()),
+                        ("passed_steps", clearance.clone()),
+                        ("passed_size", peaks(&[0.5, 1.5, 3.0])?),
                         ("target_deg", clock.clone()),
-                        ("target_steps", peaks(&[0.5, 1.0, 2.0, 4.0])?),
-                        ("threat_deg", clock),
-                        ("threat_steps", peaks(&[-0.5, 0.0, 0.5, 1.0, 2.0])?),
-                        ("threat_size", peaks(&[0.5, 1.5, 3.0])?),
+                        ("other_deg", clock),
+                        ("other_steps", clearance),
                     ]),
                     turn_labels: 7,
                     families: vec![

@@ -163,7 +163,7 @@ impl Survey<'_> {
             Obstacle::Zone(i) => Some(self.field.zones()[*i].clone()),
             Obstacle::Threat(_) => None,
         });
-        Ways::search(Terrain::new(discs, zones.collect()), self.goal)
+        Ways::search(Terrain::new(discs, zones.collect(), self.unit_km), self.goal)
     }
 
     /// Merges runs of a finely drawn outline's corners into wider discs, then keeps those nearest the route.

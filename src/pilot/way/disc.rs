@@ -29,8 +29,8 @@ impl Obstacle {
 const ZONE_MARGIN: f64 = 0.25;
 /// What a kilometre at a zone's very outline costs, rising from nothing at the margin's edge.
 const MARGIN_RISK: f64 = 2.0;
-/// What a kilometre on the wrong side of a zone costs: more than any way round.
-const BREACH_RISK: f64 = 1e6;
+/// What crossing a zone costs, in the tree's units: more than any way round.
+const BREACH_COST: f64 = 1e6;
 /// A ring's cost is tabulated in this many sectors.
 const SECTORS: usize = 32;
 
@@ -130,6 +130,8 @@ fn corners(zone: &Zone) -> Vec<(Point, f64)> {
 #[derive(Debug)]
 pub struct Terrain {
     pub discs: Vec<Disc>,
+    /// What crossing a zone costs.
+    pub breach_cost: f64,
     /// The zones in view, and no threats.
     zones: Field,
     /// For each disc, the cost of going anticlockwise round it from due east to each sector's end.
@@ -137,8 +139,13 @@ pub struct Terrain {
 }
 
 impl Terrain {
-    pub fn new(discs: Vec<Disc>, zones: Vec<Zone>) -> Self {
-        let mut terrain = Self { discs, zones: Field::new(Vec::new(), zones), rims: Vec::new() };
+    pub fn new(discs: Vec<Disc>, zones: Vec<Zone>, unit_km: f64) -> Self {
+        let mut terrain = Self {
+            discs,
+            breach_cost: BREACH_COST * unit_km,
+            zones: Field::new(Vec::new(), zones),
+            rims: Vec::new(),
+        };
         let middles: [_; SECTORS] =
             std::array::from_fn(|i| Point::from_angle((i as f64 + 0.5) * TAU / SECTORS as f64));
         terrain.rims = (0..terrain.discs.len()).map(|disc| terrain.rim(disc, &middles)).collect();
@@ -164,7 +171,7 @@ impl Terrain {
         let mut rim = [0.0; SECTORS + 1];
         for (i, &outward) in middles.iter().enumerate() {
             let from = disc.centre + outward * disc.radius - outward.perp() * length / 2.0;
-            rim[i + 1] = rim[i] + costs[i] + self.breach_cost(from, outward.perp(), length);
+            rim[i + 1] = rim[i] + costs[i] + self.crossing_cost(from, outward.perp(), length);
         }
         rim
     }
@@ -185,14 +192,18 @@ impl Terrain {
     /// What a straight line costs beyond its length.
     pub fn line_risk(&self, from: Point, direction: Point, length: f64) -> f64 {
         let soft: f64 = self.discs.iter().map(|disc| disc.line_risk(from, direction, length)).sum();
-        soft + self.breach_cost(from, direction, length)
+        soft + self.crossing_cost(from, direction, length)
     }
 
-    fn breach_cost(&self, from: Point, direction: Point, length: f64) -> f64 {
+    fn crossing_cost(&self, from: Point, direction: Point, length: f64) -> f64 {
         if self.zones.zones().is_empty() {
             return 0.0;
         }
-        BREACH_RISK * self.zones.breach_km(&straight(from, direction, length))
+        match self.zones.breach_km(&straight(from, direction, length)) {
+            0.0 => 0.0,
+            // Where it must cross, the shortest crossing is best.
+            km => self.breach_cost + 100.0 * km,
+        }
     }
 }
 

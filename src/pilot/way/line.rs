@@ -2,8 +2,8 @@
 
 use std::f64::consts::TAU;
 
-use super::disc::{Obstacle, straight};
-use super::search::{Straight, Ways};
+use super::disc::{Disc, Obstacle, straight};
+use super::search::{Ring, Straight, Ways};
 use crate::world::{Leg, Point};
 
 /// The taut line from one place to the waypoint.
@@ -11,6 +11,18 @@ use crate::world::{Leg, Point};
 pub struct Way<'a> {
     ways: &'a Ways,
     first: Straight,
+}
+
+/// An obstacle that a way goes round.
+#[derive(Clone, Copy, Debug)]
+pub struct Pass {
+    pub obstacle: Obstacle,
+    /// The centre of the threat, or of the zone's corner or circle.
+    pub centre: Point,
+    /// The radius, with a zone's margin.
+    pub radius_km: f64,
+    /// Whether it is passed by the edge that is on the left as the aircraft sees it.
+    pub by_left_edge: bool,
 }
 
 /// The arc between two straight pieces.
@@ -38,19 +50,30 @@ impl<'a> Way<'a> {
         self.first.cost
     }
 
-    /// Whether even the cheapest way crosses a zone, to judge by a cost far above any detour's.
+    /// Whether even the cheapest way crosses a zone.
     pub fn crosses_zone(&self) -> bool {
-        self.first.cost > 200.0 * self.first.from.distance(self.goal())
+        self.ways.crosses_zone(&self.first)
     }
 
-    /// The first obstacle that it bends round, unless it runs straight to the waypoint.
-    pub fn obstacle(&self) -> Option<Obstacle> {
-        self.first.onto.map(|(ring, _)| self.ways.disc(ring).obstacle)
+    /// The first obstacle that it bends round.
+    pub fn passed(&self) -> Option<Pass> {
+        let (ring, disc) = self.first_bend().filter(|(_, disc)| disc.radius > 0.0)?;
+        Some(Pass {
+            obstacle: disc.obstacle,
+            centre: disc.centre,
+            radius_km: disc.radius,
+            by_left_edge: ring.sense() < 0.0,
+        })
     }
 
-    /// The centre and radius of the first thing that it bends round.
-    pub fn circle(&self) -> Option<(Point, f64)> {
-        self.first.onto.map(|(ring, _)| (self.ways.disc(ring).centre, self.ways.disc(ring).radius))
+    /// The obstacle over the waypoint, if it heads first for the best place to enter that.
+    pub fn entered(&self) -> Option<Obstacle> {
+        self.first_bend().filter(|(_, disc)| disc.radius == 0.0).map(|(_, disc)| disc.obstacle)
+    }
+
+    /// Whether it runs straight to the waypoint and meets nothing.
+    pub fn is_clear(&self) -> bool {
+        self.first.onto.is_none() && self.first.cost <= self.first.length
     }
 
     /// The waypoint that it leads to.
@@ -60,25 +83,11 @@ impl<'a> Way<'a> {
 
     /// Where it first bends, or else the waypoint.
     pub fn edge(&self) -> Point {
-        if self.first.onto.is_some() { self.first.end() } else { self.ways.goal() }
-    }
-
-    /// The place so far along it, or the waypoint if that comes first.
-    pub fn point_after(&self, mut km: f64) -> Point {
-        for piece in self.straights() {
-            if km <= piece.length {
-                return piece.from + piece.direction * km;
-            }
-            km -= piece.length;
-            if let Some(bend) = self.bend_after(&piece) {
-                let length = bend.sweep.abs() * bend.spoke.length();
-                if km < length {
-                    return bend.at(km / length);
-                }
-                km -= length;
-            }
+        match self.first.onto {
+            // From on the rim itself, the edge still lies in the direction that the way sets off.
+            Some(_) => self.first.from + self.first.direction * self.first.length.max(1e-6),
+            None => self.ways.goal(),
         }
-        self.ways.goal()
     }
 
     /// The middle of each bend, nearest first.
@@ -100,6 +109,10 @@ impl<'a> Way<'a> {
             let (direction, length) = (to - *from).normalize_and_length();
             Some(straight(std::mem::replace(from, to), direction, length))
         })
+    }
+
+    fn first_bend(&self) -> Option<(Ring, &Disc)> {
+        self.first.onto.map(|(ring, _)| (ring, self.ways.disc(ring)))
     }
 
     fn straights(&self) -> impl Iterator<Item = Straight> {

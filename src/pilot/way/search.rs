@@ -3,7 +3,6 @@
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
-use std::f64::consts::{FRAC_PI_2, PI};
 
 use arrayvec::ArrayVec;
 
@@ -26,11 +25,6 @@ impl Ring {
     /// 1 for anticlockwise, with the disc on the left, and -1 for clockwise.
     pub fn sense(self) -> f64 {
         if self.0.is_multiple_of(2) { 1.0 } else { -1.0 }
-    }
-
-    /// The polar angle at which the ring runs in a direction.
-    fn polar(self, direction: Point) -> f64 {
-        direction.to_angle() - self.sense() * FRAC_PI_2
     }
 }
 
@@ -98,22 +92,17 @@ impl Ways {
             let (ring, exit) = (*ring, *exit);
             ways.exits[ring.0].push(exit);
             for other in rings.clone().filter(|other| other.disc() != ring.disc()) {
-                let Some(straight) = tangent(ways.circle(other), ways.circle(ring)) else {
+                let (from, to) = (ways.circle(other), ways.circle(ring));
+                let Some(straight) = tangent(from, to).or_else(|| crossover(from, to)) else {
                     continue;
                 };
-                let heading = straight.direction.to_angle();
-                let rim_cost = |ring: Ring| {
-                    ways.terrain.rim_cost(ring.disc(), heading - ring.sense() * FRAC_PI_2)
-                };
-                let cost = straight.length + ways.arc_cost(ring, rim_cost(ring), &exit);
-                if cost + 1e-9 < ways.onward(other, rim_cost(other)).0 {
-                    let straight = Straight {
-                        onto: Some((ring, ways.exits[ring.0].len() - 1)),
-                        cost,
-                        ..straight
-                    };
+                let cost = straight.length
+                    + ways.arc_cost(ring, ways.rim_cost(ring, straight.end()), &exit);
+                let onto = Some((ring, ways.exits[ring.0].len() - 1));
+                let earlier = ways.exit(other, Straight { onto, cost, ..straight });
+                if cost + 1e-9 < ways.onward(other, earlier.rim_cost).0 {
                     queue.push(Reverse((cost.to_bits(), found.len(), false)));
-                    found.push((other, Exit { rim_cost: rim_cost(other), straight }));
+                    found.push((other, earlier));
                 }
             }
         }
@@ -158,11 +147,7 @@ impl Ways {
             if bound >= best_cost {
                 break;
             }
-            let polar = match straight.end() - self.disc(ring).centre {
-                outward if self.disc(ring).radius > 0.0 => outward.to_angle(),
-                _ => 0.0,
-            };
-            let (onward, exit) = self.onward(ring, self.terrain.rim_cost(ring.disc(), polar));
+            let (onward, exit) = self.onward(ring, self.rim_cost(ring, straight.end()));
             let straight =
                 Straight { onto: Some((ring, exit)), cost: straight.length + onward, ..straight };
             if with_turning(straight) < best_cost {
@@ -181,6 +166,11 @@ impl Ways {
 
     pub(super) fn disc(&self, ring: Ring) -> &Disc {
         &self.terrain.discs[ring.disc()]
+    }
+
+    /// Whether a cost is so far above the straight distance that it must include crossing a zone.
+    pub(super) fn crosses_zone(&self, straight: &Straight) -> bool {
+        straight.cost - straight.from.distance(self.goal) > self.terrain.breach_cost / 50.0
     }
 
     /// The straight piece that leaves a ring by one of its exits.
@@ -205,10 +195,11 @@ impl Ways {
     }
 
     fn exit(&self, ring: Ring, straight: Straight) -> Exit {
-        Exit {
-            rim_cost: self.terrain.rim_cost(ring.disc(), ring.polar(straight.direction)),
-            straight,
-        }
+        Exit { rim_cost: self.rim_cost(ring, straight.from), straight }
+    }
+
+    fn rim_cost(&self, ring: Ring, place: Point) -> f64 {
+        self.terrain.rim_cost(ring.disc(), (place - self.disc(ring).centre).to_angle())
     }
 
     /// The cost to the waypoint from a place on a ring, by way of one exit.
@@ -229,7 +220,7 @@ impl Ways {
     fn way_out(&self, here: Point, ring: Ring) -> Straight {
         let disc = self.disc(ring);
         let (outward, range) =
-            ((here - disc.centre).normalize_or(Point::from_angle(PI)), here.distance(disc.centre));
+            ((here - disc.centre).normalize_or(Point::NEG_X), here.distance(disc.centre));
         let index = 1.0 + disc.risk * (1.0 - range / disc.radius);
         let sin = (disc.radius / (index * range)).min(1.0);
         let cos = (1.0 - sin * sin).sqrt();
@@ -253,6 +244,25 @@ fn tangent((from, from_radius): (Point, f64), (to, to_radius): (Point, f64)) -> 
             length,
             onto: None,
             cost: length,
+        }
+    })
+}
+
+/// The step from one circle on to another that overlaps it and turns the other way: how a way slips
+/// between two threats that meet. It is where the first circle comes out of the second.
+fn crossover((from, from_radius): (Point, f64), (to, to_radius): (Point, f64)) -> Option<Straight> {
+    let (towards, apart) = (to - from).normalize_and_length();
+    let along = (apart * apart + from_radius * from_radius - to_radius * to_radius) / (2.0 * apart);
+    (from_radius * to_radius < 0.0 && along.abs() < from_radius.abs()).then(|| {
+        let spoke = towards * along
+            + towards.perp()
+                * (from_radius * from_radius - along * along).sqrt().copysign(from_radius);
+        Straight {
+            from: from + spoke,
+            direction: spoke.perp() / from_radius,
+            length: 0.0,
+            onto: None,
+            cost: 0.0,
         }
     })
 }

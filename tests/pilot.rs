@@ -1,0 +1,392 @@
+//! The pilots fly well, and say what they did.
+
+#![allow(clippy::unwrap_used)]
+
+use rand::{RngExt, SeedableRng};
+use rand_chacha::ChaCha8Rng;
+use wilco::input::Source as File;
+use wilco::ldt::Distribution;
+use wilco::milp;
+use wilco::pilot::{Decision, Pilot, PilotKind, Rulebook, Source, observe};
+use wilco::teach::{Family, Scenario};
+use wilco::world::{
+    Aircraft, Field, Heading, Keep, Point, Pose, Shape, Situation, Threat, Turn, Waypoint, Zone,
+};
+
+#[derive(Debug, Default)]
+struct Flight {
+    arrived: bool,
+    cost: f64,
+    breach_steps: f64,
+    turns: Vec<Turn>,
+}
+
+fn fly_by(start: Situation, mut choose: impl FnMut(&Situation) -> Turn) -> Flight {
+    let (mut now, mut flight) = (start, Flight::default());
+    while !now.arrived() && flight.turns.len() < start.step_limit() {
+        let turn = choose(&now);
+        let flown = now.fly(turn);
+        flight.turns.push(turn);
+        flight.cost += flown.cost();
+        flight.breach_steps += flown.breach_steps;
+        now = now.after(&flown);
+    }
+    Flight { arrived: now.arrived(), ..flight }
+}
+
+fn pilot(kind: PilotKind) -> Pilot {
+    Pilot::new(kind, Rulebook::builtin().unwrap())
+}
+
+fn fly(start: Situation) -> Flight {
+    let mut pilot = pilot(PilotKind::Default);
+    fly_by(start, |now| pilot.decide(now).turn)
+}
+
+fn milp_cost(start: Situation) -> f64 {
+    fly_by(start, |now| {
+        milp::plan(now, &milp::Settings::teacher(), &|| false).unwrap().first_turn()
+    })
+    .cost
+}
+
+fn scenario(heading: f64, target: (f64, f64), threats: &[(f64, f64, f64)]) -> Scenario {
+    let threats = threats.iter().map(|&(east, north, km)| (Point::new(east, north), km));
+    Scenario::new(Pose::new(0.0, 0.0, heading), target.into(), threats)
+}
+
+fn waypoint(position: impl Into<Point>, radius_km: f64) -> Waypoint {
+    Waypoint { name: "the target".into(), position: position.into(), radius_km }
+}
+
+fn polygon(keep: Keep, corners: &[(f64, f64)]) -> Zone {
+    Zone {
+        name: "the fence".into(),
+        keep,
+        shape: Shape::Polygon(corners.iter().map(|&corner| corner.into()).collect()),
+    }
+}
+
+const DRONE: Aircraft =
+    Aircraft { speed_mps: 15.0, step_s: 1.0, max_turn: Turn::from_degrees(65.0) };
+
+/// Calls `check` on every decision of some seeded flights.
+fn each_decision(mut pilot: Pilot, mut check: impl FnMut(&Situation, &Decision)) {
+    for (family, index) in
+        itertools::iproduct!([Family::Paper(5), Family::Mixed, Family::Awkward], 0..12)
+    {
+        fly_by(family.scenario(5, index).situation(), |now| {
+            let decision = pilot.decide(now);
+            check(now, &decision);
+            decision.turn
+        });
+    }
+}
+
+#[test]
+fn the_rules_shown_are_the_ones_that_fired_and_reproduce_the_rules_turn() {
+    for name in ["default", "paper"] {
+        let rulebook = Rulebook::load(name).unwrap();
+        let mut alone = Pilot::new(PilotKind::Rules, rulebook.clone());
+        each_decision(Pilot::new(PilotKind::Default, rulebook.clone()), |now, decision| {
+            // Every rule's weight, by equation 19, without walking the tree.
+            let (tree, inputs) = (rulebook.tree(), observe(now, rulebook.attributes()).unwrap());
+            let masses: Vec<_> =
+                tree.attributes().iter().zip(inputs).map(|(a, x)| a.partition.masses(x)).collect();
+            let weight = |rule: &wilco::ldt::Rule| {
+                rule.conditions.iter().map(|c| masses[c.attribute].of(c.element)).product::<f64>()
+            };
+            let mut fired: Vec<_> = tree
+                .rules()
+                .iter()
+                .map(|rule| (weight(rule), rule))
+                .filter(|(w, _)| *w > 0.0)
+                .collect();
+            fired.sort_by(|a, b| b.0.total_cmp(&a.0));
+
+            let shown = &decision.explanation;
+            assert_eq!(
+                shown.rules.iter().map(|rule| rule.weight).collect::<Vec<_>>(),
+                fired.iter().map(|f| f.0).collect::<Vec<_>>()
+            );
+            assert!((shown.rules.iter().map(|rule| rule.weight).sum::<f64>() - 1.0).abs() < 1e-9);
+            let vote = Distribution::from_weights(
+                (0..7).map(|label| fired.iter().map(|(w, rule)| w * rule.vote[label]).sum()),
+            );
+            assert!(
+                shown
+                    .vote
+                    .iter()
+                    .zip(vote.iter())
+                    .all(|(shown, share)| (shown.share - share).abs() < 1e-9)
+            );
+
+            let counted = || shown.vote.iter().zip(tree.values()).filter(|(vote, _)| vote.counted);
+            let degrees = counted().map(|(vote, value)| vote.share * value).sum::<f64>()
+                / counted().map(|(vote, _)| vote.share).sum::<f64>();
+            assert!((degrees - shown.turn.degrees()).abs() < 1e-9);
+            assert_eq!(shown.turn, alone.decide(now).turn);
+            assert!(shown.rules.iter().all(|rule| rule.outvoted != shown.vote[rule.then].counted));
+        });
+    }
+}
+
+#[test]
+fn a_turn_is_credited_to_the_rules_only_if_it_is_theirs() {
+    for kind in [PilotKind::Default, PilotKind::Lookahead] {
+        let mut overruled = 0;
+        each_decision(pilot(kind), |_, decision| {
+            let theirs = (decision.turn - decision.explanation.turn).abs().degrees() <= 1.0;
+            assert_eq!(decision.source == Source::Rules, theirs);
+            assert_eq!(decision.overruled.is_none(), theirs);
+            assert_eq!(decision.outlook.turns[0], decision.turn);
+            overruled += usize::from(!theirs);
+        });
+        assert!(overruled > 0);
+    }
+}
+
+#[test]
+fn a_pilots_memory_never_changes_its_answer() {
+    each_decision(pilot(PilotKind::Default), |now, decision| {
+        assert_eq!(&pilot(PilotKind::Default).decide(now), decision)
+    });
+}
+
+#[test]
+fn the_default_tree_is_small_and_its_clock_has_true_hours() {
+    let rulebook = Rulebook::builtin().unwrap();
+    assert!(rulebook.tree().rules().len() <= 5000);
+    assert!(rulebook.tree().rules().iter().all(|rule| rule.conditions.len() <= 4));
+    let bearings = rulebook
+        .tree()
+        .attributes()
+        .iter()
+        .filter(|attribute| attribute.partition.period().is_some());
+    assert!(
+        bearings.flat_map(|attribute| attribute.partition.peaks()).all(|peak| peak % 30.0 == 0.0)
+    );
+}
+
+#[test]
+fn the_strongest_rule_names_the_threat_in_the_way() {
+    let shown = pilot(PilotKind::Default)
+        .decide(&scenario(0.0, (0.0, 300.0), &[(10.0, 130.0, 65.0)]).situation())
+        .explanation;
+    assert_eq!(
+        shown.conditions(&shown.rules[0]).next(),
+        Some("SAM 1's left edge is at 11 o'clock")
+    );
+}
+
+#[test]
+fn awkward_fields_are_flown_nearly_as_well_as_by_the_milp() {
+    let dead_end = [
+        (-90.0, 30.0, 50.0),
+        (-85.0, 110.0, 50.0),
+        (-40.0, 170.0, 50.0),
+        (40.0, 170.0, 50.0),
+        (85.0, 110.0, 50.0),
+        (90.0, 30.0, 50.0),
+    ];
+    let cases = [
+        ("target behind", scenario(0.0, (0.0, -150.0), &[])),
+        ("target inside the turning circle", scenario(0.0, (22.0, 0.0), &[])),
+        ("target inside a threat", scenario(0.0, (0.0, 300.0), &[(10.0, 270.0, 65.0)])),
+        ("target at a threat's centre", scenario(0.0, (0.0, 300.0), &[(0.0, 300.0, 65.0)])),
+        ("start inside a threat", scenario(0.0, (0.0, 300.0), &[(5.0, 30.0, 65.0)])),
+        ("start at a threat's centre", scenario(0.0, (0.0, 300.0), &[(0.0, 0.0, 65.0)])),
+        ("dead end", scenario(0.0, (0.0, 320.0), &dead_end)),
+        ("centre line", scenario(0.0, (0.0, 300.0), &[(0.0, 150.0, 65.0)])),
+        (
+            "symmetric pair",
+            scenario(0.0, (0.0, 300.0), &[(-45.0, 150.0, 65.0), (45.0, 150.0, 65.0)]),
+        ),
+        (
+            "tiny threats",
+            scenario(0.0, (0.0, 300.0), &[(0.0, 40.0, 1.0), (0.0, 100.0, 0.05), (0.5, 200.0, 3.0)]),
+        ),
+        ("huge threat", scenario(0.0, (0.0, 700.0), &[(0.0, 350.0, 320.0)])),
+    ];
+    for (name, case) in cases {
+        let (flight, best) = (fly(case.situation()), milp_cost(case.situation()));
+        assert!(flight.arrived && flight.cost <= 1.15 * best, "{name}: {flight:?} against {best}");
+    }
+}
+
+#[test]
+fn on_a_clear_leg_it_settles() {
+    for heading in (0..36).map(|tens| f64::from(tens) * 10.0) {
+        let flight = fly(scenario(heading, (0.0, 600.0), &[]).situation());
+        let later: f64 = flight.turns[4..].iter().map(|turn| turn.abs().degrees()).sum();
+        assert!(later < 5.0, "from {heading}: {flight:?}");
+    }
+}
+
+#[test]
+fn any_aircraft_reaches_any_size_of_waypoint() {
+    let mut random = ChaCha8Rng::seed_from_u64(3);
+    for (max_turn, radius_km, index) in
+        itertools::iproduct!([15.0, 30.0, 65.0, 120.0, 180.0], [0.01, 1.0, 10.0], 0..6)
+    {
+        let case = Family::Paper(2).scenario(9, index);
+        let target = Heading::from_degrees(random.random_range(0.0..360.0)).direction()
+            * random.random_range(5.0..300.0);
+        let route = [waypoint(case.start.position + target, radius_km)];
+        let aircraft = Aircraft { max_turn: Turn::from_degrees(max_turn), ..Aircraft::default() };
+        let flight = fly(Situation { aircraft, route: &route, ..case.situation() });
+        assert!(flight.arrived, "{max_turn} degrees, {radius_km} km, to {target}: {flight:?}");
+    }
+}
+
+#[test]
+fn it_finds_the_way_through_a_concave_fence() {
+    let maze = [
+        (-0.05, -0.05),
+        (0.05, -0.05),
+        (0.05, 0.4),
+        (0.07, 0.4),
+        (0.07, -0.05),
+        (0.3, -0.05),
+        (0.3, 0.5),
+        (0.19, 0.5),
+        (0.19, 0.05),
+        (0.17, 0.05),
+        (0.17, 0.5),
+        (-0.05, 0.5),
+    ];
+    let field = Field::new(vec![], vec![polygon(Keep::In, &maze)]);
+    let route = [waypoint((0.25, 0.48), 0.008), waypoint((0.0, 0.0), 0.008)];
+    let start = Situation {
+        aircraft: DRONE,
+        pose: Pose::new(0.0, 0.0, 90.0),
+        route: &route,
+        field: &field,
+    };
+    let first = pilot(PilotKind::Default).decide(&start);
+    assert!(
+        first.via.len() >= 2 && first.explanation.clauses[0].contains("the fence"),
+        "{first:?}"
+    );
+    let flight = fly(start);
+    assert!(flight.arrived && flight.breach_steps == 0.0, "{flight:?}");
+}
+
+#[test]
+fn it_keeps_out_of_scattered_zones_and_inside_the_fence() {
+    let mut random = ChaCha8Rng::seed_from_u64(4);
+    for case in 0..60 {
+        let place = |random: &mut ChaCha8Rng| {
+            Point::new(random.random_range(-0.3..0.3), random.random_range(-0.3..0.3))
+        };
+        let mut zones =
+            vec![polygon(Keep::In, &[(-0.31, -0.31), (0.31, -0.31), (0.31, 0.31), (-0.31, 0.31)])];
+        // Zones that stand apart, so that there is always a way.
+        let mut centres = vec![Point::ZERO];
+        while centres.len() < 7 {
+            let centre = place(&mut random) * 0.72;
+            if centres.iter().all(|other| other.distance(centre) > 0.125) {
+                let corner = |i: i32| {
+                    centre
+                        + Heading::from_degrees(f64::from(case * 7 + i * 120)).direction() * 0.055
+                };
+                let shape = match centres.len() % 2 {
+                    0 => Shape::Circle { centre, radius_km: 0.055 },
+                    _ => Shape::Polygon((0..3).map(corner).collect()),
+                };
+                zones.push(Zone { name: "a zone".into(), keep: Keep::Out, shape });
+                centres.push(centre);
+            }
+        }
+        let places = std::iter::repeat_with(|| place(&mut random))
+            .filter(|&p| zones.iter().all(|zone| zone.clearance_km(p) > 0.008));
+        let route: Vec<_> = places.take(4).map(|p| waypoint(p, 0.008)).collect();
+        let field = Field::new(vec![], zones);
+        let mut pilot = pilot(PilotKind::Default);
+        let flight = fly_by(
+            Situation { aircraft: DRONE, pose: Pose::default(), route: &route, field: &field },
+            |now| {
+                let decision = pilot.decide(now);
+                assert_eq!(decision.no_way_round, None, "case {case} at {:?}", now.pose);
+                decision.turn
+            },
+        );
+        assert!(flight.arrived && flight.breach_steps == 0.0, "case {case}: {flight:?}");
+    }
+}
+
+#[test]
+fn any_risk_is_taken_before_a_zone_is_crossed() {
+    let corridor =
+        polygon(Keep::In, &[(-40.0, -50.0), (40.0, -50.0), (40.0, 350.0), (-40.0, 350.0)]);
+    let field = Field::new(
+        vec![Threat { risk: 500.0, ..Threat::new("SAM", Point::new(0.0, 150.0), 65.0) }],
+        vec![corridor],
+    );
+    let flight = fly(Situation { field: &field, ..scenario(0.0, (0.0, 300.0), &[]).situation() });
+    assert!(flight.arrived && flight.breach_steps == 0.0, "{flight:?}");
+}
+
+#[test]
+fn with_no_way_round_it_says_so() {
+    let field = Field::new(
+        vec![],
+        vec![polygon(Keep::Out, &[(-50.0, 250.0), (50.0, 250.0), (50.0, 350.0), (-50.0, 350.0)])],
+    );
+    let case = scenario(0.0, (0.0, 300.0), &[]);
+    let decision =
+        pilot(PilotKind::Default).decide(&Situation { field: &field, ..case.situation() });
+    assert_eq!(decision.no_way_round.as_deref(), Some("no way round the fence was found"));
+}
+
+#[test]
+fn it_goes_round_a_long_wall_in_a_field_of_a_thousand_threats() {
+    let mut random = ChaCha8Rng::seed_from_u64(6);
+    let wall = (-15..=15).map(|i| (Point::new(f64::from(i) * 12.0, 400.0), 25.0));
+    let scatter = (0..1000).map(|_| {
+        (Point::new(random.random_range(-1500.0..1500.0), random.random_range(60.0..3000.0)), 12.0)
+    });
+    let case = Scenario::new(Pose::default(), Point::new(0.0, 1500.0), wall.chain(scatter));
+    let flight = fly(case.situation());
+    assert!(flight.arrived && flight.cost < 1.15 * 1500.0 / 27.0, "{flight:?}");
+}
+
+#[test]
+fn bad_advice_is_appraised_as_dearer_than_the_pilots_own() {
+    let case = scenario(0.0, (0.0, 300.0), &[(20.0, 110.0, 65.0)]);
+    let (mut pilot, now) = (pilot(PilotKind::Default), case.situation());
+    let advice = pilot.decide(&now).turn;
+    let (good, bad) =
+        (pilot.appraise(&now, advice), pilot.appraise(&now, Turn::from_degrees(30.0)));
+    assert!(good.cost - good.best_cost < 0.2, "{good:?}");
+    assert!(bad.cost - bad.best_cost > 1.0 && bad.best_turn < Turn::NONE, "{bad:?}");
+}
+
+#[test]
+fn a_bad_tree_is_refused_with_its_line_and_a_remedy() {
+    let good = include_str!("fixtures/format-1/tree.toml");
+    assert_eq!(Rulebook::parse(&File::new("tree.toml", good)).unwrap().tree().rules().len(), 5);
+    for (from, to, line, says) in [
+        ("peaks = [1, 4]", "peeks = [1, 4]", 15, "`peaks`"),
+        ("peaks = [1, 4]", "peaks = [4, 1]", 15, "rising order"),
+        ("target_steps", "target_step", 14, "`target_steps`"),
+        ("period = 360\n", "", 8, "period = 360"),
+        ("format = 1", "format = 2\nnovelty = true", 3, "newer"),
+        ("\"edge_deg 180\"", "\"edge_deg 170\"", 25, "no peak at `170`"),
+        ("\"edge_deg 180\"", "\"edge_deg 90\"", 25, "overlaps"),
+        (
+            "  { if = \"edge_deg 180\", vote = [50, 0, 50], examples = 2 },\n",
+            "",
+            21,
+            "no rule covers `edge_deg 180`",
+        ),
+        ("[50, 0, 50]", "[50, nan, 50]", 25, "NaN"),
+        ("[50, 0, 50]", "[50, 50]", 25, "one for each label"),
+    ] {
+        let problem = Rulebook::parse(&File::new("tree.toml", good.replace(from, to))).unwrap_err();
+        assert!(
+            problem.line == Some(line) && problem.to_string().contains(says),
+            "{to}: {problem}"
+        );
+    }
+}
