@@ -17,6 +17,7 @@ pub const TOLERANCE: f64 = 1e-5;
 const TURNING_STEPS: f64 = 4.0;
 
 /// A threat, as the hexagon round it.
+#[derive(Clone)]
 pub struct Hexagon {
     pub centre: Point,
     pub radius: f64,
@@ -25,6 +26,7 @@ pub struct Hexagon {
 }
 
 /// One planning problem.
+#[derive(Clone)]
 pub struct Problem {
     pub horizon: usize,
     pub target: Point,
@@ -38,10 +40,11 @@ pub struct Problem {
     pub acceleration: Polygon,
     /// The outward normals of a hexagon's faces, equation 41.
     pub faces: [Point; 6],
-    max_turn: Turn,
+    pub max_turn: Turn,
 }
 
 /// A regular polygon inside a circle, with a corner dead ahead.
+#[derive(Clone)]
 pub struct Polygon {
     pub corners: Vec<Point>,
     /// One a face, scaled so that the face is where the dot product is 1.

@@ -1,10 +1,11 @@
 //! The linear programme for one arrival step, kept small and solved from its parent's basis.
 //!
-//! Each acceleration is a sum of the octagon's corners with weights, which makes effort linear with
-//! no rows. Positions and velocities are sums of those. Every limit is a row that is added only once
-//! a solution breaks it.
+//! Each acceleration is a weighted sum of the octagon's corners, which makes effort linear with no
+//! rows, and each position is a sum of velocities. Every limit is a row that is added only once a
+//! solution breaks it.
 
-use good_lp::{Expression, ProblemVariables, SolverModel, variable};
+use good_lp::{Expression, ProblemVariables, ResolutionError, SolverModel, variable};
+use itertools::Itertools;
 use microlp::{ComparisonOp, LinearExpr, Variable};
 
 use super::model::{EFFORT, FIRST_VELOCITY, Problem, advance, states};
@@ -29,11 +30,35 @@ pub enum Closed {
     Failed(String),
 }
 
+/// The least that the first few steps can cost in intrusion, wherever the aircraft goes next.
+#[derive(Clone, Copy, Default)]
+pub struct Toll {
+    pub steps: usize,
+    pub cost: f64,
+}
+
+impl Toll {
+    /// What a plan of so many steps is sure to pay.
+    pub fn for_steps(self, steps: usize) -> f64 {
+        if steps >= self.steps { self.cost } else { 0.0 }
+    }
+}
+
 #[derive(Clone)]
 pub struct Relaxation {
     steps: usize,
     choices: Vec<Choice>,
     solution: microlp::Solution,
+}
+
+/// A variable and its value.
+type Column = (Variable, f64);
+
+/// One step's columns.
+struct Step<'a> {
+    velocity: &'a [Column],
+    weights: &'a [Column],
+    intrusions: &'a [Column],
 }
 
 /// `terms <= limit`.
@@ -43,37 +68,42 @@ struct Row {
 }
 
 impl Relaxation {
-    /// The programme that arrives after `steps` and ignores the threats.
-    pub fn root(problem: &Problem, steps: usize, cutoff: f64) -> Result<Self, Closed> {
-        let (mut variables, mut objective) = (ProblemVariables::new(), Expression::default());
-        let mut axes =
-            [FIRST_VELOCITY.x, FIRST_VELOCITY.y].map(|v| (0.into(), Expression::from(v)));
-        for _ in 0..steps {
-            let mut push = [Expression::default(), Expression::default()];
-            for corner in &problem.acceleration.corners {
-                let weight = variables.add(variable().clamp(0, 1));
-                objective.add_mul(EFFORT * problem.acceleration.radius, weight);
-                for (push, part) in push.iter_mut().zip(corner.to_array()) {
-                    push.add_mul(if part.abs() < 1e-9 { 0.0 } else { part }, weight);
-                }
-            }
+    /// The programme that arrives after `steps` and ignores the threats but for their toll.
+    pub fn root(problem: &Problem, steps: usize, toll: Toll, cutoff: f64) -> Result<Self, Closed> {
+        let (mut variables, mut rows) = (ProblemVariables::new(), Vec::new());
+        let (mut objective, mut early) = (Expression::default(), Expression::default());
+        let mut state =
+            FIRST_VELOCITY.to_array().map(|v| (Expression::default(), Expression::from(v)));
+        for step in 0..steps {
+            let velocity = variables.add_vector(variable().clamp(-1, 1), 2);
+            let corners = &problem.acceleration.corners;
+            let weights = variables.add_vector(variable().clamp(0, 1), corners.len());
+            objective += weights.iter().sum::<Expression>() * EFFORT * problem.acceleration.radius;
             for threat in &problem.threats {
-                objective.add_mul(threat.weight, variables.add(variable().clamp(0, threat.radius)));
+                let cost = if step < toll.steps { &mut early } else { &mut objective };
+                cost.add_mul(threat.weight, variables.add(variable().clamp(0, threat.radius)));
             }
-            for (axis, push) in axes.iter_mut().zip(push) {
-                *axis = advance(std::mem::take(axis), push);
+            for (axis, state) in state.iter_mut().enumerate() {
+                let push = velocity[axis] - state.1.clone();
+                let parts = weights.iter().zip(corners).filter(|(_, c)| c[axis].abs() > 1e-9);
+                rows.push(parts.map(|(&w, c)| w * c[axis]).sum::<Expression>().eq(push.clone()));
+                *state = (advance(std::mem::take(state), push).0, velocity[axis].into());
             }
         }
-        let mut model = variables.minimise(objective).using(good_lp::microlp).set_presolve(false);
-        for ((end, _), target) in axes.into_iter().zip(problem.target.to_array()) {
-            model.add_constraint(end.clone().leq(target + problem.arrival));
-            model.add_constraint(end.geq(target - problem.arrival));
+        for ((end, _), target) in state.into_iter().zip(problem.target.to_array()) {
+            rows.push(end.clone().leq(target + problem.arrival));
+            rows.push(end.geq(target - problem.arrival));
         }
-        let solution = model.solve().map_err(|error| match error {
-            good_lp::ResolutionError::Infeasible => Closed::Pruned,
-            other => Closed::Failed(other.to_string()),
-        })?;
-        Self { steps, choices: Vec::new(), solution: solution.into_inner() }.settle(problem, cutoff)
+        if toll.for_steps(steps) > 0.0 {
+            rows.push(early.clone().geq(toll.cost));
+        }
+        let model = variables.minimise(objective + early).using(good_lp::microlp);
+        let solution = match model.set_presolve(false).with_all(rows).solve() {
+            Ok(solution) => solution.into_inner(),
+            Err(ResolutionError::Infeasible) => return Err(Closed::Pruned),
+            Err(other) => return Err(Closed::Failed(other.to_string())),
+        };
+        Self { steps, choices: Vec::new(), solution }.settle(problem, cutoff)
     }
 
     /// This programme with one more face chosen.
@@ -93,16 +123,11 @@ impl Relaxation {
     }
 
     pub fn accelerations(&self, problem: &Problem) -> Vec<Point> {
-        let columns = self.columns();
-        let sum = |step: &[(Variable, f64)]| {
-            step.iter().zip(&problem.acceleration.corners).map(|((_, w), corner)| corner * w).sum()
-        };
-        columns.chunks(columns.len() / self.steps).map(sum).collect()
-    }
-
-    /// Step by step: the weight of each corner, then the intrusion into each threat.
-    fn columns(&self) -> Vec<(Variable, f64)> {
-        self.solution.iter().collect()
+        let columns = self.solution.iter().collect_vec();
+        let velocity = |step: Step| Point::new(step.velocity[0].1, step.velocity[1].1);
+        let velocities =
+            std::iter::once(FIRST_VELOCITY).chain(by_step(problem, &columns).map(velocity));
+        velocities.tuple_windows().map(|(before, after)| after - before).collect()
     }
 
     /// Adds broken rows, worst first, until none is left.
@@ -121,20 +146,19 @@ impl Relaxation {
     }
 
     fn worst_row(&self, problem: &Problem) -> Option<Row> {
-        let (columns, corners) = (self.columns(), &problem.acceleration.corners);
-        let steps: Vec<_> = columns.chunks(columns.len() / self.steps).collect();
-        let states: Vec<_> = states(&self.accelerations(problem)).collect();
-        // The terms of `normal` dotted with a sum of accelerations, each times its lever.
-        let terms = |last: usize, normal: Point, lever: fn(f64) -> f64| -> LinearExpr {
-            let of_step = |step: usize| {
-                let lever = lever((last - step) as f64);
-                (steps[step].iter().zip(corners)).map(move |(w, c)| (w.0, lever * normal.dot(*c)))
-            };
-            (0..=last).flat_map(of_step).filter(|term| term.1.abs() > 1e-9).collect()
+        let columns = self.solution.iter().collect_vec();
+        let steps = by_step(problem, &columns).collect_vec();
+        let states = states(&self.accelerations(problem)).collect_vec();
+        let velocity_terms = |step: usize, normal: Point| {
+            let terms = steps[step].velocity.iter().map(|column| column.0).zip(normal.to_array());
+            terms.filter(|term| term.1.abs() > 1e-9)
         };
-        let position_row = |step: usize, normal: Point, limit: f64| Row {
-            terms: terms(step, normal, |since| since + 0.5),
-            limit: limit - normal.dot(FIRST_VELOCITY) * (step + 1) as f64,
+        // By equation 33, a position is the sum of the velocities, the first and last counting half.
+        let position_row = |last: usize, normal: Point, limit: f64| Row {
+            terms: ((0..last).flat_map(|step| velocity_terms(step, normal)))
+                .chain(velocity_terms(last, normal / 2.0))
+                .collect(),
+            limit: limit - normal.dot(FIRST_VELOCITY) / 2.0,
         };
         let mut worst = (SLACK, None);
         let mut offer = |excess: f64, row: &dyn Fn() -> Row| {
@@ -144,29 +168,28 @@ impl Relaxation {
         };
         for &Choice { step, threat, face } in &self.choices {
             let (hexagon, normal) = (&problem.threats[threat], problem.faces[face]);
-            let (offset, (intrusion, depth)) =
-                (states[step].0 - hexagon.centre, steps[step][corners.len() + threat]);
+            let offset = states[step].0 - hexagon.centre;
+            let (intrusion, depth) = steps[step].intrusions[threat];
             offer(hexagon.radius - depth - normal.dot(offset), &|| {
-                let mut row =
-                    position_row(step, -normal, -hexagon.radius - normal.dot(hexagon.centre));
+                let edge = hexagon.radius + normal.dot(hexagon.centre);
+                let mut row = position_row(step, -normal, -edge);
                 row.terms.add(intrusion, -1.0);
                 row
             });
             // Holding the point to the face's own sector keeps the six branches from overlapping.
             for neighbour in [1, 5] {
                 let across = problem.faces[(face + neighbour) % 6] - normal;
-                offer(across.dot(offset), &|| {
-                    position_row(step, across, across.dot(hexagon.centre))
-                });
+                let limit = across.dot(hexagon.centre);
+                offer(across.dot(offset), &|| position_row(step, across, limit));
             }
         }
-        for (step, &(_, velocity)) in states.iter().enumerate() {
+        for (step, (Step { weights, .. }, &(_, velocity))) in steps.iter().zip(&states).enumerate()
+        {
             let (normal, speed) = problem.speed.gauge(velocity);
             offer(speed - 1.0, &|| Row {
-                terms: terms(step, normal, |_| 1.0),
-                limit: 1.0 - normal.dot(FIRST_VELOCITY),
+                terms: velocity_terms(step, normal).collect(),
+                limit: 1.0,
             });
-            let weights = &steps[step][..corners.len()];
             offer(weights.iter().map(|w| w.1).sum::<f64>() - 1.0, &|| Row {
                 terms: weights.iter().map(|w| (w.0, 1.0)).collect(),
                 limit: 1.0,
@@ -174,4 +197,14 @@ impl Relaxation {
         }
         worst.1
     }
+}
+
+/// The columns in the order that [`Relaxation::root`] made them.
+fn by_step<'a>(problem: &Problem, columns: &'a [Column]) -> impl Iterator<Item = Step<'a>> {
+    let corners = problem.acceleration.corners.len();
+    columns.chunks(2 + corners + problem.threats.len()).map(move |step| Step {
+        velocity: &step[..2],
+        weights: &step[2..2 + corners],
+        intrusions: &step[2 + corners..],
+    })
 }
