@@ -7,6 +7,7 @@ mod baseline;
 mod detection;
 mod findings;
 mod grader;
+pub mod habits;
 mod pass;
 mod report;
 mod scores;

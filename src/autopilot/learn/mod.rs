@@ -23,7 +23,7 @@ pub use examples::Examples;
 use grow::{Language, grow};
 pub use notation::{Head, RawRule, number_words};
 pub use rule::{Amount, Rule, Rules, Sum, Test};
-pub use validate::{Validation, cross_validate, least_squares};
+pub use validate::{Validation, cross_validate, folds, least_squares};
 
 /// How rules are written, and so how they are learnt.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, clap::ValueEnum)]

@@ -103,7 +103,7 @@ impl<T: Head> Rules<T> {
     pub fn raw(&self, names: &[&str]) -> Vec<RawRule> {
         let raw = |rule: &Rule<T>| {
             let (then, within) = rule.then.write(names);
-            let tests = rule.tests.iter().map(|test| write_test(test, names)).collect();
+            let tests = rule.tests.iter().map(|test| test.text(names)).collect();
             let [least, most] = [0, 1].map(|end| within.map(|bounds| bounds[end]));
             RawRule { tests, then, least, most, cases: rule.cases }
         };
@@ -129,9 +129,12 @@ impl<T: Head> Rules<T> {
     }
 }
 
-fn write_test(test: &Test, names: &[&str]) -> String {
-    let sign = if test.above { ">" } else { "<=" };
-    format!("{} {sign} {}", write_sum(&test.sum, 0.0, names), number_words(test.threshold))
+impl Test {
+    /// As a file holds it.
+    pub fn text(&self, names: &[&str]) -> String {
+        let sign = if self.above { ">" } else { "<=" };
+        format!("{} {sign} {}", write_sum(&self.sum, 0.0, names), number_words(self.threshold))
+    }
 }
 
 fn read_test(text: &str, names: &[&str]) -> Result<Test, Flaw> {

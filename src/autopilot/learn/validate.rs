@@ -12,23 +12,29 @@ pub struct Validation {
     pub most_rules: usize,
 }
 
-/// Holds out each of `folds` contiguous parts in turn. The first parts take any odd examples.
+/// Each of `count` contiguous parts in turn, after all the rest. The first parts take any odd examples.
+pub fn folds(examples: &Examples, count: usize) -> impl Iterator<Item = (Examples, Examples)> {
+    let all = examples.len();
+    let start = move |fold: usize| fold * (all / count) + fold.min(all % count);
+    (0..count).map(move |fold| {
+        let (from, to) = (start(fold), start(fold + 1));
+        (examples.select((0..from).chain(to..all)), examples.select(from..to))
+    })
+}
+
+/// Learns from all but each of the [`folds`], and is measured on that one.
 pub fn cross_validate(
     examples: &Examples,
-    folds: usize,
+    count: usize,
     mut learn: impl FnMut(&Examples) -> Rules<Amount>,
 ) -> Validation {
-    let (count, folds) = (examples.len(), folds.max(1));
-    let start = |fold: usize| fold * (count / folds) + fold.min(count % folds);
     let (mut squared, mut most_rules) = (0.0, 0);
-    for fold in 0..folds {
-        let (from, to) = (start(fold), start(fold + 1));
-        let rules = learn(&examples.select((0..from).chain(to..count)));
-        let rmse = examples.select(from..to).rmse(|attributes| rules.amount(attributes));
-        squared += rmse * rmse * (to - from) as f64;
+    for (rest, held) in folds(examples, count) {
+        let rules = learn(&rest);
+        squared += held.rmse(|attributes| rules.amount(attributes)).powi(2) * held.len() as f64;
         most_rules = most_rules.max(rules.0.len());
     }
-    Validation { rmse: (squared / count.max(1) as f64).sqrt(), most_rules }
+    Validation { rmse: (squared / examples.len().max(1) as f64).sqrt(), most_rules }
 }
 
 /// One unbounded equation in every attribute.

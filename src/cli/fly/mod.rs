@@ -2,19 +2,19 @@
 
 mod account;
 mod flags;
+mod operator;
 
 use std::io::{self, BufWriter, Write};
 use std::path::PathBuf;
 use std::time::Instant;
 
-use clap::ValueEnum;
-
 use self::account::Account;
 pub(super) use self::flags::Flags;
+use self::operator::Who;
 use super::{import, progress};
 use crate::log::{Header, Writer};
 use crate::mission::{self, Mode};
-use crate::sortie::{Detail, Simulated, Sortie};
+use crate::sortie::{Detail, Sortie};
 
 /// Fly a mission with no terminal, under a simulated operator.
 ///
@@ -32,9 +32,10 @@ pub struct Args {
     files: Vec<PathBuf>,
     #[command(flatten)]
     flags: Flags,
-    /// Who answers the prompts
-    #[arg(long, value_enum, default_value_t)]
-    operator: Simulated,
+    /// Who answers the prompts: accept, reject, silent, ideal (which knows the truth), or a clone
+    /// of a person from `wilco habits --out FILE`
+    #[arg(long, value_parser = Who::parse, default_value = "accept")]
+    operator: Who,
     /// Write a log to this new file, or into this folder
     #[arg(long, value_name = "FILE")]
     log: Option<PathBuf>,
@@ -48,19 +49,21 @@ pub fn run(args: Args) -> anyhow::Result<()> {
     let opened = mission::open(&args.files, &Default::default())?;
     import::tell(&opened)?;
     let mission = flags.apply(&opened.mission)?;
-    let mut operator = args.operator;
+    let (mut operator, name) = args.operator.seat()?;
+    if matches!(args.operator, Who::Cloned(_)) && mission.mode == Mode::Auto {
+        writeln!(io::stderr(), "note: auto mode asks the operator nothing; try --mode consent")?;
+    }
     let mut setup = flags.setup()?;
-    if args.log.is_none() && operator != Simulated::Ideal {
+    if args.log.is_none() && !args.operator.reads_the_screen() {
         setup.detail = Detail::Turns;
     }
     let began = Instant::now();
     let mut sortie = Sortie::new(mission, setup)?;
 
-    let name = operator.to_possible_value().map(|value| value.get_name().to_owned());
     let mut header = None;
     if args.log.is_some() {
         let now = chrono::Local::now().fixed_offset();
-        header.insert(Header::new(now, name.unwrap_or_default())).simulated = true;
+        header.insert(Header::new(now, name)).simulated = true;
     }
     let mut writer =
         header.map(|header| Writer::create(&sortie, header, args.log.as_deref())).transpose()?;
@@ -76,7 +79,7 @@ pub fn run(args: Args) -> anyhow::Result<()> {
         if sortie.picture().outcome.is_some() {
             break;
         }
-        sortie.fly_leg(&mut operator);
+        sortie.fly_leg(operator.as_mut());
         if began.elapsed().as_secs() >= 1 {
             bar.set_position(sortie.picture().tally().distance_km as u64);
         }

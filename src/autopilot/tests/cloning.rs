@@ -1,0 +1,147 @@
+//! Training, and what the shipped clones must show.
+
+use super::*;
+use crate::autopilot::induce::{Lessons, Parameters};
+use crate::autopilot::learn::Encoding;
+
+fn clauses(tasks: &[Task]) -> Recipe<'_> {
+    Recipe { model: Model::Incremental, encoding: Encoding::Clauses, tasks }
+}
+
+#[test]
+fn all_three_encodings_complete_all_ninety_missions() {
+    let tasks: Vec<_> = training(HALF).into_iter().chain(Task::held_out(1).take(HALF)).collect();
+    for encoding in Encoding::ALL {
+        let autopilot = Autopilot::load(encoding.to_string()).unwrap();
+        assert_eq!((autopilot.encoding, autopilot.model), (encoding, Model::Incremental));
+        assert_eq!(flown(&autopilot, &tasks).completed, 90, "{encoding}");
+    }
+}
+
+#[test]
+fn the_shipped_clone_halves_the_demonstrators_deviations_on_unseen_missions() {
+    let (autopilot, tasks) = (Autopilot::builtin().unwrap(), Task::held_out(1).take(HALF));
+    let tasks: Vec<_> = tasks.collect();
+    let (clone, teacher) = (flown(&autopilot, &tasks), Trial::fly_all(&tasks, Demonstrator::new));
+    assert!(clone.deviation().shares_of(teacher.deviation()).iter().all(|&s| s <= 0.5), "{clone}");
+    assert!(autopilot.size() <= 24);
+    // It does so by better corrections, and not by more of them.
+    assert!(clone.corrections_per_minute() < 1.25 * teacher.corrections_per_minute());
+}
+
+#[test]
+fn the_shipped_clone_is_what_training_gives() {
+    let tasks = training(HALF);
+    let trained = train(&Traces::demonstrate(&tasks).flights, clauses(&tasks), &|| ()).unwrap();
+    assert!(trained.autopilot.channels == Autopilot::builtin().unwrap().channels, "retrain it");
+}
+
+#[test]
+fn the_wrapper_improves_on_the_pilots_own_timing_at_any_thread_count() {
+    let (tasks, fresh) = (training(4), Task::held_out(2).take(8).collect::<Vec<_>>());
+    let traces = Traces::demonstrate(&training(12)).flights;
+    let with_threads = |threads, tasks| {
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
+        pool.install(|| train(&traces, clauses(tasks), &|| ()).unwrap().autopilot)
+    };
+    let (tuned, untuned) = (with_threads(1, &tasks), with_threads(1, &[]));
+    assert_eq!(tuned, with_threads(3, &tasks));
+    let shares = flown(&tuned, &fresh).deviation().shares_of(flown(&untuned, &fresh).deviation());
+    assert!(shares.iter().sum::<f64>() < 3.0, "{shares:?}");
+    // The demonstrator reacts in 0.4 s, and waits at least 0.9 s.
+    for channel in &untuned.channels {
+        assert!((2..=6).contains(&channel.delay) && (9..=14).contains(&channel.wait));
+    }
+}
+
+#[test]
+fn a_burst_of_key_presses_is_one_correction_seen_a_delay_before() {
+    let mut trace = Trace::default();
+    for tick in 0..40_u8 {
+        let presses = [10, 12, 13, 30].iter().filter(|&&at| at <= tick).count();
+        let seen = Instruments { bank_deg: tick.into(), ..Instruments::default() };
+        trace.push(seen, [0.25 * presses as f64, 0.0]);
+    }
+    let lessons = Lessons::new(&[trace]);
+    let dataset = lessons.dataset(Control::Aileron, None, Parameters::timed(3, 5));
+    assert_eq!(dataset.acted, [true, true, false, false]);
+    assert_eq!(dataset.examples.amounts(), [0.75, 0.25, 0.0, 0.0]);
+    assert_eq!([0, 1].map(|row| dataset.examples.row(row)[0]), [7.0, 27.0]);
+}
+
+#[test]
+fn stages_that_were_never_flown_share_the_others_rules() {
+    let mut traces = Traces::demonstrate(&training(10)).flights;
+    traces.iter_mut().for_each(|trace| trace.0.retain(|tick| tick.0.stage != Manoeuvre::Right));
+    let trained = train(&traces, clauses(&[]), &|| ()).unwrap();
+    assert_eq!(trained.pooled, Control::BOTH.map(|control| (control, Manoeuvre::Right)));
+    assert_eq!(flown(&trained.autopilot, &training(5)).completed, 5);
+}
+
+#[test]
+fn a_control_that_was_hardly_used_cannot_be_cloned() {
+    let mut trace = Trace::demonstrate(&training(1)[0]);
+    trace.0.iter_mut().for_each(|tick| tick.1[1] = 0.0);
+    let error = train(&[trace], clauses(&[]), &|| ()).unwrap_err().to_string();
+    assert!(error.contains("0 corrections of the elevator"), "{error}");
+}
+
+#[test]
+fn the_words_name_the_rule_that_moved_the_control_and_only_then() {
+    let (autopilot, mut trial) = (sample(), Trial::new(&training(1)[0]));
+    let (mut engaged, mut before, mut moves) = (autopilot.engage([0.0; 2]), [0.0; 2], 0);
+    loop {
+        let controls = engaged.control(&trial.instruments());
+        for control in Control::BOTH {
+            let change = controls[control as usize] - before[control as usize];
+            let words = engaged.hands.words(&autopilot, control);
+            if change != 0.0 {
+                let (stage, latest) =
+                    (trial.instruments().stage, engaged.hands.latest[control as usize]);
+                let (number, _) =
+                    words.rsplit_once(stage.rule_prefix()).unwrap().1.split_once(']').unwrap();
+                let rule = &autopilot.corrector(control, stage).refined.0
+                    [number.parse::<usize>().unwrap() - 1];
+                assert!((rule.then.of(latest.unwrap().seen.of(control)) - change).abs() < 1e-12);
+                assert!(
+                    words.contains(&format!(": {control} {}", control.side(change))),
+                    "{words}"
+                );
+                moves += 1;
+            }
+        }
+        before = controls;
+        if trial.tick(controls).is_some() {
+            break;
+        }
+    }
+    assert!(moves > 50);
+}
+
+#[test]
+fn a_rule_reads_as_a_pilot_would_say_it() {
+    let mut autopilot = sample();
+    autopilot.channels[0].delay = 0;
+    autopilot.channels[0].wait = 1;
+    let mut engaged = autopilot.engage([0.0; 2]);
+    let level = Instruments::default();
+    engaged.control(&level);
+    assert_eq!(
+        engaged.hands.words(&autopilot, Control::Aileron),
+        "no correction needed: aileron held"
+    );
+    let mut engaged = autopilot.engage([0.0; 2]);
+    for bank_deg in [-21.8, -21.9, -22.0] {
+        engaged.control(&Instruments {
+            stage: Manoeuvre::Left,
+            bank_deg,
+            goal_bank_deg: -20.0,
+            ..level
+        });
+    }
+    let words = engaged.hands.words(&autopilot, Control::Aileron);
+    assert!(
+        words.starts_with("rolling left and bank 2 degrees too steep: aileron right"),
+        "{words}"
+    );
+}

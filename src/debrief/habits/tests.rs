@@ -1,0 +1,142 @@
+use std::sync::Arc;
+
+use rand::{RngExt, SeedableRng};
+use rand_chacha::ChaCha8Rng;
+
+use super::cases::Deed;
+use super::*;
+use crate::input::Source;
+use crate::log::{Header, Writer};
+use crate::mission::{Mission, Opened};
+use crate::pilot::Rulebook;
+use crate::sortie::{Choice, Operator, Picture, Proposal, Setup, Sortie};
+use crate::world::Turn;
+
+/// A simulated operator who follows a script.
+struct Scripted<F>(F);
+
+impl<F: FnMut(&Proposal) -> Choice> Operator for Scripted<F> {
+    fn choose(&mut self, _: &Picture, proposal: &Proposal) -> Choice {
+        (self.0)(proposal)
+    }
+}
+
+/// A winding route past a few threats, which brings prompts of every size.
+fn winding(seed: u64) -> Arc<Mission> {
+    let mut random = ChaCha8Rng::seed_from_u64(seed);
+    let mut text = "[uav]\nposition_km = [0, 0]\nheading_deg = 0\n".to_owned();
+    for north_km in (1..=8).map(|leg| 150 * leg) {
+        let east_km = random.random_range(-110..110);
+        text += &format!("[[waypoint]]\nposition_km = [{east_km}, {north_km}]\nradius_km = 25\n");
+        let (east_km, north_km) = (random.random_range(-110..110), north_km - 75);
+        text += &format!("[[threat]]\nposition_km = [{east_km}, {north_km}]\nradius_km = 25\n");
+    }
+    let opened = Opened::from_sources(&[Source::new("winding.toml", text)], &Default::default());
+    Arc::new(opened.unwrap().mission)
+}
+
+/// The cases in the logs of these flights, flown in consent mode.
+fn flown(seeds: std::ops::Range<u64>, operator: &mut dyn Operator) -> Cases {
+    let (folder, mut all) = (tempfile::tempdir().unwrap(), Cases::default());
+    for seed in seeds {
+        let mut sortie =
+            Sortie::new(winding(seed), Setup::new(Rulebook::builtin().unwrap())).unwrap();
+        let path = folder.path().join(format!("{seed}.jsonl"));
+        let header = Header::new(Default::default(), "script");
+        let mut writer = Writer::create(&sortie, header, Some(&path)).unwrap();
+        sortie.fly_out(operator);
+        writer.record(&mut sortie).unwrap();
+        all.merge(Cases::read(&path).unwrap().0);
+    }
+    all
+}
+
+fn study(flights: u64, script: impl FnMut(&Proposal) -> Choice) -> Study {
+    Study::of("script".into(), flown(0..flights, &mut Scripted(script)))
+}
+
+/// The planted habit: eases any left turn of over 25 degrees by 12.
+fn timid(proposal: &Proposal) -> Choice {
+    match proposal.turn().degrees() {
+        ..-25.0 if proposal.prompt => Choice::Steer(proposal.turn() + Turn::from_degrees(12.0)),
+        _ => Choice::Accept,
+    }
+}
+
+#[test]
+fn a_planted_habit_is_recovered_and_its_clone_flies_it_on_new_missions() {
+    let study = study(10, timid);
+    let habit = study.asked.habit.as_ref().unwrap();
+    let acting: Vec<_> = habit.overrides.0.iter().filter(|rule| rule.then).collect();
+    let [rule] = acting.as_slice() else { panic!("{study}") };
+    let [test] = rule.tests.as_slice() else { panic!("{study}") };
+    assert!(!test.above && (test.threshold + 25.0).abs() < 3.0, "{study}");
+    assert!(study.asked.held_out.unwrap().balanced_accuracy() > 0.95, "{study}");
+    let words = study.to_string();
+    assert!(words.contains("Overrides when the turn is further left than"), "{words}");
+    assert!(words.contains("Steers 12 degrees right of the advice."), "{words}");
+
+    let saved = study.habits().unwrap();
+    let mut clone = Habits::parse(&Source::new("clone", saved.text().unwrap())).unwrap();
+    assert_eq!(clone, saved);
+    let cases = flown(100..103, &mut clone).cases;
+    let hard_left: Vec<_> =
+        cases.iter().filter(|case| case.asked && case.attributes[1] < -28.0).collect();
+    assert!(hard_left.len() > 5);
+    for case in hard_left {
+        assert!(matches!(case.deed, Deed::Steered(by) if (by.degrees() - 12.0).abs() < 0.1));
+    }
+    assert!(cases.iter().all(|case| case.attributes[1] < -22.0 || case.deed == Deed::Left));
+}
+
+#[test]
+fn a_habit_shows_through_slips() {
+    let mut random = ChaCha8Rng::seed_from_u64(1);
+    let study =
+        study(10, |proposal| match proposal.hold.intrusion.is_none() != random.random_bool(0.1) {
+            true if proposal.turn().degrees().abs() < 15.0 => Choice::Reject,
+            _ => Choice::Accept,
+        });
+    let words = study.to_string().split_whitespace().collect::<Vec<_>>().join(" ");
+    assert!(
+        words.contains("the turn is at most 1") && words.contains("holding stays clear"),
+        "{words}"
+    );
+    assert!(words.contains("Rejects and holds the heading."), "{words}");
+}
+
+#[test]
+fn no_habit_is_found_in_random_answers() {
+    let mut random = ChaCha8Rng::seed_from_u64(2);
+    let study =
+        study(6, |_| if random.random_bool(0.25) { Choice::Reject } else { Choice::Accept });
+    assert!(study.to_string().contains("No habit stands out"), "{study}");
+    assert_eq!(study.habits().unwrap().summary(), "a clone of script, with 0 rules for overriding");
+}
+
+#[test]
+fn too_little_data_is_said_plainly_and_makes_no_clone() {
+    let mut cases = flown(0..1, &mut Scripted(timid));
+    cases.cases.truncate(20);
+    let study = Study::of("script".into(), cases);
+    assert!(study.to_string().contains("Too little data"), "{study}");
+    assert_eq!(study.habits(), None);
+}
+
+#[test]
+fn a_time_out_in_consent_mode_is_no_choice() {
+    let cases = flown(0..1, &mut Scripted(|_: &Proposal| Choice::Silent));
+    assert!(cases.timed_out > 0);
+    assert!(cases.cases.iter().all(|case| !case.asked));
+}
+
+#[test]
+fn the_first_format_still_opens() {
+    let text = include_str!("../../../tests/fixtures/format-1/habits.toml");
+    let habit = Habits::parse(&Source::new("habits", text)).unwrap().asked.unwrap();
+    let mut seen = [0.0; 11];
+    assert!(!habit.overrides.acts(&seen));
+    seen[1] = -40.0;
+    assert!(habit.overrides.acts(&seen) && habit.steers.acts(&seen));
+    assert_eq!(habit.by.amount(&seen), 12.0);
+}
