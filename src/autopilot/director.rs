@@ -10,6 +10,8 @@ use super::task::SETTLED_DEG;
 const ROLL_IN_DPS: f64 = 3.0;
 /// The time constant of each of the two lags that round the corners of the bank goal's ramp.
 const EASING_S: f64 = 1.5;
+/// Below this bank a roll out is always finished.
+const COMMITTED_DEG: f64 = 2.0;
 /// The time that those lags take to settle after the ramp has ended.
 const SETTLING_S: f64 = 6.0 * EASING_S;
 
@@ -53,8 +55,10 @@ impl Director {
     /// Advances one tick, and says whether the stage's achievable goal is met.
     pub fn tick(&mut self, stage: Stage, turned_deg: f64, speed_mps: f64) -> bool {
         self.elapsed_s += TICK_S;
+        // A roll out that is falling short may be held up, until the wings are nearly level.
+        let committed = self.rolling_out && self.goal_bank_deg().abs() < COMMITTED_DEG;
         let wanted_deg = match stage {
-            Stage::Turn { until_turned_deg, bank_deg } if !self.rolling_out => {
+            Stage::Turn { until_turned_deg, bank_deg } if !committed => {
                 let left_deg = until_turned_deg - turned_deg - self.roll_out_deg(speed_mps);
                 self.rolling_out = left_deg * bank_deg <= 0.0;
                 if self.rolling_out { 0.0 } else { bank_deg }

@@ -2,6 +2,7 @@
 
 use super::moments::Moments;
 use super::notation::{roundest, significant};
+use super::split::add;
 use super::{Amount, Encoding, Examples, MOST_TERMS, Sum};
 
 /// A measure of fit that is computed from a *tally*: sums over examples, the first being their count.
@@ -9,14 +10,20 @@ pub(super) trait Criterion {
     /// What a rule concludes.
     type Head;
 
-    /// The most thresholds tried on one attribute or sum, plus one.
-    const BINS: usize = 64;
+    /// About how many thresholds a node tries on one attribute or sum: at most 64.
+    const THRESHOLDS: usize = 32;
 
     /// The length of a tally.
     fn width(&self) -> usize;
 
     /// Adds an example to a tally.
     fn add(&self, row: usize, tally: &mut [f64]);
+
+    /// Adds an example to the tallies that start at each of these places. `scratch` is a spare one.
+    #[inline]
+    fn add_at(&self, row: usize, places: &[usize], tallies: &mut [f64], _scratch: &mut [f64]) {
+        places.iter().for_each(|&place| self.add(row, &mut tallies[place..]));
+    }
 
     /// What splitting lessens.
     fn impurity(&self, tally: &[f64]) -> f64;
@@ -174,7 +181,7 @@ impl Criterion for Equation<'_> {
     type Head = Amount;
 
     // Two regressions are solved at each threshold, and a bend needs less exact placing than a step.
-    const BINS: usize = 16;
+    const THRESHOLDS: usize = 12;
 
     fn width(&self) -> usize {
         self.moments.width()
@@ -183,6 +190,14 @@ impl Criterion for Equation<'_> {
     #[inline]
     fn add(&self, row: usize, tally: &mut [f64]) {
         self.moments.add(row, tally);
+    }
+
+    /// The products are worked out once, and not for each place.
+    #[inline]
+    fn add_at(&self, row: usize, places: &[usize], tallies: &mut [f64], scratch: &mut [f64]) {
+        scratch.fill(0.0);
+        self.add(row, scratch);
+        places.iter().for_each(|&place| add(&mut tallies[place..], scratch));
     }
 
     fn impurity(&self, tally: &[f64]) -> f64 {

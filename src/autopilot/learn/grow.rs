@@ -6,7 +6,7 @@
 use super::criteria::Criterion;
 use super::moments::Moments;
 use super::notation::roundest;
-use super::split::{Split, Splitter, discriminant};
+use super::split::{Split, Splitter};
 use super::{Examples, MOST_TESTS, Rule, Rules, Test};
 
 /// The constraints on what may be learnt.
@@ -40,19 +40,21 @@ pub(super) fn grow<C: Criterion>(
     let targets = [Some(examples.amounts()), classes.as_deref()].into_iter().flatten();
     let guides: Vec<_> =
         targets.filter(|_| language.sums).map(|target| Moments::new(examples, target)).collect();
-    let all: Vec<usize> = (0..examples.len()).collect();
-    let familiar = guides.iter().filter_map(|guide| discriminant(guide, &all)).collect();
-    let least_cases = language.least_cases;
-    let splitter = Splitter { examples, criterion, guides: &guides, familiar, least_cases };
-    let node = |body: Vec<Test>, rows: Vec<usize>, last: bool| {
+    let splitter = Splitter::new(examples, criterion, guides, language.least_cases);
+    let tally_of = |rows: &[usize]| {
         let mut tally = vec![0.0; criterion.width()];
         rows.iter().for_each(|&row| criterion.add(row, &mut tally));
+        tally
+    };
+    let node = |body: Vec<Test>, rows: Vec<usize>, tally: Vec<f64>, last: bool| {
         let full = last || (language.ordered && body.len() >= MOST_TESTS);
         let offer = if full { None } else { splitter.best(&rows) };
         Node { body, rows, tally, offer, children: None }
     };
 
-    let mut nodes = vec![node(Vec::new(), all, false)];
+    let all: Vec<usize> = (0..examples.len()).collect();
+    let tally = tally_of(&all);
+    let mut nodes = vec![node(Vec::new(), all, tally, false)];
     for rules in 2..=language.most_rules {
         let offers =
             nodes.iter().enumerate().filter_map(|(i, n)| Some((i, n.offer.as_ref()?.gain)));
@@ -60,7 +62,11 @@ pub(super) fn grow<C: Criterion>(
         let Some(split) = nodes[parent].offer.take() else { break };
         let sides = divide(examples, &nodes[parent], split, language.ordered);
         nodes[parent].children = Some([nodes.len(), nodes.len() + 1]);
-        nodes.extend(sides.map(|(body, rows)| node(body, rows, rules == language.most_rules)));
+        let first = tally_of(&sides[0].1);
+        let second = nodes[parent].tally.iter().zip(&first).map(|(all, part)| all - part).collect();
+        for ((body, rows), tally) in sides.into_iter().zip([first, second]) {
+            nodes.push(node(body, rows, tally, rules == language.most_rules));
+        }
     }
     prune(&mut nodes, criterion);
 

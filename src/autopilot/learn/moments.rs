@@ -47,12 +47,13 @@ impl<'a> Moments<'a> {
     }
 
     #[inline]
-    pub fn add(&self, row: usize, mut tally: &mut [f64]) {
+    pub fn add(&self, row: usize, tally: &mut [f64]) {
         let values = &self.shifted[row * self.side()..][..self.side()];
-        for (index, value) in values.iter().enumerate() {
-            let line;
-            (line, tally) = tally.split_at_mut(index + 1);
-            line.iter_mut().zip(values).for_each(|(sum, other)| *sum += value * other);
+        // With the length known the loops unroll, so the two controls' own lengths are spelt out.
+        match values.len() {
+            7 => add_products(&values[..7], &mut tally[..28]),
+            8 => add_products(&values[..8], &mut tally[..36]),
+            _ => add_products(values, tally),
         }
     }
 
@@ -109,6 +110,15 @@ impl<'a> Moments<'a> {
         Fit {
             sum: Sum(chosen.into_iter().map(weight).collect()),
             error: matrix[side * side - 1].max(exact),
+        }
+    }
+}
+
+#[inline(always)]
+fn add_products(values: &[f64], tally: &mut [f64]) {
+    for i in 0..values.len() {
+        for j in 0..i + 1 {
+            tally[i * (i + 1) / 2 + j] += values[i] * values[j];
         }
     }
 }

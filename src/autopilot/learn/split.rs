@@ -1,7 +1,7 @@
 //! The search for the best test at one node.
 //!
-//! Nothing is sorted in full: examples are dropped into bins between quantiles of a small sample,
-//! and the bins' tallies are swept from left to right.
+//! Nothing is sorted in full. Each example is put in a bin once for each attribute, between
+//! quantiles of a small sample; a node then tallies its bins and sweeps them from left to right.
 
 use std::borrow::Cow;
 
@@ -17,110 +17,167 @@ pub(super) struct Split {
     pub edge: f64,
     /// The impurity removed.
     pub gain: f64,
-    /// The lower part's share of the examples.
-    share: f64,
+    /// What it is compared by with the node's other splits.
+    merit: f64,
 }
 
 /// Larger nodes choose their test on an evenly spaced sample of this size or a little less.
 const MOST_SEARCHED: usize = 8192;
 
-/// A weighted sum is harder to read than one attribute, so it must gain this much more.
-const SUM_HANDICAP: f64 = 1.05;
+/// The same for fitting a new sum, which needs far fewer.
+const MOST_FITTED: usize = 1024;
 
-pub(super) struct Splitter<'a, C> {
-    pub examples: &'a Examples,
-    pub criterion: &'a C,
-    /// Regressions whose equations, fitted at each node, are the sums to try.
-    pub guides: &'a [Moments<'a>],
-    /// The guides' sums at the root. They rest on the most data, and rules that share one are
-    /// easier to read, so they are tried everywhere and preferred to new ones.
-    pub familiar: Vec<Sum>,
-    pub least_cases: usize,
+/// A weighted sum is harder to read than one attribute, so it must gain this much more.
+const FAMILIAR_HANDICAP: f64 = 1.05;
+
+/// A sum that no other rule shares is harder still.
+const FRESH_HANDICAP: f64 = 1.16;
+
+/// Something to test, and the tops of its bins but the last.
+struct Axis {
+    sum: Sum,
+    edges: Vec<f64>,
+    handicap: f64,
 }
 
-impl<C: Criterion> Splitter<'_, C> {
+impl Axis {
+    fn new(sum: Sum, handicap: f64, examples: &Examples, rows: &[usize], bins: usize) -> Self {
+        let mut values: Vec<_> = sample(rows, 4 * bins).iter().map(|&row| sum.of(examples.row(row))).collect();
+        values.sort_unstable_by(f64::total_cmp);
+        let quantile = |bin: usize| values.get(bin * values.len() / bins).copied();
+        let mut edges: Vec<f64> = (1..bins).filter_map(quantile).collect();
+        edges.dedup();
+        Self { sum, edges, handicap }
+    }
+
+    #[inline]
+    fn bin(&self, attributes: &[f64]) -> usize {
+        let value = self.sum.of(attributes);
+        self.edges.partition_point(|&edge| edge < value)
+    }
+}
+
+pub(super) struct Splitter<'a, C> {
+    examples: &'a Examples,
+    criterion: &'a C,
+    /// Regressions whose equations are the sums to try.
+    guides: Vec<Moments<'a>>,
+    least_cases: usize,
+    /// Each attribute, and the guides' sums over all the examples. They are tried at every node.
+    axes: Vec<Axis>,
+    /// Each example's bin on each of the axes.
+    bins: Vec<u8>,
+}
+
+impl<'a, C: Criterion> Splitter<'a, C> {
+    pub fn new(
+        examples: &'a Examples,
+        criterion: &'a C,
+        guides: Vec<Moments<'a>>,
+        least_cases: usize,
+    ) -> Self {
+        let all: Vec<usize> = (0..examples.len()).collect();
+        let attributes = (0..examples.width()).map(|index| (Sum(vec![(index, 1.0)]), 1.0));
+        let sums = guides.iter().filter_map(|guide| discriminant(guide, &all));
+        let axes: Vec<_> = (attributes.chain(sums.map(|sum| (sum, FAMILIAR_HANDICAP))))
+            .map(|(sum, handicap)| Axis::new(sum, handicap, examples, &all, 4 * C::THRESHOLDS))
+            .collect();
+        let mut bins = Vec::with_capacity(all.len() * axes.len());
+        for row in all {
+            bins.extend(axes.iter().map(|axis| axis.bin(examples.row(row)) as u8));
+        }
+        Self { examples, criterion, guides, least_cases, axes, bins }
+    }
+
     pub fn best(&self, all: &[usize]) -> Option<Split> {
         if all.len() < 2 * self.least_cases {
             return None;
         }
-        let rows = match all.len().div_ceil(MOST_SEARCHED) {
-            1 => Cow::Borrowed(all),
-            stride => all.iter().copied().step_by(stride).collect(),
-        };
-        let attributes = (0..self.examples.width()).map(|index| Sum(vec![(index, 1.0)]));
-        let fresh = self.guides.iter().filter(|_| all.len() < self.examples.len());
-        let fresh = fresh.filter_map(|guide| discriminant(guide, &rows));
-        let sums = self.familiar.iter().cloned().chain(fresh);
-        let mut splits: Vec<_> =
-            attributes.chain(sums).filter_map(|sum| self.along(sum, &rows)).collect();
+        let rows = sample(all, MOST_SEARCHED);
+        let fresh: Vec<_> = (self.guides.iter().filter(|_| all.len() < self.examples.len()))
+            .filter_map(|guide| discriminant(guide, &sample(all, MOST_FITTED)))
+            .map(|sum| Axis::new(sum, FRESH_HANDICAP, self.examples, all, C::THRESHOLDS))
+            .collect();
+
+        let (width, fixed) = (self.criterion.width(), self.axes.len());
+        let room = 4 * C::THRESHOLDS * width;
+        let mut tallies = vec![0.0; (fixed + fresh.len()) * room];
+        let (mut places, mut scratch) = (vec![0; fixed + fresh.len()], vec![0.0; width]);
+        for &row in rows.iter() {
+            let (known, new) = places.split_at_mut(fixed);
+            for (axis, (place, &bin)) in known.iter_mut().zip(&self.bins[row * fixed..]).enumerate() {
+                *place = axis * room + usize::from(bin) * width;
+            }
+            for (index, (place, axis)) in new.iter_mut().zip(&fresh).enumerate() {
+                *place = (fixed + index) * room + axis.bin(self.examples.row(row)) * width;
+            }
+            self.criterion.add_at(row, &places, &mut tallies, &mut scratch);
+        }
+
+        let mut total = vec![0.0; width];
+        tallies.chunks(width).take(room / width).for_each(|bin| add(&mut total, bin));
+        let axes = self.axes.iter().chain(&fresh).zip(tallies.chunks(room));
+        let mut splits: Vec<_> = axes.filter_map(|(axis, bins)| self.sweep(axis, bins, &total)).collect();
         if self.criterion.by_gain_ratio() {
             // C4.5 compares ratios only among tests of at least average gain.
             let mean = splits.iter().map(|split| split.gain).sum::<f64>() / splits.len() as f64;
             splits.retain(|split| split.gain >= mean * (1.0 - 1e-9));
         }
-        let mut best = splits.into_iter().min_by(|a, b| self.merit(b).total_cmp(&self.merit(a)))?;
+        let mut best = splits.into_iter().min_by(|a, b| b.merit.total_cmp(&a.merit))?;
         best.gain *= all.len() as f64 / rows.len() as f64;
         Some(best)
     }
 
-    fn merit(&self, split: &Split) -> f64 {
-        if self.criterion.by_gain_ratio() {
-            split.gain / [split.share, 1.0 - split.share].iter().map(|p| -p * p.ln()).sum::<f64>()
-        } else if split.sum.0.len() == 1 {
-            split.gain
-        } else if self.familiar.contains(&split.sum) {
-            split.gain / SUM_HANDICAP
-        } else {
-            split.gain / SUM_HANDICAP.powi(3)
+    /// The best threshold on one axis: first among some evenly spaced, then among all beside it.
+    fn sweep(&self, axis: &Axis, bins: &[f64], total: &[f64]) -> Option<Split> {
+        let (width, least) = (total.len(), self.least_cases as f64);
+        let (mut lower, mut lowers, mut edges) = (vec![0.0; width], Vec::new(), Vec::new());
+        for (bin, &edge) in bins.chunks(width).zip(&axis.edges).filter(|(bin, _)| bin[0] > 0.0) {
+            add(&mut lower, bin);
+            if lower[0].min(total[0] - lower[0]) >= least {
+                lowers.extend_from_slice(&lower);
+                edges.push(edge);
+            }
         }
-    }
+        let mut upper = lower;
+        let mut best_of = |candidates: &mut dyn Iterator<Item = usize>| {
+            let impurities = candidates.map(|index| {
+                let lower = &lowers[index * width..][..width];
+                upper.iter_mut().zip(total).zip(lower).for_each(|((u, t), l)| *u = t - l);
+                (index, self.criterion.impurity(lower) + self.criterion.impurity(&upper))
+            });
+            impurities.min_by(|a, b| a.1.total_cmp(&b.1))
+        };
+        let stride = (2 * edges.len()).div_ceil(C::THRESHOLDS).max(1);
+        let (near, _) = best_of(&mut (0..edges.len()).step_by(stride))?;
+        let (index, left) = best_of(&mut (near.saturating_sub(stride - 1)..edges.len().min(near + stride)))?;
 
-    /// The best threshold on one sum.
-    fn along(&self, sum: Sum, rows: &[usize]) -> Option<Split> {
-        let values: Vec<f64> = rows.iter().map(|&row| sum.of(self.examples.row(row))).collect();
-        let edges = quantiles(&values, C::BINS);
-        let width = self.criterion.width();
-        let mut bins = vec![0.0; (edges.len() + 1) * width];
-        for (&row, &value) in rows.iter().zip(&values) {
-            let bin = edges.partition_point(|&edge| edge < value);
-            self.criterion.add(row, &mut bins[bin * width..][..width]);
-        }
-        // Each bin becomes the tally of all up to and including it.
-        for index in width..bins.len() {
-            bins[index] += bins[index - width];
-        }
-        let (lowers, total) = bins.split_at(edges.len() * width);
         let whole = self.criterion.impurity(total);
-        let (mut upper, mut best) = (vec![0.0; width], None);
-        let mut most = 1e-9 * whole;
-        for (lower, &edge) in lowers.chunks(width).zip(&edges) {
-            if lower[0].min(total[0] - lower[0]) < self.least_cases as f64 {
-                continue;
-            }
-            upper.iter_mut().zip(total).zip(lower).for_each(|((u, t), l)| *u = t - l);
-            let gain = whole - self.criterion.impurity(lower) - self.criterion.impurity(&upper);
-            if gain > most {
-                (most, best) = (gain, Some((edge, lower[0] / total[0])));
-            }
-        }
-        best.map(|(edge, share)| Split { sum, edge, gain: most, share })
+        let (gain, share) = (whole - left, lowers[index * width] / total[0]);
+        let merit = match self.criterion.by_gain_ratio() {
+            true => gain / [share, 1.0 - share].iter().map(|p| -p * p.ln()).sum::<f64>(),
+            false => gain / axis.handicap,
+        };
+        (gain > 1e-9 * whole).then(|| Split { sum: axis.sum.clone(), edge: edges[index], gain, merit })
     }
 }
 
-/// Up to `bins - 1` distinct values, in order, that divide the rest about evenly.
-fn quantiles(values: &[f64], bins: usize) -> Vec<f64> {
-    let stride = values.len().div_ceil(4 * bins).max(1);
-    let mut sample: Vec<f64> = values.iter().copied().step_by(stride).collect();
-    sample.sort_unstable_by(f64::total_cmp);
-    let mut edges: Vec<f64> = (1..bins).map(|bin| sample[bin * sample.len() / bins]).collect();
-    edges.dedup();
-    edges
+#[inline]
+pub(super) fn add(tally: &mut [f64], other: &[f64]) {
+    tally.iter_mut().zip(other).for_each(|(sum, value)| *sum += value);
+}
+
+/// At most so many of the rows, evenly spaced.
+fn sample(rows: &[usize], most: usize) -> Cow<'_, [usize]> {
+    match rows.len().div_ceil(most) {
+        0 | 1 => Cow::Borrowed(rows),
+        stride => rows.iter().copied().step_by(stride).collect(),
+    }
 }
 
 /// The direction of a regression on these rows, scaled so that its most telling attribute counts once.
-pub(super) fn discriminant(guide: &Moments, rows: &[usize]) -> Option<Sum> {
+fn discriminant(guide: &Moments, rows: &[usize]) -> Option<Sum> {
     let Sum(terms) = guide.select(&guide.tally(rows), MOST_TERMS).sum;
-    let lead =
-        terms.first().map(|term| term.1).filter(|lead| lead.is_normal() && terms.len() > 1)?;
+    let lead = terms.first().map(|term| term.1).filter(|lead| lead.is_normal() && terms.len() > 1)?;
     Some(Sum(terms.iter().map(|&(k, weight)| (k, significant(weight / lead, 3))).collect()))
 }
