@@ -32,7 +32,7 @@ fn a_recording_trains_a_clone_that_flies_unseen_missions_better_than_its_teacher
     let home = home.path();
     assert!(wilco(home, "autopilot record --simulated --missions 12 --out t.csv").status.success());
     assert!(wilco(home, "autopilot train t.csv --missions 4 --out c.toml").status.success());
-    let result = &json(home, "autopilot evaluate --clone c.toml --json")[0];
+    let result = &json(home, "autopilot evaluate c.toml --json")[0];
     assert_eq!((&result["missions"], &result["completed"]), (&45.into(), &45.into()));
     for goal in ["altitude_ft", "climb_fpm", "bank_deg"] {
         assert!(

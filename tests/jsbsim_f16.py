@@ -130,7 +130,7 @@ def main(wilco="wilco"):
             writer.writerows(rows)
         subprocess.run([wilco, "autopilot", "train", trace, "--out", clone], check=True)
 
-        command = [wilco, "autopilot", "drive", "--clone", clone]
+        command = [wilco, "autopilot", "drive", clone]
         with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True) as drive:
 
             def cloned(row):

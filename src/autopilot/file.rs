@@ -10,7 +10,7 @@ use super::perception::LONGEST_DELAY;
 use super::rounded;
 use super::{Autopilot, Channel, Control, Corrector, Manoeuvre, Model, TICK_S};
 use crate::input::{
-    Flaw, MIB, Problem, Source, Within, check_range, check_version, choices, plain,
+    Flaw, Kind, MIB, Problem, Source, Within, check_range, choices, plain,
 };
 
 const FORMAT: u32 = 1;
@@ -30,15 +30,9 @@ const SHIPPED: [(&str, &str); 4] = [
 ];
 
 #[derive(Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-enum Kind {
-    Autopilot,
-}
-
-#[derive(Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 struct RawClone {
-    kind: Kind,
+    kind: String,
     format: u32,
     model: Model,
     encoding: Encoding,
@@ -63,24 +57,6 @@ struct RawChannel {
 struct RawCorrector {
     coarse: Vec<RawRule>,
     refined: Vec<RawRule>,
-}
-
-/// Checks the `kind` and `format` of a clone file alone, so that a newer or foreign file is named
-/// as such rather than by its first unknown key.
-pub fn check_heading(source: &Source, kind: &str, newest: u32) -> Result<(), Problem> {
-    #[derive(Deserialize)]
-    struct Heading {
-        kind: Option<String>,
-        format: Option<u32>,
-    }
-    let heading: Heading = source.parse_toml()?;
-    let checked = if heading.kind.as_deref() == Some(kind) {
-        heading.format.map_or(Ok(()), |format| check_version(format, newest))
-    } else {
-        let remedy = format!("name a file that `wilco {kind}` wrote");
-        Err(Flaw::new(format!("this file does not say `kind = \"{kind}\"`"), remedy).key("kind"))
-    };
-    checked.map_err(|flaw| source.locate(flaw))
 }
 
 impl Autopilot {
@@ -116,7 +92,7 @@ impl Autopilot {
 
     /// Reads the text of a clone file.
     pub fn parse(source: &Source) -> Result<Self, Problem> {
-        check_heading(source, "autopilot", FORMAT)?;
+        source.expect(Kind::Autopilot)?;
         let raw: RawClone = source.parse_toml()?;
         let read = |raw: &RawChannel, control: Control| {
             raw.read(control).key(&control.to_string()).map_err(|flaw| source.locate(flaw))
@@ -140,7 +116,7 @@ impl Autopilot {
         });
         let (model, encoding, origin) = (self.model, self.encoding, self.origin.clone());
         let raw = RawClone {
-            kind: Kind::Autopilot,
+            kind: "autopilot".to_owned(),
             format: FORMAT,
             model,
             encoding,

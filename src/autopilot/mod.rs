@@ -32,7 +32,6 @@ pub use airframe::{Airframe, Control, Controls, Crash, TICK_S};
 pub use corrections::Corrections;
 pub use demonstrator::Demonstrator;
 pub use drive::{Answer, Driver};
-pub use file::check_heading;
 pub use jet::{Jet, Unflyable};
 pub use likeness::Likeness;
 pub use model::{Autopilot, Channel, Corrector, Engaged, Model};

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use std::slice;
 
 use crate::autopilot::{Autopilot, Jet, Traces};
+use crate::debrief::habits::Habits;
 use crate::input::{Flaw, Kind, Problem, Source, Table, Within, count, plain};
 use crate::log::Log;
 use crate::mission::{self, Airframe, Opened, Overrides};
@@ -78,6 +79,7 @@ fn check(path: &Path) -> Result<Verdict, Problem> {
         Kind::Tree => {
             format!("a tree of {}", count(Rulebook::parse(&source)?.tree().rules().len(), "rule"))
         }
+        Kind::Habits => Habits::parse(&source)?.summary(),
         Kind::Autopilot => Autopilot::parse(&source)?.summary(),
         Kind::Table if Table::parse(&source, &["aileron"])?.find(&["aileron"])?.is_some() => {
             Traces::parse(&source)?.summary()

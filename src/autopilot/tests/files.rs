@@ -55,7 +55,6 @@ fn a_bad_trace_is_refused_with_its_cause() {
 fn a_bad_clone_is_refused_at_its_line() {
     for (good, bad, cause) in [
         ("format = 1", "format = 2\nnew = 1", "newer than this Wilco"),
-        ("kind = \"autopilot\"", "kind = \"tree\"", "does not say `kind = \"autopilot\"`"),
         ("wait_s", "wait", "did you mean `wait_s`?"),
         ("wait_s = ", "wait_s = -", "must be above zero"),
         ("*bank_error_deg", "*bank_eror_deg", "did you mean `bank_error_deg`?"),

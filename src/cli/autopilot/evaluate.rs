@@ -18,10 +18,10 @@ use crate::input::{count, plain};
 #[derive(Debug, clap::Args)]
 #[command(after_help = "Example:
   wilco autopilot evaluate --all
-  wilco autopilot evaluate --clone me.toml --json")]
+  wilco autopilot evaluate me.toml --json")]
 pub struct Args {
-    /// A clone file, or a shipped clone: clauses, multivariate, univariate or direct. May be repeated
-    #[arg(long = "clone", value_name = "FILE", default_value = Autopilot::shipped()[0])]
+    /// Clone files, or shipped clones: clauses, multivariate, univariate or direct
+    #[arg(value_name = "CLONE", default_value = Autopilot::shipped()[0])]
     clones: Vec<PathBuf>,
     /// Every shipped clone
     #[arg(long, conflicts_with = "clones")]

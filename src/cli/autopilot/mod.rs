@@ -17,7 +17,7 @@ use crate::input::{Problem, Source};
 #[command(after_help = "Example:
   wilco autopilot record --out me.csv
   wilco autopilot train me.csv --out me.toml
-  wilco autopilot evaluate --clone me.toml")]
+  wilco autopilot evaluate me.toml")]
 pub struct Args {
     #[command(subcommand)]
     command: Command,
@@ -48,7 +48,7 @@ pub fn run(args: Args) -> anyhow::Result<()> {
 #[derive(Debug, clap::Args)]
 struct Chosen {
     /// A clone file, or a shipped clone: clauses, multivariate, univariate or direct
-    #[arg(long = "clone", value_name = "FILE", default_value = Autopilot::shipped()[0])]
+    #[arg(value_name = "CLONE", default_value = Autopilot::shipped()[0])]
     path: PathBuf,
 }
 

@@ -5,9 +5,8 @@ use std::path::Path;
 use serde::{Deserialize, Serialize};
 
 use super::attributes::{NAMES, attributes};
-use crate::autopilot::check_heading;
 use crate::autopilot::learn::{Amount, RawRule, Rules};
-use crate::input::{Flaw, MIB, Problem, Source, Within, count, plain};
+use crate::input::{Flaw, Kind, MIB, Problem, Source, Within, count, plain};
 use crate::sortie::{Choice, Operator, Picture, Proposal};
 use crate::world::Turn;
 
@@ -84,7 +83,7 @@ impl Habits {
 
     /// Reads the text of a habits file.
     pub fn parse(source: &Source) -> Result<Self, Problem> {
-        check_heading(source, KIND, FORMAT)?;
+        source.expect(Kind::Habits)?;
         let raw: RawHabits = source.parse_toml()?;
         let read = |raw: Option<RawHabit>, key| {
             raw.map(|raw| raw.read().key(key).map_err(|flaw| source.locate(flaw))).transpose()

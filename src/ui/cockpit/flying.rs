@@ -26,7 +26,7 @@ use Control::{Aileron, Elevator};
 pub(super) const KEYS: KeyTable<Action> = KeyTable {
     title: "Flying",
     rows: &[
-        Binding::new(&[(Key::Char(' '), Action::Run)], "run/pause", "run, pause, next mission"),
+        Binding::new(&[(Key::Char(' '), Action::Run)], "run", "run, pause, next mission"),
         Binding::new(
             &[(Key::Left, Move(Aileron, -1)), (Key::Right, Move(Aileron, 1))],
             "roll",
@@ -38,7 +38,7 @@ pub(super) const KEYS: KeyTable<Action> = KeyTable {
             "elevator a notch up, down",
         ),
         Binding::new(&[(Key::Char('c'), Action::Centre)], "stop roll", "centre the aileron"),
-        Binding::new(&[(Key::Char('q'), Action::Quit)], "save, quit", "save the flights and quit"),
+        Binding::new(&[(Key::Char('q'), Action::Quit)], "quit", "save the flights and quit"),
         Binding::new(
             &[(Key::Char('h'), Move(Aileron, -4)), (Key::Char('l'), Move(Aileron, 4))],
             "",
