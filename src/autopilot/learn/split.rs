@@ -42,7 +42,8 @@ struct Axis {
 
 impl Axis {
     fn new(sum: Sum, handicap: f64, examples: &Examples, rows: &[usize], bins: usize) -> Self {
-        let mut values: Vec<_> = sample(rows, 4 * bins).iter().map(|&row| sum.of(examples.row(row))).collect();
+        let mut values: Vec<_> =
+            sample(rows, 4 * bins).iter().map(|&row| sum.of(examples.row(row))).collect();
         values.sort_unstable_by(f64::total_cmp);
         let quantile = |bin: usize| values.get(bin * values.len() / bins).copied();
         let mut edges: Vec<f64> = (1..bins).filter_map(quantile).collect();
@@ -105,7 +106,8 @@ impl<'a, C: Criterion> Splitter<'a, C> {
         let (mut places, mut scratch) = (vec![0; fixed + fresh.len()], vec![0.0; width]);
         for &row in rows.iter() {
             let (known, new) = places.split_at_mut(fixed);
-            for (axis, (place, &bin)) in known.iter_mut().zip(&self.bins[row * fixed..]).enumerate() {
+            for (axis, (place, &bin)) in known.iter_mut().zip(&self.bins[row * fixed..]).enumerate()
+            {
                 *place = axis * room + usize::from(bin) * width;
             }
             for (index, (place, axis)) in new.iter_mut().zip(&fresh).enumerate() {
@@ -117,7 +119,8 @@ impl<'a, C: Criterion> Splitter<'a, C> {
         let mut total = vec![0.0; width];
         tallies.chunks(width).take(room / width).for_each(|bin| add(&mut total, bin));
         let axes = self.axes.iter().chain(&fresh).zip(tallies.chunks(room));
-        let mut splits: Vec<_> = axes.filter_map(|(axis, bins)| self.sweep(axis, bins, &total)).collect();
+        let mut splits: Vec<_> =
+            axes.filter_map(|(axis, bins)| self.sweep(axis, bins, &total)).collect();
         if self.criterion.by_gain_ratio() {
             // C4.5 compares ratios only among tests of at least average gain.
             let mean = splits.iter().map(|split| split.gain).sum::<f64>() / splits.len() as f64;
@@ -150,7 +153,8 @@ impl<'a, C: Criterion> Splitter<'a, C> {
         };
         let stride = (2 * edges.len()).div_ceil(C::THRESHOLDS).max(1);
         let (near, _) = best_of(&mut (0..edges.len()).step_by(stride))?;
-        let (index, left) = best_of(&mut (near.saturating_sub(stride - 1)..edges.len().min(near + stride)))?;
+        let (index, left) =
+            best_of(&mut (near.saturating_sub(stride - 1)..edges.len().min(near + stride)))?;
 
         let whole = self.criterion.impurity(total);
         let (gain, share) = (whole - left, lowers[index * width] / total[0]);
@@ -158,7 +162,12 @@ impl<'a, C: Criterion> Splitter<'a, C> {
             true => gain / [share, 1.0 - share].iter().map(|p| -p * p.ln()).sum::<f64>(),
             false => gain / axis.handicap,
         };
-        (gain > 1e-9 * whole).then(|| Split { sum: axis.sum.clone(), edge: edges[index], gain, merit })
+        (gain > 1e-9 * whole).then(|| Split {
+            sum: axis.sum.clone(),
+            edge: edges[index],
+            gain,
+            merit,
+        })
     }
 }
 
@@ -178,6 +187,7 @@ fn sample(rows: &[usize], most: usize) -> Cow<'_, [usize]> {
 /// The direction of a regression on these rows, scaled so that its most telling attribute counts once.
 fn discriminant(guide: &Moments, rows: &[usize]) -> Option<Sum> {
     let Sum(terms) = guide.select(&guide.tally(rows), MOST_TERMS).sum;
-    let lead = terms.first().map(|term| term.1).filter(|lead| lead.is_normal() && terms.len() > 1)?;
+    let lead =
+        terms.first().map(|term| term.1).filter(|lead| lead.is_normal() && terms.len() > 1)?;
     Some(Sum(terms.iter().map(|&(k, weight)| (k, significant(weight / lead, 3))).collect()))
 }
