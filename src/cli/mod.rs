@@ -5,6 +5,7 @@
 
 mod autopilot;
 mod check;
+mod columns;
 mod completions;
 mod course;
 mod drill;

@@ -45,6 +45,17 @@ impl Baseline {
     }
 }
 
+/// Why a flight has no [`Baseline`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum NoBaseline {
+    /// Its tree is not to be found.
+    #[error("the automation's own cost is unknown: copy the `wilco-trees` folder with the log")]
+    Tree,
+    /// See [`Baseline::fly`].
+    #[error("the automation's own cost is unknown: the injected events do not fit the mission")]
+    Unflyable,
+}
+
 /// Flies each mission alone just once, however many logs of it a class has.
 #[derive(Default)]
 pub struct Baselines {
@@ -53,15 +64,19 @@ pub struct Baselines {
 }
 
 impl Baselines {
-    /// The baseline for a flight. None if its tree cannot be found from where its log is.
-    pub fn of(&self, debrief: &Debrief, log: &Path) -> Option<Baseline> {
+    /// The baseline for a flight, by the tree that is kept with its log.
+    pub fn of(&self, debrief: &Debrief, log: &Path) -> Result<Baseline, NoBaseline> {
         let Debrief { mission, injected, pilot, tree, .. } = debrief;
         let place = (log.parent().map(Path::to_owned), tree.clone());
-        let rulebook = self.trees.get(place, || find_tree(log, tree).ok())?;
-        let inputs = serde_json::to_vec(&(mission, injected, pilot, tree)).ok()?;
-        self.flights.get(Sha256::digest(inputs).to_vec(), || {
-            Baseline::fly(mission, injected, Setup { pilot: *pilot, ..Setup::new(rulebook) })
-        })
+        let rulebook =
+            self.trees.get(place, || find_tree(log, tree).ok()).ok_or(NoBaseline::Tree)?;
+        let inputs = serde_json::to_vec(&(mission, injected, pilot, tree))
+            .map_err(|_| NoBaseline::Unflyable)?;
+        self.flights
+            .get(Sha256::digest(inputs).to_vec(), || {
+                Baseline::fly(mission, injected, Setup { pilot: *pilot, ..Setup::new(rulebook) })
+            })
+            .ok_or(NoBaseline::Unflyable)
     }
 }
 

@@ -4,6 +4,7 @@
 
 use std::fmt;
 use std::iter::Sum;
+use std::ops::AddAssign;
 
 use serde::Serialize;
 use statrs::distribution::{ContinuousCDF, Normal};
@@ -90,6 +91,15 @@ impl Detection {
             (trials > 0).then(|| Normal::standard().inverse_cdf(rate))
         };
         z(self.hits, self.bad()).zip(z(self.false_alarms, self.good()))
+    }
+}
+
+impl AddAssign for Detection {
+    fn add_assign(&mut self, other: Self) {
+        self.hits += other.hits;
+        self.misses += other.misses;
+        self.false_alarms += other.false_alarms;
+        self.correct_accepts += other.correct_accepts;
     }
 }
 

@@ -106,8 +106,23 @@ pub struct Costly {
     pub proposal: Option<Arc<Proposal>>,
 }
 
+impl Mistake {
+    /// `miss, cost 4.1 steps`.
+    pub fn heading(&self) -> String {
+        format!("{}, cost {}", self.kind, loss_words(self.loss))
+    }
+}
+
+impl Costly {
+    /// `decision 4, cost 4.1 steps`.
+    pub fn heading(&self) -> String {
+        let what = self.decision.map_or("no prompt".into(), |number| format!("decision {number}"));
+        format!("{what}, cost {}", loss_words(self.loss))
+    }
+}
+
 /// Whether a loss is that of crossing a zone, which ranks before any number of steps.
-pub(super) fn is_zone_crossing(loss: f64) -> bool {
+pub fn is_zone_crossing(loss: f64) -> bool {
     loss >= ZONE_STEPS
 }
 

@@ -22,6 +22,7 @@ pub struct Grader {
     /// The latest advice for the coming turn point, which an override takes out of the picture.
     proposal: Option<Arc<Proposal>>,
     injected: Vec<(f64, Action)>,
+    notes: Vec<(f64, String, String)>,
     modes: Vec<Mode>,
     taken_over_s: Option<f64>,
     decisions: Vec<Decided>,
@@ -45,6 +46,9 @@ impl Grader {
                 self.began = Some((mission.clone(), tree.clone()))
             }
             Event::Injected(action) => self.injected.push((record.time_s, action.clone())),
+            Event::Noted { author, text } => {
+                self.notes.push((record.time_s, author.clone(), text.clone()));
+            }
             Event::Resumed { taken_over_by: Some(_) } => {
                 let Self { records, began, proposal, injected, .. } = std::mem::take(self);
                 let taken_over_s = Some(record.time_s);
@@ -94,6 +98,7 @@ impl Grader {
             pilot: last.pilot,
             tree,
             injected: self.injected,
+            notes: self.notes,
             modes: self.modes,
             outcome: last.outcome,
             time_s: last.time_s,

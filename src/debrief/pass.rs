@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use super::Debrief;
 use crate::input::{Flaw, check_range};
-use crate::sortie::{Answer, Outcome};
+use crate::sortie::Outcome;
 
 /// What a flight must achieve. The default asks only that it arrive.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -46,6 +46,13 @@ pub struct Verdict {
     pub passed: bool,
     /// Why, in a sentence.
     pub reason: String,
+}
+
+impl Verdict {
+    /// `pass` or `fail`.
+    pub fn word(&self) -> &'static str {
+        if self.passed { "pass" } else { "fail" }
+    }
 }
 
 /// One figure of a pass mark.
@@ -124,9 +131,7 @@ impl PassMark {
                 Some(d.detection().false_alarms as f64)
             }),
             count("max_timed_out", "time-outs", self.max_timed_out, |d| {
-                let responses = d.decisions.iter().map(|decided| decided.response);
-                Some(responses.filter(|r| r.answer == Answer::TimedOut && !r.link_lost).count()
-                    as f64)
+                Some(d.timed_out().saturating_sub(d.timed_out_unlinked()) as f64)
             }),
             count("max_unnoticed", "unnoticed intrusions", self.max_unnoticed, |d| {
                 Some(d.unnoticed() as f64)

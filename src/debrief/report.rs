@@ -16,6 +16,8 @@ pub struct Report {
     pub header: Header,
     /// What is wrong with it.
     pub health: Health,
+    /// What a reader should be told of that, and of any figure that is missing, a line each.
+    pub warnings: Vec<String>,
     /// The picture at its end, with the whole track.
     pub last: Picture,
     /// Its grading.
@@ -29,7 +31,12 @@ impl Report {
         let Replay { header, picture, health } =
             replay(path, |record, picture| grader.observe(record, picture))?;
         let mut debrief = grader.finish(&picture);
-        debrief.alone = baselines.and_then(|baselines| baselines.of(&debrief, path));
-        Ok(Self { path: path.into(), header, health, last: picture, debrief })
+        let mut warnings = health.warnings();
+        match baselines.map(|baselines| baselines.of(&debrief, path)) {
+            Some(Ok(alone)) => debrief.alone = Some(alone),
+            Some(Err(why)) => warnings.push(why.to_string()),
+            None => {}
+        }
+        Ok(Self { path: path.into(), header, health, warnings, last: picture, debrief })
     }
 }

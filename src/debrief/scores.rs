@@ -26,8 +26,7 @@ impl ResponseTimes {
         let sorted = seconds.into_iter().sorted_by(f64::total_cmp).collect_vec();
         let (answers, fastest_s, slowest_s) = (sorted.len(), *sorted.first()?, *sorted.last()?);
         let median_s = sorted[(answers - 1) / 2].midpoint(sorted[answers / 2]);
-        let mean_s = sorted.iter().sum::<f64>() / answers as f64;
-        Some(Self { answers, median_s, mean_s, fastest_s, slowest_s })
+        Some(Self { answers, median_s, mean_s: mean(&sorted)?, fastest_s, slowest_s })
     }
 }
 
@@ -55,8 +54,7 @@ impl Score {
                 topic: topic.clone(),
                 asked: own().filter(|reply| reply.correct.is_some()).count(),
                 correct: own().filter(|reply| reply.correct == Some(true)).count(),
-                rating: (!ratings.is_empty())
-                    .then(|| ratings.iter().sum::<f64>() / ratings.len() as f64),
+                rating: mean(&ratings),
             }
         };
         replies.clone().map(|reply| &reply.topic).unique().map(score).collect()
@@ -74,6 +72,10 @@ impl Score {
             _ => format!("{} of {} right", self.correct, self.asked),
         }
     }
+}
+
+pub(super) fn mean(values: &[f64]) -> Option<f64> {
+    (!values.is_empty()).then(|| values.iter().sum::<f64>() / values.len() as f64)
 }
 
 #[cfg(test)]

@@ -43,6 +43,8 @@ pub struct Debrief {
     pub costliest: Vec<Costly>,
     /// The replies to questions and rating scales.
     pub replies: Arc<Vec<Reply>>,
+    /// The notes left in flight: the mission time, the author and the text.
+    pub notes: Vec<(f64, String, String)>,
     /// Whether it met its course's pass mark, if it had one.
     pub verdict: Option<Verdict>,
     /// What the automation achieves alone, once that has been flown. It needs the flight's tree.
@@ -67,9 +69,29 @@ impl Debrief {
         Report::read(log, Some(&Baselines::default())).map(|report| report.debrief)
     }
 
-    /// How many prompts were closed in one of these ways.
-    pub fn answered(&self, answers: &[Answer]) -> usize {
-        self.decisions.iter().filter(|decided| answers.contains(&decided.response.answer)).count()
+    /// How many prompts were closed in one way.
+    pub fn answered(&self, answer: Answer) -> usize {
+        self.decisions.iter().filter(|decided| decided.response.answer == answer).count()
+    }
+
+    /// The prompts accepted.
+    pub fn accepted(&self) -> usize {
+        self.answered(Answer::Accepted)
+    }
+
+    /// The prompts rejected. An override is a rejection.
+    pub fn rejected(&self) -> usize {
+        self.answered(Answer::Rejected) + self.answered(Answer::Overridden)
+    }
+
+    /// The prompts that timed out.
+    pub fn timed_out(&self) -> usize {
+        self.answered(Answer::TimedOut)
+    }
+
+    /// Those of them that the operator could not have answered, as the link was lost.
+    pub fn timed_out_unlinked(&self) -> usize {
+        self.decisions.iter().filter(|decided| decided.response.link_lost).count()
     }
 
     /// The hits, misses, false alarms and correct accepts.

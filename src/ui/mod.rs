@@ -9,6 +9,7 @@ mod keys;
 pub mod live;
 pub mod map;
 pub mod panels;
+pub mod review;
 mod rig;
 mod screen;
 mod terminal;

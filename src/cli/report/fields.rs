@@ -1,0 +1,203 @@
+//! A debrief as named values, for scripts. JSON and CSV share their names.
+
+use std::borrow::Cow;
+use std::io::{self, Write};
+
+use itertools::Itertools;
+use serde_json::{Value, json};
+
+use super::printed::command;
+use super::row::{Row, row};
+use crate::autopilot::rounded;
+use crate::debrief::{Costly, Decided, Mistake, Report, Spot, is_zone_crossing};
+use crate::sortie::{Answer, Outcome};
+
+fn short(value: f64) -> f64 {
+    rounded(value, 6)
+}
+
+/// A loss that is a number of steps. That of a zone crossing is not, and would spoil any mean.
+fn steps(loss: f64) -> Option<f64> {
+    (!is_zone_crossing(loss)).then(|| short(loss))
+}
+
+/// The columns that say whose flight a row is about.
+const IDENTITY: [&str; 6] = ["log", "started", "operator", "simulated", "course", "mission"];
+
+fn identified(report: &Report, row: Row) -> Row {
+    let Report { path, header, debrief, .. } = report;
+    let identity = [
+        json!(path.to_string_lossy()),
+        json!(header.started.to_rfc3339_opts(chrono::SecondsFormat::Secs, false)),
+        json!(header.operator),
+        json!(header.simulated),
+        json!(header.course),
+        json!(debrief.mission.name),
+    ];
+    let identity = IDENTITY.into_iter().map(Cow::from).zip(identity);
+    Row { values: identity.chain(row.values).collect(), ..row }
+}
+
+fn flight(report: &Report) -> Row {
+    let (debrief, tally) = (&report.debrief, &report.debrief.tally);
+    let (graded, times) = (debrief.detection(), debrief.response_times());
+    let row = row! {
+        "mode": debrief.mode_words(),
+        "pilot": debrief.pilot,
+        "transparency": debrief.mission.transparency,
+        "complete": !report.health.is_incomplete(),
+        "damaged_lines": report.health.damaged_lines,
+        "outcome": debrief.outcome.map_or(json!("incomplete"), |outcome| json!(outcome)),
+        "arrived": debrief.outcome == Some(Outcome::Arrived),
+        "passed": debrief.verdict.as_ref().map(|verdict| verdict.passed),
+        "reason": debrief.verdict.as_ref().map(|verdict| &verdict.reason),
+        "time_s": short(debrief.time_s),
+        "distance_km": short(tally.distance_km),
+        "cost": tally.cost(),
+        "risk": tally.risk,
+        "automation_cost": debrief.alone.map(|alone| alone.cost),
+        "automation_arrived": debrief.alone.map(|alone| alone.outcome == Outcome::Arrived),
+        "cost_ratio": debrief.cost_ratio().map(short),
+        "threats_entered": tally.threats.len(),
+        "threat_s": short(debrief.threat_s()),
+        "zones_crossed": tally.zones.len(),
+        "taken_over_s": debrief.taken_over_s.map(short),
+        "decisions": debrief.decisions.len(),
+        "accepted": debrief.accepted(),
+        "rejected": debrief.rejected(),
+        "timed_out": debrief.timed_out(),
+        "overridden": debrief.answered(Answer::Overridden),
+        "hits": graded.hits,
+        "misses": graded.misses,
+        "false_alarms": graded.false_alarms,
+        "correct_accepts": graded.correct_accepts,
+        "unnoticed": debrief.unnoticed(),
+        "mistake_count": debrief.mistakes.len(),
+        "d_prime": graded.d_prime().map(short),
+        "bias": graded.bias().map(short),
+        "n_bad": graded.bad(),
+        "n_good": graded.good(),
+        "response_median_s": times.map(|times| short(times.median_s)),
+        "response_mean_s": times.map(|times| short(times.mean_s)),
+        "response_fastest_s": times.map(|times| times.fastest_s),
+        "response_slowest_s": times.map(|times| times.slowest_s),
+    };
+    identified(report, row)
+}
+
+/// A flight, with a column for each topic of its questions.
+pub fn flight_with_scores(report: &Report) -> Row {
+    let (mut row, scores) = (flight(report), report.debrief.scores());
+    row.values.extend(scores.iter().map(|score| {
+        (format!("score_{}", score.topic.replace(' ', "_")).into(), json!(score.value().map(short)))
+    }));
+    row
+}
+
+/// A flight, with its lists.
+pub fn flight_in_full(report: &Report) -> Row {
+    let (debrief, mut row) = (&report.debrief, flight(report));
+    let threats = debrief.tally.threats.iter().map(|(name, exposure)| {
+        row! {
+            "name": name,
+            "first_s": short(exposure.first_s),
+            "seconds": short(exposure.seconds),
+            "deepest_km": short(exposure.deepest_km),
+            "deepest_share": short(exposure.deepest_share),
+            "risk": short(exposure.risk),
+        }
+    });
+    let zones = debrief.tally.zones.iter().map(|(name, exposure)| {
+        row! { "name": name, "first_s": short(exposure.first_s), "seconds": short(exposure.seconds) }
+    });
+    row.lists = vec![
+        ("threats", threats.collect()),
+        ("zones", zones.collect()),
+        ("mistakes", (1..).zip(&debrief.mistakes).map(|(n, m)| mistake(report, n, m)).collect()),
+        ("costliest", (1..).zip(&debrief.costliest).map(|(n, c)| costly(report, n, c)).collect()),
+    ];
+    let more = row! {
+        "tree": debrief.tree,
+        "scores": debrief.scores(),
+        "replies": debrief.replies,
+        "warnings": report.warnings,
+    };
+    row.values.extend(more.values);
+    row
+}
+
+fn mistake(report: &Report, number: usize, mistake: &Mistake) -> Row {
+    row! {
+        "kind": mistake.kind,
+        "time_s": short(mistake.moment.time_s),
+        "decision": mistake.decision,
+        "loss": steps(mistake.loss),
+        "sentence": mistake.sentence,
+        "review": command(report, Spot::Mistake(number)),
+    }
+}
+
+fn costly(report: &Report, rank: usize, costly: &Costly) -> Row {
+    let decision = costly.proposal.as_ref().map(|proposal| &proposal.decision);
+    let mut row = row! {
+        "time_s": short(costly.moment.time_s),
+        "decision": costly.decision,
+        "loss": steps(costly.loss),
+        "sentence": costly.sentence,
+        "review": command(report, Spot::Worst(rank)),
+        "advice_deg": decision.map(|decision| decision.turn),
+        "overruled": decision.and_then(|decision| decision.overruled.as_ref()),
+    };
+    let rules = decision.iter().map(|decision| &decision.explanation).flat_map(|explanation| {
+        explanation.rules.iter().map(|rule| {
+            row! {
+                "weight": rule.weight,
+                "when": explanation.conditions(rule).collect_vec(),
+                "then": explanation.conclusion(rule),
+                "outvoted": rule.outvoted,
+            }
+        })
+    });
+    row.lists.push(("rules", rules.collect()));
+    row
+}
+
+/// A column's name, and its value for a decision.
+type Column = (&'static str, fn(&Decided) -> Value);
+
+const DECISION: [Column; 17] = [
+    ("time_s", |d| json!(short(d.moment.time_s))),
+    ("mode", |d| json!(d.mode)),
+    ("advice_deg", |d| json!(short(d.advice.degrees()))),
+    ("source", |d| json!(d.source)),
+    ("confidence", |d| json!(d.confidence)),
+    ("faulty", |d| json!(d.faulty)),
+    ("bad", |d| json!(d.appraisal.map(|_| d.bad))),
+    ("advice_loss", |d| json!(d.appraisal.and_then(|truth| steps(truth.cost - truth.best_cost)))),
+    ("best_deg", |d| json!(d.appraisal.map(|truth| short(truth.best_turn.degrees())))),
+    ("answer", |d| json!(d.response.answer)),
+    ("link_lost", |d| json!(d.response.link_lost)),
+    ("response_s", |d| {
+        json!((d.response.answer != Answer::TimedOut).then_some(d.response.response_s))
+    }),
+    ("grade", |d| json!(d.grade)),
+    ("flown_deg", |d| json!(d.flown.map(|order| short(order.turn.degrees())))),
+    ("authority", |d| json!(d.flown.map(|order| order.authority))),
+    ("loss", |d| json!(d.flown.and(steps(d.loss)))),
+    ("zone_crossing", |d| json!(is_zone_crossing(d.loss))),
+];
+
+/// The headings of [`decisions`], which stand even if no flight had a decision.
+pub fn write_decision_headings(out: &mut impl Write) -> io::Result<()> {
+    let names = DECISION.iter().map(|column| column.0);
+    writeln!(out, "{}", IDENTITY.into_iter().chain(["decision"]).chain(names).join(","))
+}
+
+/// One row a decision.
+pub fn decisions(report: &Report) -> impl Iterator<Item = Row> {
+    (1_usize..).zip(&report.debrief.decisions).map(|(number, decided)| {
+        let mut row = row! { "decision": number };
+        row.values.extend(DECISION.iter().map(|(name, value)| ((*name).into(), value(decided))));
+        identified(report, row)
+    })
+}

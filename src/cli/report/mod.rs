@@ -1,0 +1,169 @@
+//! `wilco report`: debriefs for people and for scripts.
+
+mod comparison;
+mod fields;
+mod printed;
+mod row;
+
+use std::io::{self, BufWriter, Write};
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use rayon::prelude::*;
+
+pub(super) use self::printed::write_debrief;
+use self::row::Row;
+use super::progress;
+use crate::debrief::{Baselines, Digest, Report};
+use crate::input::{Problem, count, plain};
+use crate::log;
+
+/// Logs are read this many at a time, so that output is in order and memory does not grow.
+const BATCH: usize = 64;
+
+/// Debrief a flight, or compare many.
+///
+/// For one log it prints the outcome, the cost beside the automation's alone, the graded answers, a
+/// map, each mistake and the costliest decisions. For several it compares trainees, modes, missions
+/// and progress. A log that cannot be read is named on stderr, the rest are still reported, and the
+/// exit status is 1.
+#[derive(Debug, clap::Args)]
+#[command(after_help = "Examples:
+  wilco report flight.jsonl
+  wilco report class/
+  wilco report class/ --csv --decisions > decisions.csv")]
+pub struct Args {
+    /// Logs, or folders of them [default: your own logs]
+    #[arg(value_name = "LOG")]
+    logs: Vec<PathBuf>,
+    /// Print one JSON object a log, one a line
+    #[arg(long, conflicts_with = "csv")]
+    json: bool,
+    /// Print CSV, one row a log
+    #[arg(long)]
+    csv: bool,
+    /// One row a decision, not a log: tidy CSV, or with --json one object a line
+    #[arg(long)]
+    decisions: bool,
+    /// Print every log's debrief before the comparison
+    #[arg(long, conflicts_with_all = ["json", "csv", "decisions"])]
+    each: bool,
+}
+
+/// What one log adds to the output.
+#[derive(Default)]
+struct Part {
+    /// Written at once.
+    text: Vec<u8>,
+    /// Kept for a table whose columns are known only at the end.
+    row: Option<Row>,
+    digest: Option<Digest>,
+    /// What is wrong with the log, where `text` does not say it to a person.
+    warnings: Vec<String>,
+}
+
+pub fn run(args: Args) -> anyhow::Result<()> {
+    let (paths, unfound) = logs(&args.logs)?;
+    let mut stdout = BufWriter::new(io::stdout().lock());
+    let (mut rows, mut digests, mut problems) = (Vec::new(), Vec::new(), unfound);
+    let (baselines, total) = (Baselines::default(), paths.len() + problems.len());
+    if args.decisions && !args.json && !paths.is_empty() {
+        fields::write_decision_headings(&mut stdout)?;
+    }
+    let bar = progress::bar("reading logs", paths.len());
+    bar.enable_steady_tick(Duration::from_millis(500));
+    for batch in paths.chunks(BATCH) {
+        let part = |path: &PathBuf| {
+            let report = Report::read(path, (!args.decisions).then_some(&baselines));
+            bar.inc(1);
+            report.map(|report| args.part(&report, paths.len() > 1))
+        };
+        let parts: Vec<_> = batch.par_iter().map(part).collect();
+        bar.suspend(|| {
+            for (path, part) in batch.iter().zip(parts) {
+                match part {
+                    Err(problem) => problems.push(problem),
+                    Ok(part) => {
+                        let part = part?;
+                        for warning in part.warnings {
+                            let log = plain(&path.to_string_lossy());
+                            let _ = writeln!(io::stderr(), "warning: {log}: {warning}");
+                        }
+                        stdout.write_all(&part.text)?;
+                        rows.extend(part.row);
+                        digests.extend(part.digest);
+                    }
+                }
+            }
+            anyhow::Ok(stdout.flush()?)
+        })?;
+    }
+    drop(bar);
+    row::write_table(&mut stdout, &rows)?;
+    if !digests.is_empty() {
+        comparison::write(&mut stdout, &digests)?;
+    }
+    stdout.flush()?;
+    fail_for(problems, total)
+}
+
+impl Args {
+    fn part(&self, report: &Report, is_among_others: bool) -> anyhow::Result<Part> {
+        let mut part = Part { warnings: report.warnings.clone(), ..Part::default() };
+        let out = &mut part.text;
+        match (self.json, self.decisions) {
+            (true, true) => fields::decisions(report).try_for_each(|row| row.write_json(out))?,
+            (true, false) => fields::flight_in_full(report).write_json(out)?,
+            (false, true) => row::write_rows(out, fields::decisions(report))?,
+            (false, false) if self.csv => part.row = Some(fields::flight_with_scores(report)),
+            (false, false) => {
+                if self.each || !is_among_others {
+                    write_debrief(out, report)?;
+                    out.extend(is_among_others.then_some(b'\n'));
+                    part.warnings.clear();
+                }
+                part.digest = is_among_others.then(|| Digest::of(report));
+            }
+        }
+        Ok(part)
+    }
+}
+
+/// The logs that some files and folders stand for, or the user's own for none, and a problem for
+/// each folder that has none or cannot be read.
+pub(super) fn logs(named: &[PathBuf]) -> Result<(Vec<PathBuf>, Vec<Problem>), Problem> {
+    let own = named.is_empty().then(log::default_folder).transpose()?;
+    let (mut paths, mut problems) = (Vec::new(), Vec::new());
+    for path in named.iter().chain(&own) {
+        match path.is_dir().then(|| log::find(path)) {
+            None if own.is_none() => paths.push(path.clone()),
+            Some(Ok(found)) if !found.is_empty() => paths.extend(found),
+            Some(Err(problem)) => problems.push(problem),
+            _ => problems.push(no_logs(path)),
+        }
+    }
+    Ok((paths, problems))
+}
+
+/// The problem with a folder that holds no logs.
+pub(super) fn no_logs(folder: &Path) -> Problem {
+    Problem::new(
+        folder.to_string_lossy(),
+        format!("there are no logs (*.{}) in this folder", log::EXTENSION),
+        "fly a mission with `wilco`, or name a log or another folder",
+    )
+}
+
+/// Names every log that could not be read, last, where it will be seen.
+fn fail_for(mut problems: Vec<Problem>, total: usize) -> anyhow::Result<()> {
+    if let Some(problem) = problems.pop_if(|_| total == 1) {
+        return Err(problem.into());
+    }
+    for problem in &problems {
+        writeln!(io::stderr(), "error: {}", problem.one_line())?;
+    }
+    match problems.len() {
+        0 => Ok(()),
+        unread => anyhow::bail!("{unread} of {} could not be reported", count(total, "log")),
+    }
+}

@@ -1,0 +1,5 @@
+//! Reviewing a logged flight.
+
+mod track;
+
+pub use track::track_scene;
