@@ -8,7 +8,7 @@ use crate::debrief::{Report, Spot, operator_words};
 use crate::input::{count, plain};
 use crate::log;
 use crate::pilot::Decision;
-use crate::ui::review::track_scene;
+use crate::ui::review::marked_track;
 use crate::world::clock_words;
 
 const WIDTH: u16 = 79;
@@ -35,7 +35,7 @@ pub fn write_debrief(out: &mut impl Write, report: &Report) -> io::Result<()> {
         hang(out, &format!("{heading:<13}"), &text)?;
     }
     let title = if debrief.mistakes.is_empty() { "Track" } else { "Track, mistakes numbered" };
-    let scene = track_scene(&report.last, debrief, Default::default());
+    let scene = marked_track(&report.last, debrief, Default::default());
     writeln!(out, "\n{}", scene.text(title, WIDTH, MAP_HEIGHT))?;
     write_mistakes(out, report)?;
     write_costliest(out, report)?;

@@ -2,4 +2,4 @@
 
 mod track;
 
-pub use track::track_scene;
+pub use track::marked_track;
