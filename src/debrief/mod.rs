@@ -26,6 +26,6 @@ pub use grader::{Grader, moment_before};
 pub use pass::{PassMark, Verdict};
 pub use report::Report;
 pub use scores::{ResponseTimes, Score};
-pub use sentence::fault_words;
+pub use sentence::advice_words;
 pub use spot::{NoSpot, Spot};
 pub use summary::Debrief;

@@ -174,7 +174,7 @@ pub(super) fn fault_about<'a>(name: &str, perception: &'a Perception) -> Option<
 }
 
 /// What the automation had wrong, to follow its name: `did not see SAM 2`.
-pub fn fault_words(fault: &Fault, truth: &Field, units: Units) -> String {
+pub(super) fn fault_words(fault: &Fault, truth: &Field, units: Units) -> String {
     match fault {
         Fault::Missed(name) => format!("did not see {name}"),
         Fault::Phantom(threat) => format!("saw {}, which was not there", threat.name),
@@ -197,5 +197,13 @@ pub(super) fn better_words(truth: Appraisal) -> String {
             format!("{} was better: zones come first", truth.best_turn)
         }
         loss => format!("{} was {} cheaper", truth.best_turn, loss_words(loss)),
+    }
+}
+
+/// How advice stands beside the best turn, while it is still to be flown.
+pub fn advice_words(truth: Appraisal) -> String {
+    match truth.cost - truth.best_cost {
+        ..TRIFLE_STEPS => "no turn is cheaper".into(),
+        _ => better_words(truth).replacen(" was ", " is ", 1),
     }
 }

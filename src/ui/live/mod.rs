@@ -22,7 +22,7 @@ pub use choose::mission_picker;
 pub use reload::{MissionLoader, Sources};
 pub use summary::{Summary, summary_lines};
 
-use self::comparer::Comparer;
+pub(super) use self::comparer::Comparer;
 use self::helm::Helm;
 use self::reload::Reloader;
 use super::map::View;
