@@ -1,0 +1,87 @@
+//! `check`, `import`, `missions`, `completions` and `manual`, through the real binary.
+
+use std::fs;
+
+use crate::{assert_has, fixture, text, wilco};
+
+#[test]
+fn every_built_in_can_be_written_out_and_checks_clean() {
+    let folder = tempfile::tempdir().unwrap();
+    let run = |args: &[&str]| wilco(folder.path(), args);
+    assert!(run(&["missions", "--all", "my missions"]).status.success());
+    let builtins = wilco::mission::builtins();
+    let files: Vec<_> =
+        builtins.iter().map(|builtin| format!("my missions/{}.toml", builtin.name)).collect();
+    let checked =
+        run(&["check"].into_iter().chain(files.iter().map(String::as_str)).collect::<Vec<_>>());
+    assert!(checked.status.success(), "{}", text(&checked.stderr));
+    assert_eq!(text(&checked.stdout).matches(": ok: mission").count(), builtins.len());
+    assert_has(text(&run(&["missions"]).stdout), "centre-line");
+
+    fs::write(folder.path().join(&files[0]), "my edit").unwrap();
+    assert_eq!(run(&["missions", "--all", "my missions"]).status.code(), Some(1));
+    assert_eq!(run(&["missions", "wall", "--out", &files[0]]).status.code(), Some(1));
+    assert_eq!(fs::read_to_string(folder.path().join(&files[0])).unwrap(), "my edit");
+}
+
+#[test]
+fn check_tells_files_apart_and_goes_on_past_a_bad_one() {
+    let files = [
+        "bad-missions/nan.toml",
+        "import/fence.txt",
+        "import/threats.csv",
+        "import/survey.plan",
+        "../../trees/default.toml",
+    ];
+    let output = wilco(&fixture(""), &[&["check"], &files[..]].concat());
+    assert_eq!(output.status.code(), Some(1));
+    assert_has(text(&output.stderr), "error: bad-missions/nan.toml:5: `radius_km` is not a number");
+    for kind in [
+        "a fence of 2 zones",
+        "a list of 3 threats",
+        "mission \"survey\": 5 waypoints",
+        "a tree of",
+    ] {
+        assert_has(text(&output.stdout), kind);
+    }
+}
+
+#[test]
+fn check_warns_of_a_fault_that_never_changes_the_advice() {
+    let folder = tempfile::tempdir().unwrap();
+    let faults = "[[event]]\nat_s = 0\nmissed = 'SAM 1'\n[[event]]\nat_s = 0\nphantom = { position_km = [9000, 0], radius_km = 5 }";
+    let mission = [wilco::mission::builtin("centre-line").unwrap().text, faults].concat();
+    fs::write(folder.path().join("drill.toml"), mission).unwrap();
+    let output = wilco(folder.path(), &["check", "drill.toml"]);
+    assert!(output.status.success());
+    assert_eq!(text(&output.stderr).lines().count(), 1);
+    assert_has(text(&output.stderr), "event 2 (`phantom`) never changes the advice");
+}
+
+#[test]
+fn import_prints_the_mission_and_lists_the_rest_on_stderr() {
+    let output = wilco(
+        &fixture("import"),
+        &["import", "circuit.waypoints", "fence.txt", "--radius-m", "12"],
+    );
+    assert_has(text(&output.stdout), "lat_lon = [51.453, -2.596]\nradius_m = 12\n");
+    assert_has(
+        text(&output.stderr),
+        "Not carried over: 3 altitudes, 1 loiter time, 1 vertical take-off.",
+    );
+    assert_eq!(
+        wilco(&fixture("import"), &["import", "survey.plan", "--step-s", "nan"]).status.code(),
+        Some(2)
+    );
+}
+
+#[test]
+fn the_man_page_and_completions_cover_commands_and_their_flags() {
+    let page = wilco(&fixture(""), &["manual"]).stdout;
+    for part in [".TH wilco 1", ".SH \"WILCO IMPORT\"", "radius\\-m", "wilco check centre\\-line"] {
+        assert_has(text(&page), part);
+    }
+    for shell in ["bash", "zsh", "fish"] {
+        assert_has(text(&wilco(&fixture(""), &["completions", shell]).stdout), "radius-m");
+    }
+}
