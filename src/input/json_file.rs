@@ -15,7 +15,7 @@ impl Source {
             let (cause, remedy) = match error.kind() {
                 ParseErrorKind::Custom(message) => wording::mismatch(message, ""),
                 syntax => (
-                    format!("this is not valid JSON: {}", syntax.to_string().to_lowercase()),
+                    format!("this is not valid JSON: {syntax}"),
                     "save it again from the program that made it, or undo any edit here".into(),
                 ),
             };
@@ -38,7 +38,11 @@ impl Source {
     }
 }
 
-/// A missing comma is refused: `[47 .5]` has more than one reading.
+/// A missing comma is refused, as `[47 .5]` has more than one reading; so are NaN and infinity.
 fn options() -> ParseOptions {
-    ParseOptions { allow_missing_commas: false, ..ParseOptions::default() }
+    ParseOptions {
+        allow_missing_commas: false,
+        allow_non_finite_numbers: false,
+        ..ParseOptions::default()
+    }
 }

@@ -73,12 +73,13 @@ impl Source {
     /// What the file seems to hold, judged from its first lines. It need not be valid.
     pub fn kind(&self) -> Kind {
         let lines = self.text().lines().map(str::trim);
-        let mut lines = lines.filter(|line| !line.is_empty() && !line.starts_with('#'));
+        let mut lines = lines
+            .filter(|line| !line.is_empty() && !line.starts_with('#') && !line.starts_with("//"));
         let head = lines.clone();
         let first = lines.next().unwrap_or_default();
         if first.starts_with(r#"{"kind":"wilco_log""#) {
             Kind::Log
-        } else if first.starts_with(['{', '/']) {
+        } else if first.starts_with('{') || first.starts_with("/*") {
             Kind::Plan
         } else if first.starts_with('<') {
             Kind::Markup

@@ -5,12 +5,15 @@ use std::cell::OnceCell;
 use std::cmp::Reverse;
 
 use csv::StringRecord;
+use itertools::Itertools;
 
 use super::number::{self, Marks, Unreadable};
 use super::{Problem, Source, choices, count, nearest, quoted};
 
 /// The headings must be among this many rows, which leaves room for any title.
 const ROWS_SEARCHED: usize = 50;
+/// And within this many bytes.
+const BYTES_SEARCHED: usize = 1 << 18;
 
 /// A table of rows under a row of headings.
 #[derive(Debug)]
@@ -36,22 +39,30 @@ pub struct Row<'a> {
 
 impl<'a> Table<'a> {
     /// Finds the headings: the row that holds most of the `expected` ones or, with none of them,
-    /// the first of the widest rows.
+    /// the wordiest that has numbers under it.
     pub fn parse(source: &'a Source, expected: &[&str]) -> Result<Self, Problem> {
         let expected: Vec<_> = expected.iter().map(|name| folded(name)).collect();
         let text = source.text();
+        let head = &text[..text.floor_char_boundary(BYTES_SEARCHED)];
         let candidates = [b'\t', b';', b','].into_iter().flat_map(|delimiter| {
-            let filled = records(text, delimiter).filter(|cells| !is_blank(cells));
-            filled.take(ROWS_SEARCHED).map(move |cells| (delimiter, cells))
+            let filled = records(head, delimiter).filter(|cells| !is_blank(cells));
+            let rows = filled.take(ROWS_SEARCHED).chain([StringRecord::new()]);
+            rows.tuple_windows().map(move |(cells, next)| (delimiter, cells, next))
         });
-        let merit = |cells: &StringRecord| {
-            let known = cells.iter().filter(|cell| expected.contains(&folded(cell))).count();
-            // Decimal commas split a row of data into many cells, but add no words to it.
-            let words = cells.iter().filter(|cell| cell.trim().starts_with(char::is_alphabetic));
-            (known, words.count(), Reverse(start(cells)), cells.len())
+        let starting = |cells: &StringRecord, test: fn(char) -> bool| {
+            cells
+                .iter()
+                .filter(|cell| cell.trim().trim_start_matches('-').starts_with(test))
+                .count()
         };
-        let best = candidates.max_by_key(|(_, cells)| merit(cells));
-        let Some((delimiter, headings)) = best.filter(|(_, cells)| merit(cells).1 > 0) else {
+        // Words rather than cells, as decimal commas split a row of data into many cells.
+        let worded = candidates.filter(|(_, cells, _)| starting(cells, char::is_alphabetic) > 0);
+        let best = worded.max_by_key(|(_, cells, next)| {
+            let known = cells.iter().filter(|cell| expected.contains(&folded(cell))).count();
+            let over_numbers = starting(next, char::is_numeric) > 0;
+            (known, over_numbers, starting(cells, char::is_alphabetic), Reverse(start(cells)))
+        });
+        let Some((delimiter, headings, _)) = best else {
             let remedy = "put the columns' names in the first row";
             return Err(source.whole_problem("the table has no row of headings", remedy));
         };

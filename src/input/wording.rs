@@ -29,12 +29,16 @@ pub(super) fn mismatch(message: &str, line: &str) -> (String, String) {
     } else if let Some(value) = after("invalid type: ").or_else(|| after("invalid value: ")) {
         let (value, wanted) = (type_words(value), type_words(expected));
         let table = line.trim().trim_matches(['[', ']']);
+        if value == "a table" && line.starts_with("[[") {
+            // Serde reads a list of tables as one table's values in order, and trips on the first.
+            return (
+                "this should be a table, not a list of them".into(),
+                format!("write [{table}], with single brackets"),
+            );
+        }
         let remedy = match (value, wanted) {
             ("a table", "a list") if line.starts_with('[') => {
                 format!("write [[{table}]], with double brackets")
-            }
-            ("a list", "a table") if line.starts_with("[[") => {
-                format!("write [{table}], with single brackets")
             }
             ("text", "a number" | "a whole number" | "true or false") => {
                 "write it with no quotes and no unit".into()

@@ -18,6 +18,8 @@ pub const CORNERS: usize = 100_000;
 pub const CUES: usize = 10_000;
 /// The route's straight length in steps, which bounds how long any flight can last.
 pub const ROUTE_STEPS: usize = 1_000_000;
+/// JSON objects in a QGroundControl plan.
+pub const PLAN_OBJECTS: usize = 500_000;
 /// Characters in a name.
 pub const NAME_CHARS: usize = 200;
 

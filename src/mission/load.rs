@@ -4,9 +4,11 @@ use std::path::{Path, PathBuf};
 
 use itertools::Itertools;
 
+use super::file::{self, Written};
 use super::import::Station;
-use super::{Draft, Mission, Overrides, builtin, builtins, file, limits, threat_list};
+use super::{LatLon, Mission, Overrides, builtin, builtins, limits, threat_list};
 use crate::input::{Kind, Problem, Source, count, nearest};
+use crate::world::Zone;
 
 /// A mission, with the story of where it came from.
 #[derive(Clone, Debug)]
@@ -73,21 +75,20 @@ impl Opened {
             }
         }
         let main = parts.route_source()?;
-        let (mut notes, mut files) = (Vec::new(), Vec::new());
+        let mut notes = Vec::new();
         let imported = parts.stations.iter().find(|station| station.is_flyable());
-        let mut draft = match imported {
+        let Written { mut draft, list, unused } = match imported {
             Some(station) => {
                 notes = station.route_notes();
-                station.draft(parts.zones(station.origin())?, overrides, &mut notes)
+                let draft = station.draft(parts.zones(station.origin())?, overrides, &mut notes);
+                Written { draft, list: None, unused: None }
             }
-            None => parts.written_draft(main, overrides, &mut files)?,
+            None => parts.written_with_fences(main, overrides)?,
         };
         let mut left_out: Vec<_> =
-            parts.stations.iter().flat_map(Station::not_carried_over).collect();
-        for list in &parts.lists {
-            let list = threat_list::read(list, draft.origin)?;
-            draft.threats.extend(list.threats);
-            left_out.extend(list.unused);
+            parts.stations.iter().flat_map(Station::not_carried_over).chain(unused).collect();
+        for table in &parts.lists {
+            left_out.extend(threat_list::add(table, &mut draft)?);
         }
         if !left_out.is_empty() {
             notes.push(format!("Not carried over: {}.", left_out.join(", ")));
@@ -101,7 +102,7 @@ impl Opened {
             Some(_) => main.problem_near(None, flaw),
             None => main.locate(flaw),
         })?;
-        Ok(Self { mission, notes, files })
+        Ok(Self { mission, notes, files: list.into_iter().collect() })
     }
 }
 
@@ -127,26 +128,25 @@ impl<'a> Parts<'a> {
         }
     }
 
-    fn zones(&self, origin: super::LatLon) -> Result<Vec<crate::world::Zone>, Problem> {
+    fn zones(&self, origin: LatLon) -> Result<Vec<Zone>, Problem> {
         self.stations.iter().map(|station| station.zones(origin)).flatten_ok().collect()
     }
 
     /// A Wilco mission, with the fences that were given beside it.
-    fn written_draft(
+    fn written_with_fences(
         &self,
         source: &Source,
         overrides: &Overrides,
-        files: &mut Vec<PathBuf>,
-    ) -> Result<Draft, Problem> {
-        let (mut draft, list) = file::read(source)?;
-        files.extend(list);
+    ) -> Result<Written, Problem> {
+        let mut written = file::read(source)?;
+        let draft = &mut written.draft;
         if !self.stations.is_empty() {
             let cause =
                 "the mission has no place on the Earth, so a fence cannot be put on its map";
             let unplaced = || source.whole_problem(cause, "set `origin = [latitude, longitude]`");
             draft.zones.extend(self.zones(draft.origin.ok_or_else(unplaced)?)?);
         }
-        overrides.apply(&mut draft);
-        Ok(draft)
+        overrides.apply(draft);
+        Ok(written)
     }
 }

@@ -2,7 +2,7 @@
 
 use super::check::{check_count, check_threat};
 use super::file::{Ruler, Unit};
-use super::{LatLon, limits};
+use super::{Draft, LatLon, limits};
 use crate::input::{Column, Flaw, Kind, Problem, Source, Table, choices, quoted};
 use crate::world::Threat;
 
@@ -26,21 +26,16 @@ const RADII: [(Unit, Names); 3] = [
     (Unit::NauticalMiles, &["radius_nm", "range_nm"]),
 ];
 
-/// What a table gave.
-pub(super) struct ThreatList {
-    pub threats: Vec<Threat>,
-    /// A sentence on the columns that were not used, if any.
-    pub unused: Option<String>,
-}
-
 /// Checks a list of threats by itself, and counts them.
 pub fn count_threats(source: &Source) -> Result<usize, Problem> {
-    Ok(read(source, Some(LatLon::default()))?.threats.len())
+    let mut draft = Draft { origin: Some(LatLon::default()), ..Draft::default() };
+    add(source, &mut draft).map(|_| draft.threats.len())
 }
 
-/// Reads a table onto the map that has this origin.
-pub(super) fn read(source: &Source, origin: Option<LatLon>) -> Result<ThreatList, Problem> {
-    if source.kind() != Kind::Table {
+/// Adds a table's threats to a draft, and names any columns that were not used.
+pub(super) fn add(source: &Source, draft: &mut Draft) -> Result<Option<String>, Problem> {
+    // A file that looks like nothing in particular passes for a mission.
+    if !matches!(source.kind(), Kind::Table | Kind::Mission) {
         return Err(source.wrong_kind("a CSV list of threats"));
     }
     let positions = POSITIONS.iter().flat_map(|(_, first, second)| [*first, *second]);
@@ -51,7 +46,7 @@ pub(super) fn read(source: &Source, origin: Option<LatLon>) -> Result<ThreatList
     let (size, radius) = one_of(&table, "radius", &RADII.map(|form| form.1))?;
     let (name, risk) = (table.find(NAME)?, table.find(RISK)?);
 
-    let ruler = Ruler::new(origin);
+    let ruler = Ruler::new(draft.origin);
     let mut threats = Vec::new();
     for row in table.rows() {
         let row = row?;
@@ -69,12 +64,14 @@ pub(super) fn read(source: &Source, origin: Option<LatLon>) -> Result<ThreatList
         };
         threats.push(threat().map_err(|flaw| row.problem(flaw.cause, flaw.remedy))?);
     }
+    if threats.is_empty() {
+        return Err(table.problem("there are no threats under the headings", "add a row for each"));
+    }
     let used = [Some(first), Some(second), Some(radius), name, risk];
     let unused = table.columns().filter(|(column, _)| !used.contains(&Some(*column)));
     let unused: Vec<_> = unused.map(|(_, heading)| quoted(heading)).collect();
-    let unused =
-        (!unused.is_empty()).then(|| format!("the threat list's columns {}", unused.join(", ")));
-    Ok(ThreatList { threats, unused })
+    draft.threats.append(&mut threats);
+    Ok((!unused.is_empty()).then(|| format!("the threat list's columns {}", unused.join(", "))))
 }
 
 /// Which of several ways of giving a quantity the table uses, and its column.

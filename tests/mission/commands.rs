@@ -49,13 +49,22 @@ fn check_tells_files_apart_and_goes_on_past_a_bad_one() {
 #[test]
 fn check_warns_of_a_fault_that_never_changes_the_advice() {
     let folder = tempfile::tempdir().unwrap();
-    let faults = "[[event]]\nat_s = 0\nmissed = 'SAM 1'\n[[event]]\nat_s = 0\nphantom = { position_km = [9000, 0], radius_km = 5 }";
-    let mission = [wilco::mission::builtin("centre-line").unwrap().text, faults].concat();
-    fs::write(folder.path().join("drill.toml"), mission).unwrap();
-    let output = wilco(folder.path(), &["check", "drill.toml"]);
-    assert!(output.status.success());
-    assert_eq!(text(&output.stderr).lines().count(), 1);
-    assert_has(text(&output.stderr), "event 2 (`phantom`) never changes the advice");
+    let warnings = |fault: &str| {
+        let mission = wilco::mission::builtin("centre-line").unwrap().text;
+        fs::write(
+            folder.path().join("drill.toml"),
+            format!("{mission}[[event]]\nat_s = 0\n{fault}"),
+        )
+        .unwrap();
+        let output = wilco(folder.path(), &["check", "drill.toml"]);
+        assert!(output.status.success());
+        text(&output.stderr).to_owned()
+    };
+    assert_eq!(warnings("missed = 'SAM 1'"), "");
+    assert_has(
+        warnings("phantom = { position_km = [9000, 0], radius_km = 5 }"),
+        "event 1 (`phantom`) never changes the advice",
+    );
 }
 
 #[test]

@@ -152,7 +152,7 @@ fn a_damaged_file_gets_the_line_at_fault() {
         ("survey.plan", "\"radius\": 40", "\"radius\": -40", 20, "above zero"),
         ("survey.plan", "\"hoverSpeed\": 5", "\"hoverSpeed\": \"5\"", 5, "should be a number"),
         ("survey.plan", "\"version\": 1,", "\"version\": 1", 3, "not valid JSON"),
-        ("circuit.waypoints", "51.4502", "nan", 7, "latitude NaN"),
+        ("circuit.waypoints", "51.4502", "nan", 7, "missing or NaN"),
         ("circuit.waypoints", "51.4502\t", "", 7, "11 fields"),
         ("circuit.waypoints", "177\t2", "177\t9", 6, "item 9"),
         ("circuit.waypoints", "3\t21", "1\t21", 7, "frame 1"),

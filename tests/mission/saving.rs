@@ -73,7 +73,7 @@ fn a_list_of_threats_reads_the_same_from_any_spreadsheet() {
         "Name;East (km);North (km);Radius [m]\nA;1,5;-2;1234\nB;0,125;7,125;50",
         "sep=;\nThreats, as of May;;;\n;;;\nNAME;EAST_KM;NORTH_KM;RADIUS_M\n\nA;1,5;-2;1234\n;;;\nB;0,125;7,125;50\n",
         "radius_m\tname\teast_km\tnorth_km\tnotes\n1234\tA\t1.5\t\u{2212}2\tseen, twice\n50\tB\t0.125\t7.125\n",
-        "name, east_km, north_km, radius_m,,\n A ,\"1,5\", -2.0 ,1234,,\nB,\"0,125\",\"7,125\",5e1,,\n",
+        "name, east_km, north_km, radius_m,,\n A ,\"1,5\", -2 ,1234,,\nB,\"0,125\",\"7,125\",5e1,,\n",
     ] {
         assert_eq!(threats(csv).as_ref(), Ok(&clean), "{csv}");
     }

@@ -14,7 +14,7 @@ impl Mission {
         if let Some(zone) = self.forbidding(self.start.position, 0.0) {
             warnings.push(format!("the start is {}", wrong_side(zone)));
         }
-        let edges: usize = self.zones.iter().map(|zone| zone.shape.edges().count()).sum();
+        let edges: usize = self.zones.iter().map(|zone| zone.shape.edges().count().max(1)).sum();
         let mut barred =
             self.route.iter().take(COMPARISONS / edges.max(1)).filter_map(|waypoint| {
                 Some((waypoint, self.forbidding(waypoint.position, waypoint.radius_km)?))

@@ -63,7 +63,7 @@ enum Standard {
 impl Mission {
     /// Parses and checks a mission file. Its `threat_list`, if it has one, is looked for beside it.
     pub fn parse(source: &Source) -> Result<Self, Problem> {
-        Self::new(read(source)?.0).map_err(|flaw| source.locate(flaw))
+        Self::new(read(source)?.draft).map_err(|flaw| source.locate(flaw))
     }
 
     /// Parses and checks one action for a flight of this mission in which `threats` are now there.
@@ -88,8 +88,16 @@ impl Mission {
     }
 }
 
-/// A mission file's draft, and the path of the list of threats that it brought in.
-pub(super) fn read(source: &Source) -> Result<(Draft, Option<PathBuf>), Problem> {
+/// What a mission file gave.
+pub(super) struct Written {
+    pub draft: Draft,
+    /// The list of threats that it brought in.
+    pub list: Option<PathBuf>,
+    /// What of that list was not used.
+    pub unused: Option<String>,
+}
+
+pub(super) fn read(source: &Source) -> Result<Written, Problem> {
     source.expect(Kind::Mission)?;
     // Counting headers refuses a file of a million tables without the memory to parse it.
     for (noun, limit) in [("waypoint", limits::WAYPOINTS), ("threat", limits::THREATS)] {
@@ -101,6 +109,7 @@ pub(super) fn read(source: &Source) -> Result<(Draft, Option<PathBuf>), Problem>
     let path = Path::new(source.name());
     let list = raw.threat_list.take().map(|list| path.parent().unwrap_or(path).join(list));
     let mut draft = raw.resolve(&source.stem()).map_err(|flaw| source.locate(flaw))?;
+    let mut unused = None;
     if let Some(list) = &list {
         let table =
             Source::read(list, limits::FILE_BYTES).map_err(|problem| match problem.line {
@@ -110,9 +119,9 @@ pub(super) fn read(source: &Source) -> Result<(Draft, Option<PathBuf>), Problem>
                     source.locate(Flaw::new(cause, problem.remedy).key("threat_list"))
                 }
             })?;
-        draft.threats.extend(threat_list::read(&table, draft.origin)?.threats);
+        unused = threat_list::add(&table, &mut draft)?;
     }
-    Ok((draft, list))
+    Ok(Written { draft, list, unused })
 }
 
 impl RawMission {

@@ -183,6 +183,10 @@ impl Fields {
             {
                 Ok(None)
             }
+            _ if latitude.is_nan() || longitude.is_nan() => Err(Flaw::new(
+                "half of the position is missing or NaN",
+                "give both the latitude and the longitude",
+            )),
             0 | 3 | 5 | 6 | 10 | 11 => place(latitude, longitude).map(Some),
             frame => Err(Flaw::new(
                 format!("the position is in frame {frame}, which is not latitude and longitude"),

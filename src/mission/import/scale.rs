@@ -33,11 +33,14 @@ pub(super) fn step_km(points: &[Point], zones: &[Zone]) -> f64 {
     }
     let edges: usize = zones.iter().map(|zone| zone.shape.edges().count().max(1)).sum();
     let samples = (COMPARISONS / edges.max(1)).max(1);
-    // A U-turn needs a passage of two steps, and some to spare.
+    let (start, waypoints) = points.split_at(1.min(points.len()));
     let tight = [
         quartile(1),
-        least_clearance(points, zones, samples),
-        narrowest_passage(zones, samples, 3.0 * roomy) / 3.0,
+        // The start may face the outline. A waypoint can be passed along it, so it matters less.
+        least_clearance(start, zones, 1) / 1.2,
+        least_clearance(waypoints, zones, samples).max(roomy / 2.0),
+        // A U-turn needs a passage of two steps, and some to spare.
+        narrowest_passage(zones, samples, 2.5 * roomy) / 2.5,
     ];
     let step = tight.into_iter().fold(roomy, f64::min).max(roomy / FINER);
     step.max(1.5 * total_km / limits::ROUTE_STEPS as f64).max(1e-4)
@@ -62,8 +65,12 @@ fn narrowest_passage(zones: &[Zone], samples: usize, reach_km: f64) -> f64 {
             .iter()
             .filter_map(|zone| Some(zone.breaches(&ray).first()?.from))
             .reduce(f64::min)?;
-        // A ray that starts on the wrong side of something crosses no passage.
-        (first > 0.0).then_some(first * reach_km)
+        // A ray that starts on the wrong side crosses no passage, and nor does one across a corner,
+        // whose middle is much nearer to an outline than to its own ends.
+        let (width_km, middle) = (first * reach_km, ray.point_at(first / 2.0));
+        let across =
+            first > 0.0 && zones.iter().all(|zone| zone.clearance_km(middle) > 0.45 * width_km);
+        across.then_some(width_km)
     };
     rays.iter().step_by(rays.len() / samples + 1).filter_map(width).fold(f64::INFINITY, f64::min)
 }

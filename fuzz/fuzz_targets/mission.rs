@@ -1,0 +1,28 @@
+//! Any bytes, as a mission, a ground-station file or a list of threats, alone and beside a route.
+
+#![no_main]
+
+use wilco::input::Source;
+use wilco::mission::{Mission, Opened, Overrides};
+
+const ROUTE: &str = "[uav]\nlat_lon = [51.45, -2.6]\n[[waypoint]]\nposition_km = [0, 300]";
+
+libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
+    let Ok(source) = Source::decode("fuzzed", bytes) else { return };
+    // That key would have the fuzzer open files of its own invention.
+    if source.text().contains("threat_list") {
+        return;
+    }
+    let sources = [source, Source::new("route", ROUTE)];
+    match Opened::from_sources(&sources[..1], &Overrides::default())
+        .or_else(|_| Opened::from_sources(&sources, &Overrides::default()))
+    {
+        Ok(Opened { mission, .. }) => {
+            mission.warnings();
+            let again = Mission::parse(&Source::new("written", mission.to_toml()));
+            let again = again.unwrap_or_else(|problem| panic!("cannot read back: {problem}"));
+            assert_eq!(again.route.len(), mission.route.len());
+        }
+        Err(problem) => assert!(!problem.one_line().contains(char::is_control)),
+    }
+});
