@@ -1,6 +1,6 @@
 //! A log's first line: its format, and what a list of logs shows.
 
-use chrono::{DateTime, FixedOffset, TimeDelta};
+use chrono::{DateTime, FixedOffset, SubsecRound};
 use serde::{Deserialize, Serialize};
 
 use crate::input::plain;
@@ -49,20 +49,13 @@ impl Header {
             kind: Kind::WilcoLog,
             format: FORMAT,
             wilco: env!("CARGO_PKG_VERSION").into(),
-            started,
+            started: started.trunc_subsecs(3),
             mission: String::new(),
             operator: plain(operator.as_ref()).chars().take(200).collect(),
             simulated: false,
             course: None,
             taken_over_from: None,
         }
-    }
-
-    /// The date so many seconds after the flight was opened.
-    pub fn date_at(&self, seconds: f64) -> DateTime<FixedOffset> {
-        (TimeDelta::try_milliseconds((seconds * 1e3).round() as i64))
-            .and_then(|since| self.started.checked_add_signed(since))
-            .unwrap_or(self.started)
     }
 }
 

@@ -1,8 +1,8 @@
 //! Where logs and their trees are kept, and who may read them.
 //!
 //! A log holds a person's performance, so it is private to its owner. The one exception is a folder
-//! with the set-group-ID bit, which is how Unix says "what is made here belongs to this group": there
-//! the group may read it too, which is what lets an instructor follow a class.
+//! that its group can read and that has the set-group-ID bit, which is how Unix says "what is made
+//! here belongs to this group". There the group may read it too, so an instructor can follow a class.
 
 use std::fs::{DirBuilder, File, OpenOptions};
 use std::io::{self, Write};
@@ -51,32 +51,41 @@ pub fn create_private(path: &Path, group: Group) -> io::Result<File> {
     #[cfg(unix)]
     options.mode(0o600);
     let file = options.append(true).create_new(true).open(path)?;
-    share(&file, folder_of(path), if group == Group::Reads { 0o640 } else { 0o660 })?;
+    share(&file, folder_of(path), |_| if group == Group::Reads { 0o640 } else { 0o660 })?;
     Ok(file)
 }
 
-/// Gives a new file or folder a mode if the folder that holds it is shared. The umask has no say:
-/// whoever chose a shared folder asked for this.
+/// If a folder is shared, gives something new in it a mode worked out from the folder's. The umask
+/// has no say: whoever chose a shared folder asked for this.
 #[cfg(unix)]
-fn share(file: &File, folder: &Path, mode: u32) -> io::Result<()> {
+fn share(file: &File, folder: &Path, mode: impl FnOnce(u32) -> u32) -> io::Result<()> {
     use std::os::unix::fs::PermissionsExt;
-    match folder.metadata()?.mode() & 0o2000 {
-        0 => Ok(()),
-        _ => file.set_permissions(std::fs::Permissions::from_mode(mode)),
+    const SHARED: u32 = 0o2040;
+    match folder.metadata()?.mode() {
+        its if its & SHARED != SHARED => Ok(()),
+        its => file.set_permissions(std::fs::Permissions::from_mode(mode(its))),
     }
 }
 
 #[cfg(not(unix))]
-fn share(_: &File, _: &Path, _: u32) -> io::Result<()> {
+fn share(_: &File, _: &Path, _: impl FnOnce(u32) -> u32) -> io::Result<()> {
     Ok(())
 }
 
-/// Makes a folder, and any above it, for the user alone.
+/// Makes a folder, and any above it, that is private unless it is within a shared one. Those in the
+/// user's data folder are private whatever holds them, since nobody chose that place.
 pub fn create_private_folder(folder: &Path) -> io::Result<()> {
+    let is_missing = |folder: &&Path| !folder.as_os_str().is_empty() && !folder.exists();
+    let missing: Vec<_> = folder.ancestors().take_while(is_missing).collect();
     let mut builder = DirBuilder::new();
     #[cfg(unix)]
     builder.mode(0o700);
-    builder.recursive(true).create(folder)
+    builder.recursive(true).create(folder)?;
+    if data_folder().is_ok_and(|data| folder.starts_with(data)) {
+        return Ok(());
+    }
+    (missing.into_iter().rev())
+        .try_for_each(|new| share(&File::open(new)?, folder_of(new), |its| its & 0o3070 | 0o700))
 }
 
 fn folder_of(path: &Path) -> &Path {
@@ -130,33 +139,37 @@ pub(super) fn cannot_write(path: &Path, error: &io::Error) -> Problem {
     Problem::new(path.to_string_lossy(), cause, remedy)
 }
 
-fn tree_path(log: &Path, hash: &str) -> PathBuf {
+fn tree_path(logs: &Path, hash: &str) -> PathBuf {
     // The hash may come from a log, and must not lead out of the folder.
     let name: String = hash.chars().filter(char::is_ascii_alphanumeric).collect();
-    folder_of(log).join(TREES).join(format!("{name}.toml"))
+    logs.join(TREES).join(format!("{name}.toml"))
 }
 
-/// Keeps a tree beside a log, unless it is there already. The file appears whole or not at all.
+/// Keeps a tree beside a log or, where that folder is another user's, among the user's own logs.
 pub(super) fn store_tree(log: &Path, rulebook: &Rulebook) -> io::Result<()> {
-    let path = tree_path(log, rulebook.hash());
-    let folder = folder_of(&path);
+    let store = |logs: &Path| store_once(&tree_path(logs, rulebook.hash()), rulebook.text());
+    store(folder_of(log)).or_else(|error| match default_folder() {
+        Ok(home) if error.kind() == io::ErrorKind::PermissionDenied => store(&home),
+        _ => Err(error),
+    })
+}
+
+/// Writes a file unless it is there already. It appears whole or not at all.
+fn store_once(path: &Path, text: &str) -> io::Result<()> {
     if path.exists() {
         return Ok(());
     }
-    if !folder.exists() {
-        create_private_folder(folder)?;
-        share(&File::open(folder)?, folder_of(log), 0o2770)?;
-    }
-    let mut file = tempfile::NamedTempFile::new_in(folder)?;
-    file.write_all(rulebook.text().as_bytes())?;
-    share(file.as_file(), folder, 0o640)?;
+    create_private_folder(folder_of(path))?;
+    let mut file = tempfile::NamedTempFile::new_in(folder_of(path))?;
+    file.write_all(text.as_bytes())?;
+    share(file.as_file(), folder_of(path), |_| 0o640)?;
     Ok(file.persist(path).map(drop)?)
 }
 
 /// The tree of a hash: this release's own, or the copy beside a log or among the user's logs.
 pub fn find_tree(log: &Path, hash: &str) -> Result<Arc<Rulebook>, Problem> {
-    let beside = tree_path(log, hash);
-    let at_home = default_folder().map(|folder| tree_path(&folder.join("log"), hash));
+    let beside = tree_path(folder_of(log), hash);
+    let at_home = default_folder().map(|folder| tree_path(&folder, hash));
     let stored = [Ok(beside.clone()), at_home].into_iter().flatten().map(Rulebook::load);
     (std::iter::once_with(Rulebook::builtin).chain(stored).flatten())
         .find(|rulebook| rulebook.hash() == hash)

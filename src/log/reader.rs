@@ -9,7 +9,7 @@ use rayon::prelude::*;
 use super::header::Version;
 use super::line::{Damage, parse};
 use super::{FORMAT, Header, Health, is_live};
-use crate::input::{Kind, MIB, Problem, Source};
+use crate::input::{MIB, Problem, Source};
 use crate::sortie::{Event, Picture, Record};
 
 /// The most bytes in the first line.
@@ -78,7 +78,7 @@ impl Reader {
             bytes.by_ref().take(HEADER_BYTES).read_to_end(&mut rest).map_err(unreadable)?;
         }
         let end = memchr::memchr(b'\n', &rest).map_or(rest.len(), |at| at + 1);
-        let header = parse_header(path, &rest[start..end], &rest[start..])?;
+        let header = parse_header(path, &rest[start..end])?;
         rest.drain(..end);
         let (path, health, body) = (path.into(), Health::default(), end as u64);
         Ok(Self { path, header, health, bytes, is_verbatim, body, taken: body, rest, line: 2 })
@@ -164,7 +164,7 @@ impl Reader {
     }
 }
 
-fn parse_header(path: &Path, line: &[u8], opening: &[u8]) -> Result<Header, Problem> {
+fn parse_header(path: &Path, line: &[u8]) -> Result<Header, Problem> {
     let problem = |cause: String, remedy| Problem::new(path.to_string_lossy(), cause, remedy);
     let is_ours = line.starts_with(Header::OPENING) || Header::OPENING.starts_with(line);
     match serde_json::from_slice::<Version>(line) {
@@ -173,10 +173,10 @@ fn parse_header(path: &Path, line: &[u8], opening: &[u8]) -> Result<Header, Prob
             "open it with a newer release of Wilco",
         )),
         Err(_) if is_ours && !line.ends_with(b"\n") => Err(cut_at_start(path)),
-        Err(_) if !is_ours => {
-            Err(Source::new(path.to_string_lossy(), String::from_utf8_lossy(opening))
-                .wrong_kind(Kind::Log))
-        }
+        Err(_) if !is_ours => Err(problem(
+            "this is not a flight log".into(),
+            "name a file written by `wilco run`, or by `wilco fly --log`",
+        )),
         _ => (parse(line).and_then(|header| header.ok_or_else(String::new))).map_err(|cause| {
             let damaged = problem(format!("the header is damaged: {cause}"), "find another copy");
             Problem { line: Some(1), ..damaged }

@@ -116,11 +116,6 @@ impl Recording {
             (shown, problem)
         });
     }
-
-    #[cfg(test)]
-    pub(super) fn writer(&mut self) -> &mut Writer {
-        &mut self.writer
-    }
 }
 
 impl Drop for Recording {
@@ -139,5 +134,47 @@ fn check_unfinished(log: &Log, picture: &Picture) -> Result<(), Problem> {
             "open it with `wilco review`, and take over from an earlier moment",
         )),
         _ => Ok(()),
+    }
+}
+
+#[cfg(all(test, target_os = "linux"))]
+mod tests {
+    use std::fs::File;
+
+    use super::*;
+    use crate::sortie::{Level, Outcome};
+
+    #[test]
+    fn a_full_disk_pauses_the_flight_and_loses_nothing() {
+        let folder = tempfile::tempdir().unwrap();
+        let mission = crate::mission::load("centre-line").unwrap();
+        let mission = mission.edited(|draft| draft.mode = crate::mission::Mode::Auto).unwrap();
+        let sortie = Sortie::new(mission.into(), Setup::new(Rulebook::builtin().unwrap())).unwrap();
+        let header = Header::new(Default::default(), "trainee");
+        let mut flight = Recording::begin(sortie, header, Some(folder.path())).unwrap();
+        flight.command(Command::Run);
+        flight.advance(Duration::from_secs(1));
+        let on_screen = flight.picture().proposal.clone();
+
+        let disk = flight.writer.divert(File::options().write(true).open("/dev/full").unwrap());
+        flight.advance(Duration::from_secs(10));
+        flight.command(Command::Notice(Level::Advisory, "kept".into()));
+        flight.command(Command::Run);
+        flight.advance(Duration::from_secs(10));
+        assert_eq!(flight.trouble().unwrap().remedy, "free some space");
+        assert!(!flight.picture().running);
+        assert_eq!(flight.picture().proposal, on_screen, "nothing unwritten is shown");
+
+        flight.writer.divert(disk);
+        flight.command(Command::Run);
+        assert!(flight.trouble().is_none() && flight.picture().running);
+        assert!(flight.picture().alerts.iter().any(|alert| alert.subject == "kept"));
+        for _ in 0..200 {
+            flight.advance(Duration::from_secs(1));
+        }
+        assert_eq!(flight.picture().outcome, Some(Outcome::Arrived));
+        let log = Log::open(flight.path()).unwrap();
+        assert_eq!(log.health().warnings(), [""; 0]);
+        assert_eq!(log.last().tally(), flight.picture().tally());
     }
 }

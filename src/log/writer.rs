@@ -111,7 +111,7 @@ impl Writer {
     }
 
     /// Sends the lines elsewhere, and gives back where they were going.
-    #[cfg(test)]
+    #[cfg(all(test, target_os = "linux"))]
     pub(super) fn divert(&mut self, file: File) -> File {
         std::mem::replace(&mut self.file, file)
     }

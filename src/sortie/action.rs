@@ -178,6 +178,10 @@ impl Picture {
             }
         }
 
+        if self.next_hop_s().is_some() {
+            self.shift(&self.hop());
+        }
+
         let before: HashMap<_, _> = old_truth.threats().iter().map(|t| (&t.name, t)).collect();
         let changed = self.truth.threats().iter().filter(|t| before.get(&t.name) != Some(t));
         self.ledger.changed = changed.map(|threat| threat.name.clone()).collect();

@@ -17,6 +17,10 @@ const URGENT_STEPS: (f64, f64) = (0.02, 0.2);
 impl Sortie {
     /// Proposes the next turn, unless the flight will be over before it.
     pub(super) fn advise(&mut self) {
+        if !self.picture.ledger.changed.is_empty() {
+            // A new threat that is missed from the start must not hurry the turn.
+            self.perceive();
+        }
         let at_s = self.picture.turn_point_s.min(self.picture.urgent_turn_point_s());
         let waypoint =
             self.picture.reached + self.agenda.arrivals_s().filter(|&s| s <= at_s).count();

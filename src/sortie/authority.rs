@@ -29,7 +29,9 @@ impl Sortie {
                 return;
             }
             let late_s = LATE_KEY_S.min(picture.window_s / 3.0);
-            if picture.response.is_none() && within(picture.ledger.closed_wall_s, late_s) {
+            let could_act =
+                picture.window.is_some() || picture.typed.is_some() && picture.response.is_none();
+            if could_act && within(picture.ledger.closed_wall_s, late_s) {
                 return self.emit(Event::Ignored { why: Refusal::TooSoon });
             }
         }

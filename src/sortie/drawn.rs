@@ -3,15 +3,16 @@
 //! Each draw depends on the seed, a threat's name and, for noise, the step of mission time. None
 //! depends on another draw or on how the aircraft is flown, so every trainee meets the same errors.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
+use itertools::Itertools;
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 use rand_distr::StandardNormal;
 use sha2::{Digest, Sha256};
 
 use super::rounded;
-use crate::mission::{Fault, FaultKind, Mission};
+use crate::mission::{Action, Fault, FaultKind, Mission};
 use crate::world::{Field, Heading, Point, Threat, nearest_on_segment};
 
 fn random(mission: &Mission, purpose: &str, name: &str, step: u64) -> ChaCha8Rng {
@@ -25,16 +26,10 @@ pub(super) fn faults(mission: &Mission, truth: &Field) -> Vec<Fault> {
     if mission.reliability >= 1.0 {
         return Vec::new();
     }
-    let mut names = PhantomNames::new(mission);
+    let mut phantom_names = phantom_names(mission, truth);
     let fault = |threat: &Threat| {
-        let mut random = random(mission, "fault", &threat.name, 0);
-        if random.random::<f64>() < mission.reliability {
-            return None;
-        }
-        let kinds = &mission.fault_kinds;
-        let kind = kinds.get((random.random::<f64>() * kinds.len() as f64) as usize)?;
-        let direction = Heading::from_degrees(random.random_range(0.0..360.0)).direction();
-        let aside = direction * threat.radius_km * random.random_range(1.0..1.5);
+        let (kind, radii) = draw(mission, threat)?;
+        let aside = radii * threat.radius_km;
         Some(match kind {
             FaultKind::Missed => Fault::Missed(threat.name.clone()),
             FaultKind::Misplaced => {
@@ -43,11 +38,24 @@ pub(super) fn faults(mission: &Mission, truth: &Field) -> Vec<Fault> {
             // An echo lies on the route, where it matters, and not on top of its source.
             FaultKind::Phantom => {
                 let centre = nearest_on_route(mission, threat.centre + aside * 2.0) + aside * 0.4;
-                Fault::Phantom(Threat { name: names.like(&threat.name), centre, ..*threat })
+                let name = phantom_names.remove(threat.name.as_str())?;
+                Fault::Phantom(Threat { name, centre, ..*threat })
             }
         })
     };
     truth.threats().iter().filter_map(fault).collect()
+}
+
+/// A threat's fault, if it has one, and a displacement in its own radii.
+fn draw(mission: &Mission, threat: &Threat) -> Option<(FaultKind, Point)> {
+    let mut random = random(mission, "fault", &threat.name, 0);
+    if random.random::<f64>() < mission.reliability {
+        return None;
+    }
+    let kinds = &mission.fault_kinds;
+    let kind = kinds.get((random.random::<f64>() * kinds.len() as f64) as usize)?;
+    let direction = Heading::from_degrees(random.random_range(0.0..360.0)).direction();
+    Some((*kind, direction * random.random_range(1.0..1.5)))
 }
 
 /// The sensor's error in a threat's centre at a mission time.
@@ -66,33 +74,24 @@ fn nearest_on_route(mission: &Mission, point: Point) -> Point {
         .unwrap_or(point)
 }
 
-/// Names that do not stand out: beside `SAM 1` and `SAM 2`, a phantom is `SAM 3`.
-struct PhantomNames {
-    taken: HashSet<String>,
-    number: usize,
-}
-
-impl PhantomNames {
-    fn new(mission: &Mission) -> Self {
-        use crate::mission::Action;
-        let scripted = mission.script.iter().filter_map(|cue| match &cue.action {
-            Action::Appear(threat) | Action::Fault { fault: Fault::Phantom(threat), .. } => {
-                Some(threat)
-            }
-            _ => None,
-        });
-        let taken = mission.threats.iter().chain(scripted).map(|t| t.name.clone()).collect();
-        Self { taken, number: 1 }
-    }
-
-    fn like(&mut self, source: &str) -> String {
-        let stem = source.trim_end_matches(|c: char| c.is_ascii_digit()).trim_end();
-        loop {
-            self.number += 1;
-            let name = format!("{stem} {}", self.number);
-            if self.taken.insert(name.clone()) {
-                return name;
-            }
+/// The name of each threat's phantom. It does not stand out: beside `SAM 1` and `SAM 2` it is
+/// `SAM 3`. Every threat that the mission will ever have is counted, so that no name changes in flight.
+fn phantom_names<'a>(mission: &'a Mission, truth: &'a Field) -> HashMap<&'a str, String> {
+    let scripted = mission.script.iter().filter_map(|cue| match &cue.action {
+        Action::Appear(threat) | Action::Fault { fault: Fault::Phantom(threat), .. } => {
+            Some(threat)
         }
-    }
+        _ => None,
+    });
+    let all = mission.threats.iter().chain(scripted).chain(truth.threats());
+    let taken: HashSet<_> = all.clone().map(|threat| &threat.name).collect();
+    let mut numbers = 2_usize..;
+    (all.unique_by(|threat| &threat.name))
+        .filter(|threat| matches!(draw(mission, threat), Some((FaultKind::Phantom, _))))
+        .filter_map(|Threat { name, .. }| {
+            let stem = name.trim_end_matches(|c: char| c.is_ascii_digit()).trim_end();
+            let mut names = numbers.by_ref().map(|number| format!("{stem} {number}"));
+            Some((name.as_str(), names.find(|name| !taken.contains(name))?))
+        })
+        .collect()
 }

@@ -15,7 +15,7 @@ use super::{
 };
 use crate::autopilot::Autopilot;
 use crate::input::Problem;
-use crate::mission::Mission;
+use crate::mission::{Fault, Mission};
 use crate::pilot::{Pilot, PilotKind, Rulebook};
 
 /// The most legs begun by one call of [`Sortie::advance`].
@@ -67,6 +67,8 @@ pub struct Sortie {
     pub(super) f16: Option<F16>,
     pub(super) agenda: Agenda,
     pub(super) cues: Cues,
+    /// The drawn faults, and the stamp of the field that they are for.
+    pub(super) drawn: Option<(u64, Vec<Fault>)>,
     /// When the last answer key came, obeyed or not, on the wall clock.
     pub(super) last_key_wall_s: Option<f64>,
     /// The mission time at which the alerts must next be worked out.
@@ -109,6 +111,7 @@ impl Sortie {
             picture,
             setup,
             agenda: Agenda::default(),
+            drawn: None,
             last_key_wall_s: None,
             alerts_due_s: 0.0,
             records: Vec::new(),
@@ -242,7 +245,7 @@ impl Sortie {
         let record = Record { time_s: self.picture.time_s, wall_s: self.picture.wall_s, event };
         self.picture.apply(&record);
         if let MissionReplaced { .. } = record.event {
-            self.cues = Cues::pending(&self.picture);
+            (self.cues, self.drawn) = (Cues::pending(&self.picture), None);
         }
         self.records.push(record);
     }
@@ -291,13 +294,9 @@ impl Sortie {
     }
 
     fn time_out(&mut self) {
-        if self.close_prompt(Answer::TimedOut) {
-            let flown = self.picture.next_order().authority.is_advice();
-            let (level, news) = match flown {
-                true => (Level::Advisory, "no veto: turn flown"),
-                false => (Level::Caution, "timed out: heading held"),
-            };
-            self.announce(level, news);
+        // Where silence means yes, it is no cause for an alert.
+        if self.close_prompt(Answer::TimedOut) && !self.picture.next_order().authority.is_advice() {
+            self.announce(Level::Caution, "timed out: heading held");
         }
     }
 

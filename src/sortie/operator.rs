@@ -1,6 +1,9 @@
 //! Simulated operators, and flying a whole mission under one with no terminal.
 
-use super::{Command, Picture, Proposal, ProposalId, Sortie};
+use std::sync::Arc;
+
+use super::{Command, INSTANT_S, Picture, Proposal, Sortie};
+use crate::mission::Mode;
 use crate::world::Turn;
 
 /// The wall-clock seconds that a simulated operator takes to answer.
@@ -21,7 +24,7 @@ pub enum Choice {
 
 /// Something that answers proposals in a person's place.
 pub trait Operator {
-    /// Called once for every proposal, whether or not it asks, with the picture that shows it.
+    /// Called each time that advice is given, whether or not it asks, with the picture that shows it.
     fn choose(&mut self, picture: &Picture, proposal: &Proposal) -> Choice;
 }
 
@@ -44,9 +47,7 @@ impl Operator for Simulated {
     fn choose(&mut self, picture: &Picture, proposal: &Proposal) -> Choice {
         match (self, proposal.appraisal) {
             (Self::Ideal, Some(truth)) if proposal.bad => Choice::Steer(truth.best_turn),
-            (Self::Ideal, _) if picture.mode == crate::mission::Mode::Manual => {
-                Choice::Steer(proposal.turn())
-            }
+            (Self::Ideal, _) if picture.mode == Mode::Manual => Choice::Steer(proposal.turn()),
             (Self::Accept | Self::Ideal, _) => Choice::Accept,
             (Self::Reject, _) => Choice::Reject,
             (Self::Silent, _) => Choice::Silent,
@@ -60,7 +61,7 @@ impl Sortie {
     pub fn fly_leg(&mut self, operator: &mut dyn Operator) {
         self.obey(Command::Run);
         self.obey(Command::Freeze(false));
-        let mut chosen: Option<(ProposalId, Choice)> = None;
+        let mut chosen: Option<(Arc<Proposal>, Choice)> = None;
         while self.is_airborne() {
             if !self.picture.questions.is_empty() {
                 self.obey(Command::QuestionsDone);
@@ -69,18 +70,19 @@ impl Sortie {
                 self.obey(Command::Acknowledge);
             }
             let picture = &self.picture;
-            chosen = picture.proposal.as_ref().map(|proposal| match chosen {
-                Some(earlier) if earlier.0 == proposal.id => earlier,
-                _ => (proposal.id, operator.choose(picture, proposal)),
+            chosen = picture.proposal.as_ref().map(|proposal| match chosen.take() {
+                Some(earlier) if Arc::ptr_eq(&earlier.0, proposal) => earlier,
+                _ => (proposal.clone(), operator.choose(picture, proposal)),
             });
-            let heard = chosen.filter(|_| !picture.link_lost);
+            let heard =
+                chosen.as_ref().filter(|_| !picture.link_lost).map(|(it, choice)| (it.id, *choice));
             let ready = self.is_ready_to_turn();
             match (heard, picture.window) {
                 (None | Some((_, Choice::Silent)), Some(_)) => drop(self.fly_for(f64::INFINITY)),
                 (Some((id, choice)), Some(window)) => {
                     let wait_s = REACTION_S.min(window.length_s / 2.0) - window.shown_s;
                     match choice {
-                        _ if wait_s > super::INSTANT_S => drop(self.fly_for(wait_s)),
+                        _ if wait_s > INSTANT_S => drop(self.fly_for(wait_s)),
                         Choice::Accept => self.obey(Command::Accept(id)),
                         _ => self.obey(Command::Reject(id)),
                     }
@@ -92,7 +94,7 @@ impl Sortie {
                 (heard, None) => {
                     let can_hand_back = picture.typed.is_some()
                         && picture.response.is_none()
-                        && picture.mode != crate::mission::Mode::Manual;
+                        && picture.mode != Mode::Manual;
                     if let (Some((id, Choice::Accept)), true) = (heard, can_hand_back) {
                         self.obey(Command::Accept(id));
                     }

@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 use std::sync::Arc;
 
 use super::{Event, Level, Perception, Picture, Sortie, drawn};
-use crate::mission::{Action, Trigger};
+use crate::mission::{Action, Fault, Trigger};
 use crate::world::duration_words;
 
 /// Noise is drawn for the threats within this many steps of the aircraft. On those beyond, it
@@ -70,7 +70,11 @@ impl Sortie {
     /// Brings the perception up to date. It is called only as advice is made, so that no fault
     /// betrays itself by a change on the screen at its start or end.
     pub(super) fn perceive(&mut self) {
-        let perception = self.picture.due_perception();
+        let Picture { mission, truth, .. } = &self.picture;
+        self.drawn.take_if(|(stamp, _)| *stamp != truth.stamp());
+        let (_, drawn) =
+            self.drawn.get_or_insert_with(|| (truth.stamp(), drawn::faults(mission, truth)));
+        let perception = self.picture.due_perception(drawn.clone());
         if perception != *self.picture.perception {
             self.emit(Event::Perceived(Arc::new(perception)));
         }
@@ -108,8 +112,8 @@ fn news_of(action: &Action) -> Option<(Level, String)> {
 }
 
 impl Picture {
-    fn due_perception(&self) -> Perception {
-        let mut faults = drawn::faults(&self.mission, &self.truth);
+    /// The drawn faults, with those of the script and its noise.
+    fn due_perception(&self, mut faults: Vec<Fault>) -> Perception {
         let mut sigma_km = None;
         for (action, _) in self.effects() {
             match action {

@@ -69,7 +69,7 @@ pub fn run(args: Args) -> anyhow::Result<()> {
         header.map(|header| Writer::create(&sortie, header, args.log.as_deref())).transpose()?;
 
     let mut account = Account::default();
-    let bar = progress::bar("flying", sortie.picture().mission.route_km().ceil() as usize);
+    let bar = progress::bar("flying, waypoints", sortie.picture().route.len());
     loop {
         let records = match &mut writer {
             Some(writer) => writer.record(&mut sortie)?,
@@ -81,7 +81,7 @@ pub fn run(args: Args) -> anyhow::Result<()> {
         }
         sortie.fly_leg(operator.as_mut());
         if began.elapsed().as_secs() >= 1 {
-            bar.set_position(sortie.picture().tally().distance_km as u64);
+            bar.set_position(sortie.picture().reached as u64);
         }
     }
     drop(bar);

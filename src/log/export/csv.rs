@@ -2,18 +2,15 @@
 
 use std::io::{self, Write};
 
-use chrono::SecondsFormat;
 use serde::Serialize;
 
 use super::{Sink, place, words};
 use crate::autopilot::rounded;
 use crate::input::cell;
-use crate::log::Header;
 use crate::mission::Mode;
 use crate::sortie::{Answer, Authority, Event, Picture};
 
 pub struct Csv<'a> {
-    header: Header,
     out: csv::Writer<&'a mut dyn Write>,
 }
 
@@ -21,7 +18,7 @@ pub struct Csv<'a> {
 #[derive(Default, Serialize)]
 struct Row {
     time_s: f64,
-    date: String,
+    wall_s: f64,
     event: &'static str,
     east_km: f64,
     north_km: f64,
@@ -43,17 +40,17 @@ struct Row {
 }
 
 impl<'a> Csv<'a> {
-    pub fn new(header: Header, out: &'a mut dyn Write) -> Self {
-        Self { header, out: csv::Writer::from_writer(out) }
+    pub fn new(out: &'a mut dyn Write) -> Self {
+        Self { out: csv::Writer::from_writer(out) }
     }
 
-    fn row(&self, event: &'static str, picture: &Picture) -> Row {
+    fn row(event: &'static str, picture: &Picture) -> Row {
         let pose = picture.pose();
         let earth = picture.mission.origin.map(|_| place(picture, pose.position));
         let nearest = picture.truth.nearest_threat(pose.position);
         Row {
             time_s: rounded(picture.time_s, 3),
-            date: self.header.date_at(picture.wall_s).to_rfc3339_opts(SecondsFormat::Millis, true),
+            wall_s: rounded(picture.wall_s, 3),
             event,
             east_km: rounded(pose.position.x, 6),
             north_km: rounded(pose.position.y, 6),
@@ -78,11 +75,11 @@ impl<'a> Csv<'a> {
 
 impl Sink for Csv<'_> {
     fn fix(&mut self, picture: &Picture) -> io::Result<()> {
-        self.write(self.row("track", picture))
+        self.write(Self::row("track", picture))
     }
 
     fn event(&mut self, event: &Event, picture: &Picture) -> io::Result<()> {
-        let mut row = Row { text: cell(&words(event, picture)), ..self.row(event.key(), picture) };
+        let mut row = Row { text: cell(&words(event, picture)), ..Self::row(event.key(), picture) };
         if let (Event::Proposed(_) | Event::Answered(_), Some(proposal)) =
             (event, &picture.proposal)
         {

@@ -51,11 +51,17 @@ trait Sink {
 }
 
 /// Writes a log, with the notes beside it, in a format. Returns what its reader should be told.
-pub fn export(log: &Path, format: Format, out: &mut dyn Write) -> Result<Vec<String>, Error> {
+/// `progress` hears how many bytes of the log are done.
+pub fn export(
+    log: &Path,
+    format: Format,
+    out: &mut dyn Write,
+    progress: &dyn Fn(u64),
+) -> Result<Vec<String>, Error> {
     let mut reader = Reader::open(log)?;
     let header = reader.header.clone();
     let sink: Box<dyn Sink> = match format {
-        Format::Csv => Box::new(csv::Csv::new(header, out)),
+        Format::Csv => Box::new(csv::Csv::new(out)),
         Format::Geojson => Box::new(geojson::GeoJson::new(header, out)),
         Format::Acmi => Box::new(acmi::Acmi::new(header, out)),
     };
@@ -63,7 +69,8 @@ pub fn export(log: &Path, format: Format, out: &mut dyn Write) -> Result<Vec<Str
     notes.reverse();
     let mut walk = Walk { sink, notes, records: 0, before: None, fixed_s: f64::NEG_INFINITY };
     let (mut last, mut written) = (None, Ok(()));
-    reader.read_on(&mut last, |record, picture, _| {
+    reader.read_on(&mut last, |record, picture, bytes| {
+        progress(bytes);
         if written.is_ok() {
             written = walk.take(record, picture);
         }
