@@ -390,3 +390,16 @@ fn a_bad_tree_is_refused_with_its_line_and_a_remedy() {
         );
     }
 }
+
+#[test]
+fn the_bare_tree_allocates_nothing() {
+    let (case, rulebook) = (Family::Mixed.scenario(5, 0), Rulebook::builtin().unwrap());
+    let inputs = observe(&case.situation(), rulebook.attributes()).unwrap();
+    let mut pilot = pilot(PilotKind::Rules);
+    let turn = pilot.rules_turn(&case.situation());
+    let counted = allocation_counter::measure(|| {
+        assert_eq!(rulebook.tree().predict(&inputs), turn.degrees());
+        assert_eq!(pilot.rules_turn(&case.situation()), turn);
+    });
+    assert_eq!(counted.count_total, 0);
+}

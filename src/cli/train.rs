@@ -1,11 +1,11 @@
 //! `wilco train`.
 
 use std::io::{self, Write};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-use anyhow::{Context, bail};
 use clap::builder::RangedU64ValueParser;
 
+use super::out::Out;
 use super::progress;
 use crate::input::{Source, count, plain};
 use crate::ldt::MAX_DEPTH;
@@ -19,12 +19,8 @@ use crate::teach::{LabelStore, MAX_TABLE_BYTES, Preset, Recipe, Trainer, read_ex
 #[derive(Debug, clap::Args)]
 #[command(after_help = "Example:\n  wilco train --out quick.toml --fields 50 --rounds 1")]
 pub struct Args {
-    /// Where to write the tree.
-    #[arg(long, value_name = "FILE", default_value = "tree.toml")]
-    out: PathBuf,
-    /// Replace that file if it exists.
-    #[arg(long)]
-    force: bool,
+    #[command(flatten)]
+    out: Out,
     /// The attributes, the teacher and the defaults of the options below.
     #[arg(long, value_enum, default_value_t)]
     preset: Preset,
@@ -46,7 +42,7 @@ pub struct Args {
     /// Learn from this CSV table of examples; from it alone, unless --fields is given. May be repeated.
     #[arg(long, value_name = "FILE")]
     examples: Vec<PathBuf>,
-    /// The CSV table in which labels are saved [default: beside the tree, ending in .labels.csv]
+    /// The CSV table in which labels are saved [default: NAME.labels.csv beside the tree]
     #[arg(long, value_name = "FILE")]
     labels: Option<PathBuf>,
     /// Threads to use [default: one a core]
@@ -59,17 +55,15 @@ fn between(least: u64, most: u64) -> RangedU64ValueParser<usize> {
 }
 
 pub fn run(args: Args) -> anyhow::Result<()> {
-    let out = plain(&args.out.display().to_string());
-    if args.out.exists() && !args.force {
-        bail!("{out} exists already; name another file with --out, or replace it with --force");
-    }
+    args.out.check()?;
     let recipe = args.recipe()?;
     let attributes = recipe.attribute_list();
     let mut given = Vec::new();
     for path in &args.examples {
         given.extend(read_examples(&Source::read(path, MAX_TABLE_BYTES)?, &attributes)?);
     }
-    let labels = args.labels.clone().unwrap_or_else(|| args.out.with_extension("labels.csv"));
+    let tree = args.out.out.as_deref().unwrap_or(Path::new("tree"));
+    let labels = args.labels.clone().unwrap_or_else(|| tree.with_extension("labels.csv"));
     let store = (recipe.fields > 0).then(|| LabelStore::open(&labels, &attributes)).transpose()?;
     let labels = plain(&labels.display().to_string());
     if let Some(known) = store.as_ref().map(LabelStore::count).filter(|&known| known > 0) {
@@ -86,13 +80,12 @@ pub fn run(args: Args) -> anyhow::Result<()> {
     let training = pool.install(|| trainer.train(given))?;
     bar.finish_and_clear();
 
-    std::fs::write(&args.out, training.rulebook.text())
-        .with_context(|| format!("cannot write {out}"))?;
+    args.out.write(|to| to.write_all(training.rulebook.text().as_bytes()))?;
     let (rules, examples) = (training.rulebook.tree().rules().len(), training.examples.len());
     let saved = store.map(|_| format!(", saved in {labels}")).unwrap_or_default();
     Ok(writeln!(
-        io::stdout(),
-        "Wrote {out}: {} from {}{saved}",
+        io::stderr(),
+        "Made {} from {}{saved}",
         count(rules, "rule"),
         count(examples, "example")
     )?)

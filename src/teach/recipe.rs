@@ -1,15 +1,16 @@
 //! Everything that decides which tree training makes.
 
+use std::sync::Arc;
+
 use serde::Serialize;
 
 use super::{Family, TrainError};
 use crate::input::Source;
 use crate::ldt::{
-    self, EmptyLeaves, Example, Growth, Partition, PartitionError, TreeFile, Variable,
+    self, EmptyLeaves, Example, Growth, Partition, PartitionError, Tree, TreeFile, Variable,
 };
 use crate::milp;
 use crate::pilot::{Attribute, Rulebook, TREE_MAX_TURN, turn_labels};
-use std::sync::Arc;
 
 /// A choice of attributes, focal elements, fields and teacher.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, clap::ValueEnum)]
@@ -139,7 +140,31 @@ impl Recipe {
         self.attributes.iter().map(|(attribute, _)| *attribute).collect()
     }
 
-    /// Induces a tree from examples, in whatever order they come.
+    /// LID3 on exactly these rows.
+    pub fn grow(&self, rows: &[Example]) -> Result<Tree, TrainError> {
+        let output =
+            Partition::linear(-TREE_MAX_TURN.degrees(), TREE_MAX_TURN.degrees(), self.turn_labels)?;
+        let values = match self.preset {
+            Preset::Paper => output.centroids(),
+            // The end labels' centroids lie inside the limit, so by them the tree could never turn its hardest.
+            Preset::Default => output.peaks().to_vec(),
+        };
+        let variable = |(a, partition): &(Attribute, Partition)| Variable {
+            name: a.name.into(),
+            partition: partition.clone(),
+        };
+        let tree = ldt::induce(
+            self.attributes.iter().map(variable).collect(),
+            &output,
+            values,
+            rows,
+            self.growth,
+        )?;
+
+        Ok(tree)
+    }
+
+    /// Makes a tree file from examples, in whatever order they come, and their mirror images.
     pub fn induce(&self, examples: &[Example]) -> Result<Arc<Rulebook>, TrainError> {
         let mut rows = examples.to_vec();
         if self.mirrored {
@@ -162,26 +187,8 @@ impl Recipe {
                 .unwrap_or(std::cmp::Ordering::Equal)
         });
 
+        let tree = self.grow(&rows)?;
         let labels = turn_labels(self.turn_labels).ok_or(TrainError::TurnLabels)?;
-        let output =
-            Partition::linear(-TREE_MAX_TURN.degrees(), TREE_MAX_TURN.degrees(), labels.len())?;
-        let values = match self.preset {
-            Preset::Paper => output.centroids(),
-            // The end labels' centroids lie inside the limit, so by them the tree could never turn its hardest.
-            Preset::Default => output.peaks().to_vec(),
-        };
-        let variable = |(a, partition): &(Attribute, Partition)| Variable {
-            name: a.name.into(),
-            partition: partition.clone(),
-        };
-        let tree = ldt::induce(
-            self.attributes.iter().map(variable).collect(),
-            &output,
-            values,
-            &rows,
-            self.growth,
-        )?;
-
         let mut training = toml::Table::try_from(self)?;
         training.insert("examples".into(), (examples.len() as i64).into());
         // Reading the text back means that what is flown in training is exactly what is saved.
