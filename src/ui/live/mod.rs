@@ -11,6 +11,8 @@ mod helm;
 mod keys;
 mod reload;
 mod summary;
+#[cfg(test)]
+mod tests;
 
 use std::path::Path;
 use std::time::{Duration, Instant};

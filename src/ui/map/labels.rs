@@ -32,15 +32,22 @@ impl Label<'_> {
         let beside = [(right + wide, y), (left - wide, y)];
         let corners = [(right, y - 1), (left, y - 1), (right, y + 1), (left, y + 1)];
         let (first, second) = if self.centred { (over, beside) } else { (beside, over) };
-        let places = || first.into_iter().chain(second).chain(corners);
+        let further = [(middle, y - 2), (middle, y + 2)].into_iter().filter(|_| self.centred);
+        let places = || first.into_iter().chain(second).chain(further.clone()).chain(corners);
 
-        let free = |(x, y): Spot, most: Layer| {
-            let apart = [x - 1, x + width].map(|x| canvas.layer((x, y)) != Some(Layer::Mark));
+        let free = |(x, y): Spot, most: Layer, beside: Layer| {
+            let apart = [x - 1, x + width].map(|x| canvas.layer((x, y)) <= Some(beside));
             apart == [true; 2]
                 && (x..x + width).all(|x| canvas.layer((x, y)).is_some_and(|layer| layer <= most))
         };
-        let found = (places().find(|&spot| free(spot, Layer::Ground)))
-            .or_else(|| places().find(|&spot| self.vital && free(spot, Layer::Path)));
+        // Best clear of every path, then up against one, and only at a pinch over one.
+        let leniency = [
+            (Layer::Ground, Layer::Ground),
+            (Layer::Ground, Layer::Path),
+            (Layer::Path, Layer::Path),
+        ];
+        let found = (leniency.into_iter().take(if self.vital { 3 } else { 2 }))
+            .find_map(|(most, beside)| places().find(|&spot| free(spot, most, beside)));
         let Some((x, y)) = found.filter(|_| width > 0) else { return };
         for margin in [(x - 1, y), (x + width, y)] {
             if self.centred && canvas.layer(margin) == Some(Layer::Ground) {

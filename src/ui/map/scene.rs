@@ -27,6 +27,11 @@ pub struct Mark {
     pub style: Style,
 }
 
+impl Mark {
+    /// The symbol of a via-point.
+    pub const VIA: char = '@';
+}
+
 /// Everything on one map. Start from [`Scene::new`] and fill in what else there is.
 #[derive(Clone, Debug)]
 pub struct Scene<'a> {
@@ -110,6 +115,8 @@ impl<'a> Scene<'a> {
                 .map(|path| (path.stroke.sample(theme), path.name))
                 .chain((!self.ghosts.is_empty()).then_some((('?', theme.caution), "believed")))
                 .collect_vec();
+        let via = self.marks.iter().find(|mark| mark.symbol == Mark::VIA);
+        entries.splice(0..0, via.map(|mark| ((mark.symbol, mark.style), "via")));
         // What is drawn last matters most, so the first entries give way.
         while entries.iter().map(|(_, name)| name.len() + 4).sum::<usize>() > width.into() {
             entries.remove(0);

@@ -13,6 +13,8 @@ use crate::world::{Leg, Outlook, Threat};
 
 /// With less room than this for two maps, the MILP's plan is laid over the one.
 const TWO_MAPS_WIDTH: u16 = 66;
+/// The most arcs of the track drawn in flight, so that a frame costs no more however long it has been.
+const TRAIL: usize = 5000;
 
 /// The view that a mission opens with.
 pub fn view_for(mission: &Mission) -> View {
@@ -28,10 +30,15 @@ pub fn mission_scene(mission: &Mission) -> Scene<'_> {
 
 /// A flight so far, on the true field, with no advice.
 pub fn track_scene(picture: &Picture) -> Scene<'_> {
+    scene_with_trail(picture, usize::MAX)
+}
+
+fn scene_with_trail(picture: &Picture, arcs: usize) -> Scene<'_> {
     let mission = &picture.mission;
     // The frame is the mission's own, so that a threat on the move does not keep shifting it.
     let bounds = Bounds::of(mission.start.position, &picture.route, mission.field());
-    let track: Vec<_> = picture.track().map(|stretch| stretch.leg).collect();
+    let mut track: Vec<_> = picture.track().rev().take(arcs).map(|stretch| stretch.leg).collect();
+    track.reverse();
     Scene {
         field: &picture.truth,
         route: &picture.route,
@@ -79,7 +86,7 @@ impl Panels<'_> {
     /// What both maps show.
     fn ground(&self, theme: &Theme) -> Scene<'_> {
         let picture = self.picture;
-        let mut scene = track_scene(picture);
+        let mut scene = scene_with_trail(picture, TRAIL);
         let rest: Vec<_> = picture.rest_of_leg().iter().map(|stretch| stretch.leg).collect();
         scene.paths.push(Path::new(rest, Stroke::Committed, ""));
         scene.marks.clone_from(&self.marks);
@@ -119,10 +126,10 @@ impl Panels<'_> {
             let legs = self.legs(&decision.outlook, if is_full { usize::MAX } else { 1 });
             scene.paths.push(Path::new(legs, Stroke::Advised, name));
             let via = decision.via.iter().filter(|_| self.shows(Transparency::Rules));
-            scene.marks.extend(via.enumerate().map(|(place, &position)| Mark {
+            scene.marks.extend(via.map(|&position| Mark {
                 position,
-                symbol: '@',
-                label: if place == 0 { "via".into() } else { String::new() },
+                symbol: Mark::VIA,
+                label: String::new(),
                 style: theme.good,
             }));
         }

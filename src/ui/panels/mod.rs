@@ -130,7 +130,7 @@ impl<'a> Panels<'a> {
         };
         let for_rules = self.least_rows_for_why(width, theme).max(TWO_RULES);
         let spare = room(&sections).saturating_sub(for_rules + 1);
-        if let Some(vote) = self.vote(width, spare.min(2 + spare / 3), theme) {
+        if let Some(vote) = self.vote(width, spare.min(1 + spare * 2 / 5), theme) {
             sections.insert(0, vote);
         }
         sections.insert(0, self.why(width, room(&sections), theme));

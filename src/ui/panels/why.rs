@@ -21,8 +21,10 @@ enum Form {
     Documented,
     /// A condition a line.
     Listed,
-    /// The conditions run on, or only the one in which it differs from a stronger rule.
+    /// Only the condition in which it differs from a stronger rule, if there is just one.
     Short,
+    /// The same, and otherwise the conditions run on.
+    Packed,
 }
 
 impl Panels<'_> {
@@ -127,7 +129,7 @@ fn strongest(
         .into_iter()
         .map(|(first, later, least)| (fit(first, later), least))
         .find(|((_, shown), least)| *shown >= rules.len().min(*least))
-        .map_or_else(|| fit(Form::Short, Form::Short), |(fitted, _)| fitted);
+        .map_or_else(|| fit(Form::Packed, Form::Packed), |(fitted, _)| fitted);
     if shown < rules.len() {
         let weight = percent(rules[shown..].iter().map(|rule| rule.weight).sum());
         let rest = count(rules.len() - shown, if shown == 0 { "rule" } else { "weaker rule" });
@@ -148,8 +150,10 @@ fn rule(
     let clauses = explanation.conditions(rule).collect_vec();
     let conditions = match (form, variation(explanation, place)) {
         _ if clauses.is_empty() => "whatever the situation".into(),
-        (Form::Short, Some((like, clause))) => format!("as {}, but {clause}", like + 1),
-        (Form::Short, None) => format!("IF {}", clauses.join(" AND ")),
+        (Form::Short | Form::Packed, Some((like, clause))) => {
+            format!("as {}, but {clause}", like + 1)
+        }
+        (Form::Packed, None) => format!("IF {}", clauses.join(" AND ")),
         _ => format!("IF {}", clauses.join("\nAND ")),
     };
     let number = Span::styled(format!("{} ", place + 1), theme.strong);
@@ -161,7 +165,7 @@ fn rule(
     let remarks = remarks(rule, form).map(|words| Span::styled(words, theme.faint));
     let weight = Span::styled(format!(" {}", percent(rule.weight)), theme.strong);
     let room = usize::from(width).saturating_sub(weight.width());
-    for (part, may_follow) in [(Some(then), form == Form::Short), (remarks, true)] {
+    for (part, may_follow) in [(Some(then), form == Form::Packed), (remarks, true)] {
         match (part, lines.last_mut()) {
             (Some(part), Some(last)) if may_follow && last.width() + part.width() < room => {
                 last.extend([" ".into(), part]);

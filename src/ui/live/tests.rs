@@ -1,0 +1,291 @@
+//! The console, driven by keys on a clock of the test's own.
+
+use std::sync::Arc;
+
+use proptest::prelude::*;
+use tempfile::TempDir;
+
+use super::*;
+use crate::input::Source;
+use crate::log::{Header, replay};
+use crate::mission::{Action, Mission, Mode};
+use crate::pilot::Rulebook;
+use crate::sortie::{Answer, Authority, Event, Record, Setup, Sortie};
+use crate::ui::{Key, Rig};
+
+const ONE_SITE: &str = r#"
+name = "One SAM site"
+briefing = "A SAM site lies between you and the target."
+[uav]
+position_km = [0, 0]
+heading_deg = 70
+[[waypoint]]
+position_km = [0, 300]
+radius_km = 10
+[[threat]]
+name = "SAM 1"
+position_km = [10, 150]
+radius_km = 65
+"#;
+
+/// A console whose mission is [`ONE_SITE`] between some top-level keys and some more tables.
+fn console(keys: &str, tables: &str) -> (Rig<Live>, TempDir) {
+    console_for(&format!("{keys}{ONE_SITE}{tables}"))
+}
+
+fn console_for(mission: &str) -> (Rig<Live>, TempDir) {
+    let mission = Mission::parse(&Source::new("test", mission)).unwrap();
+    let sortie = Sortie::new(Arc::new(mission), Setup::new(Rulebook::builtin().unwrap())).unwrap();
+    let folder = tempfile::tempdir().unwrap();
+    let header = Header::new(chrono::DateTime::UNIX_EPOCH.fixed_offset(), "tester");
+    let recording = Recording::begin(sortie, header, Some(folder.path())).unwrap();
+    (Rig::new(Live::new(recording, Waker::default()), 80, 24), folder)
+}
+
+fn records(rig: &Rig<Live>) -> Vec<Record> {
+    let mut records = Vec::new();
+    replay(rig.screen.log_path(), |record, _| records.push(record.clone())).unwrap();
+    records
+}
+
+fn answers(rig: &Rig<Live>) -> Vec<Answer> {
+    let answer = |record: Record| match record.event {
+        Event::Answered(response) => Some(response.answer),
+        _ => None,
+    };
+    records(rig).into_iter().filter_map(answer).collect()
+}
+
+#[track_caller]
+fn assert_shows(rig: &Rig<Live>, text: &str) {
+    assert!(rig.text().contains(text), "no {text:?} on:\n{}", rig.text());
+}
+
+fn inject(rig: &mut Rig<Live>, action: Action) {
+    let now = rig.screen.clock.unwrap();
+    rig.screen.command(Command::Inject(action), now);
+    rig.input(Input::Tick);
+}
+
+fn wait_for_the_milp(rig: &mut Rig<Live>) {
+    while rig.input(Input::Tick).screen.picture().fresh_comparison().is_none() {
+        std::thread::yield_now();
+    }
+}
+
+#[test]
+fn the_briefing_the_prompt_and_the_help() {
+    let (mut rig, _folder) = console("", "");
+    insta::assert_snapshot!("briefing_80x24", rig.text());
+    insta::assert_snapshot!("prompt_80x24", rig.keys(" y").wait(4.0).text());
+    insta::assert_snapshot!("prompt_120x40", rig.resize(120, 40).text());
+    insta::assert_snapshot!("help_80x24", rig.resize(80, 24).keys("?").text());
+    rig.theme = Theme::plain();
+    let text = rig.keys("?b330").text();
+    assert!(text.is_ascii());
+    insta::assert_snapshot!("own_heading_in_ascii_80x24", text);
+}
+
+#[test]
+fn no_size_and_no_page_panics() {
+    let (mut rig, _folder) = console_for(&ONE_SITE.replace("[uav]", "[uav]\nairframe = 'f16'"));
+    rig.draw_at_every_size();
+    rig.keys(" ymb").wait(2.0);
+    inject(&mut rig, Action::Message("Check your fuel. ".repeat(30)));
+    wait_for_the_milp(&mut rig);
+    for keys in ["27", "?", " w", " q"] {
+        rig.keys(keys).draw_at_every_size();
+    }
+}
+
+#[test]
+fn nothing_can_be_answered_from_the_briefing_or_under_a_page() {
+    let (mut rig, _folder) = console("", "");
+    rig.keys("y.").wait(1.0).keys(" ?").wait(60.0).keys("y").wait(1.0).keys("qn");
+    assert_eq!(answers(&rig), []);
+    assert!(rig.screen.picture().running);
+    assert_eq!(rig.wait(1.0).keys("qy").outcome, Some(Outcome::Quit));
+    assert_eq!(answers(&rig), []);
+}
+
+#[test]
+fn a_paused_console_asks_for_no_ticks() {
+    let (mut rig, _folder) = console("", "");
+    assert_eq!(rig.screen.wake_at(), None);
+    assert!(rig.keys(" ").screen.wake_at().is_some());
+    assert_eq!(rig.input(Input::Suspend).screen.wake_at(), None);
+}
+
+#[test]
+fn a_stall_is_not_taken_from_the_response_window() {
+    let (mut rig, _folder) = console("", "");
+    let later = rig.keys(" ").screen.clock.unwrap() + Duration::from_secs(60);
+    rig.screen.update(Input::Tick, later);
+    assert!(rig.screen.picture().window.unwrap().left_s > 9.0);
+}
+
+#[test]
+fn a_key_answers_only_the_proposal_that_was_on_the_screen() {
+    let (mut rig, _folder) = console("", "");
+    let mut now = rig.keys(" ").screen.clock.unwrap();
+    // The link has stalled: the first prompt times out and a second opens, with no frame shown.
+    for _ in 0..60 {
+        now += Duration::from_millis(200);
+        rig.screen.update(Input::Tick, now);
+    }
+    assert!(rig.screen.picture().window.is_some());
+    rig.screen.update(Input::Key(Key::Char('y')), now);
+    assert_eq!(answers(&rig), [Answer::TimedOut]);
+    assert_shows(&rig, "too late");
+}
+
+#[test]
+fn an_own_heading_is_previewed_and_flown_only_on_enter() {
+    let (mut rig, _folder) = console("", "");
+    rig.keys(" ").key(Key::Left).key(Key::Left).key(Key::Up);
+    assert_shows(&rig, "OWN HEADING 061 (left 9)?");
+    assert_shows(&rig, "* yours");
+    rig.keys("y999\n");
+    assert_shows(&rig, "from 0 to 360");
+    assert_eq!((answers(&rig), rig.screen.picture().typed), (vec![], None));
+    rig.keys("90\n");
+    assert_eq!(answers(&rig), [Answer::Overridden]);
+    assert_eq!(rig.screen.picture().leg.as_ref().unwrap().aim().to_string(), "090");
+}
+
+#[test]
+fn an_own_heading_across_a_zone_is_flown_only_after_a_warning() {
+    let zone = "[[zone]]\nname = 'Town'\nkeep = 'out'\nposition_km = [150, 0]\nradius_km = 20";
+    let (mut rig, _folder) = console("", zone);
+    rig.keys(" 90\n");
+    assert_shows(&rig, "WARNING that crosses Town");
+    assert_eq!(rig.screen.picture().typed, None);
+    assert!(rig.keys("\n").screen.picture().typed.is_some());
+}
+
+#[test]
+fn the_milp_stands_beside_the_advice_and_goes_stale_with_it() {
+    let (mut rig, _folder) = console("", "");
+    wait_for_the_milp(rig.resize(120, 40).keys("m "));
+    assert_shows(&rig, "╭─ MILP ─");
+    let turn = rig.screen.picture().fresh_comparison().unwrap().turn().unwrap();
+    assert_shows(&rig, &format!("m MILP   {turn}"));
+    let order = rig.keys("t.").screen.picture().leg.as_ref().unwrap().order;
+    assert_eq!((order.turn, order.authority), (turn, Authority::Milp));
+    assert_shows(&rig, "STALE");
+}
+
+#[test]
+fn each_transparency_shows_no_more_than_its_share() {
+    let levels = [("proposal", [false; 2]), ("rules", [true, false]), ("full", [true; 2])];
+    for (level, expected) in levels {
+        let (mut rig, _folder) = console(&format!("transparency = '{level}'"), "");
+        let text = rig.keys(" ").text() + &rig.keys("w").text();
+        assert!(text.contains("TURN LEFT"));
+        assert_eq!(["THEN", "hold "].map(|words| text.contains(words)), expected, "{text}");
+    }
+}
+
+#[test]
+fn a_fault_changes_the_advice_and_nothing_else_on_the_screen() {
+    let missed = "[[event]]\nat_s = 0\nmissed = 'SAM 1'";
+    let chart = |tables: &str| {
+        let (mut rig, _folder) = console("transparency = 'proposal'\nmode = 'manual'", tables);
+        let text = rig.resize(120, 40).keys(" ").wait(2.0).text();
+        // The advice is in the prompt, the title of the reasons, and the `o` of its path.
+        let rest = text.lines().filter(|line| !line.contains("Why") && !line.contains("advice"));
+        rest.map(|line| line.replace('o', " ")).collect::<Vec<_>>()
+    };
+    assert_eq!(chart(missed), chart(""));
+}
+
+#[test]
+fn a_message_stands_until_acknowledged_and_a_lost_link_says_so() {
+    let (mut rig, _folder) = console("", "");
+    inject(rig.keys(" "), Action::Message("Report your fuel state.".into()));
+    inject(&mut rig, Action::LostLink(crate::mission::Until::End));
+    for text in ["Report your fuel state.", "link lost", "THEN", "(X) target"] {
+        assert_shows(&rig, text);
+    }
+    assert!(!rig.keys("y\n").text().contains("fuel"));
+    assert_eq!(answers(&rig), []);
+}
+
+#[test]
+fn the_mode_is_chosen_outright_and_never_cycled_through() {
+    let (mut rig, _folder) = console("", "");
+    assert_eq!(rig.keys(" aya3").screen.picture().mode, Mode::Manual);
+    assert_shows(&rig, "You steer");
+    assert_eq!(answers(&rig), []);
+}
+
+/// What a hand, a slow link or a clipboard can do.
+#[derive(Clone, Debug)]
+enum Deed {
+    Wait(f64),
+    Press(Key),
+    /// Holds `y` down: the keyboard's delay, then so many repeats.
+    Hold(f64, u16),
+    Paste,
+    PasteUnmarked,
+}
+
+fn deeds() -> impl Strategy<Value = Vec<Deed>> {
+    let keys: Vec<_> = "yyyynn .+-27?we".chars().map(Key::Char).collect();
+    let deed = prop_oneof![
+        2 => (0.0..12.0).prop_map(Deed::Wait),
+        2 => (0.0..0.8).prop_map(Deed::Wait),
+        4 => prop::sample::select([keys, vec![Key::Left, Key::Enter, Key::Esc]].concat()).prop_map(Deed::Press),
+        1 => (0.2..0.7, 1..500_u16).prop_map(|(delay, repeats)| Deed::Hold(delay, repeats)),
+        1 => Just(Deed::Paste),
+        1 => Just(Deed::PasteUnmarked),
+    ];
+    prop::collection::vec(deed, 1..40)
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig {
+        cases: 48,
+        rng_seed: prop::test_runner::RngSeed::Fixed(1),
+        failure_persistence: None,
+        ..ProptestConfig::default()
+    })]
+
+    #[test]
+    fn whatever_the_keys_no_turn_is_flown_without_its_own_consent(deeds in deeds()) {
+        let (mut rig, _folder) = console("", "");
+        rig.keys(" ");
+        for deed in deeds {
+            let accepted = |rig: &Rig<Live>| rig.screen.picture().tally().accepted;
+            let before = accepted(&rig);
+            let (_, most) = match deed {
+                Deed::Wait(seconds) => (rig.wait(seconds), 0),
+                Deed::Press(key) => (rig.key(key), usize::from(key == Key::Char('y'))),
+                Deed::Hold(delay, repeats) => {
+                    let held = rig.keys("y").wait(delay);
+                    ((0..repeats).fold(held, |rig, _| rig.keys("y").wait(0.033)), 1)
+                }
+                Deed::Paste => (rig.input(Input::Paste("y\ny".into())), 0),
+                Deed::PasteUnmarked => (rig.burst("yes, quickly"), 0),
+            };
+            prop_assert!(accepted(&rig) - before <= most);
+        }
+
+        // From the log alone: a leg leaves the tolerance only on an accepted or a typed heading.
+        let (mut agreed, mut consented, mut proposed) = (70.0.into(), None, None);
+        for Record { event, .. } in records(&rig) {
+            match event {
+                Event::Proposed(proposal) => proposed = Some(proposal.turn()),
+                Event::Answered(response) if response.answer == Answer::Accepted => consented = proposed,
+                Event::Ordered(order) => consented = Some(order.turn),
+                Event::Steered { heading_deg } => (agreed, consented) = (heading_deg, None),
+                Event::Leg(leg) if consented.take() == Some(leg.order.turn) => agreed = leg.aim(),
+                Event::Leg(leg) => {
+                    let (off, was_off) = (leg.aim() - agreed, leg.start.heading - agreed);
+                    prop_assert!(off.abs().degrees() <= 5.0 + 1e-9 || off.abs() < was_off.abs());
+                }
+                _ => {}
+            }
+        }
+    }
+}
