@@ -8,13 +8,18 @@ mod common;
 use std::fs;
 use std::path::Path;
 use std::process::Command;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use common::{Pty, WILCO, command, eventually, files};
+use ratatui::buffer::Buffer;
+use ratatui::layout::Rect;
 use rustix::process::Signal;
 use tempfile::TempDir;
-use wilco::log::{Log, is_live};
-use wilco::sortie::Outcome;
+use wilco::log::{Header, Log, Recording, is_live};
+use wilco::pilot::Rulebook;
+use wilco::sortie::{Outcome, Setup, Sortie};
+use wilco::ui::live::Live;
+use wilco::ui::{Input, Key, Screen, Session, Theme};
 
 /// The target is off to the left, so the first proposal asks, and goes on asking for ten minutes.
 const MISSION: &str = r#"name = "Hop à Zürich"
@@ -117,6 +122,46 @@ fn however_it_is_ended_the_prompt_is_in_the_log_and_the_flight_resumes() {
         assert!(pty.wait_for_exit().success());
         assert_eq!(self::log(&home).last().tally().accepted, 1);
     }
+}
+
+/// The real console, wrapped in a screen with a bug: it panics on `!`.
+struct Buggy(Live);
+
+impl Screen for Buggy {
+    type Outcome = Outcome;
+
+    fn update(&mut self, input: Input, now: Instant) -> Option<Outcome> {
+        assert_ne!(input, Input::Key(Key::Char('!')), "a planted bug");
+        self.0.update(input, now)
+    }
+
+    fn draw(&self, area: Rect, buffer: &mut Buffer, theme: &Theme) {
+        self.0.draw(area, buffer, theme);
+    }
+}
+
+#[test]
+fn a_panic_restores_the_terminal_and_closes_the_log() {
+    // The test runs itself again inside the terminal, where it is the program that panics.
+    const INSIDE: &str = "WILCO_TEST_INSIDE";
+    if std::env::var_os(INSIDE).is_some() {
+        let mission = wilco::mission::load("hop.toml").unwrap().into();
+        let sortie = Sortie::new(mission, Setup::new(Rulebook::builtin().unwrap())).unwrap();
+        let header = Header::new(chrono::Local::now().fixed_offset(), "tester");
+        let recording = Recording::begin(sortie, header, Some("flight.jsonl".as_ref())).unwrap();
+        let mut session = Session::open(Theme::default()).unwrap();
+        session.run(&mut Buggy(Live::new(recording, session.waker()))).unwrap();
+        return;
+    }
+    let (home, tests) = (home(), std::env::current_exe().unwrap());
+    let mut inside =
+        command(tests.to_str().unwrap(), &["a_panic_restores", "--nocapture"], home.path());
+    inside.env(INSIDE, "1");
+    inside.env("RUST_BACKTRACE", "0");
+    let mut pty = at_the_first_prompt(Pty::spawn(inside, 80, 40));
+    assert!(!pty.send("!").wait_for_exit().success() && pty.is_restored());
+    assert!(pty.text().contains("a planted bug"), "{}", pty.text());
+    assert_eq!(log(&home).last().outcome, Some(Outcome::Interrupted));
 }
 
 #[test]

@@ -124,6 +124,11 @@ impl Theme {
         Span::styled(format!(" {} ", words.as_ref()), Style::new().fg(Color::Reset).patch(style))
     }
 
+    /// Such words at the right-hand end of a frame.
+    pub fn corner_tag(&self, words: impl AsRef<str>, style: Style) -> Line<'static> {
+        Line::from(vec![self.tag(words, style), "─".into()]).right_aligned()
+    }
+
     /// Replaces whatever the terminal cannot show, and any control character.
     pub fn finish(&self, buffer: &mut Buffer) {
         let mut spill = None;

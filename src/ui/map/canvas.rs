@@ -10,6 +10,9 @@ use ratatui::style::Style;
 
 use crate::world::{Leg, Point};
 
+/// The Braille dots across and down a cell.
+const DOTS: Point = Point::new(2.0, 4.0);
+
 /// A cell's column and row.
 pub type Spot = (i32, i32);
 
@@ -131,7 +134,7 @@ impl<'a> Canvas<'a> {
         const BITS: [[u8; 2]; 4] = [[0x01, 0x08], [0x02, 0x10], [0x04, 0x20], [0x40, 0x80]];
         let spot = self.spot(point);
         let Some(before) = self.place(spot).map(|place| self.cells[place]) else { return };
-        let within = self.to_grid(point).fract() * Point::new(2.0, 4.0);
+        let within = self.to_grid(point).fract() * DOTS;
         let kept = if before.layer == layer { before.dots } else { 0 };
         let dots = kept | BITS[within.y as usize % 4][within.x as usize % 2];
         let symbol = char::from_u32(0x2800 + u32::from(dots)).unwrap_or(' ');
@@ -165,21 +168,32 @@ impl<'a> Canvas<'a> {
     }
 
     /// The cells that points pass through, each with its first point, as a line one cell thick.
-    pub fn thin(&self, points: Vec<Point>) -> Vec<(Spot, Point)> {
-        let mut line: Vec<(Spot, Point)> = Vec::new();
-        for point in points {
-            let spot = self.spot(point);
-            match line[..] {
-                [.., (last, _)] if last == spot => continue,
-                [.., (before, _), _]
-                    if (before.0 - spot.0).abs() == 1 && (before.1 - spot.1).abs() == 1 =>
-                {
-                    line.pop();
-                }
-                _ => {}
-            }
-            line.push((spot, point));
-        }
-        line
+    pub fn cells_along(&self, points: &[Point]) -> Vec<(Spot, Point)> {
+        thin(points, |point| self.spot(point))
     }
+
+    /// Draws a line one dot thick through points.
+    pub fn dots(&mut self, points: &[Point], style: Style, layer: Layer) {
+        let line = thin(points, |point| {
+            let dot = (self.to_grid(point) * DOTS).floor();
+            (dot.x as i32, dot.y as i32)
+        });
+        line.into_iter().for_each(|(_, point)| self.dot(point, style, layer));
+    }
+}
+
+/// The squares of a grid that points pass through, less those that only fill a corner.
+fn thin(points: &[Point], square_of: impl Fn(Point) -> Spot) -> Vec<(Spot, Point)> {
+    let mut line: Vec<(Spot, Point)> = Vec::new();
+    for &point in points {
+        let square = square_of(point);
+        let is_diagonal = |(x, y): Spot| x.abs_diff(square.0) == 1 && y.abs_diff(square.1) == 1;
+        match line[..] {
+            [.., (last, _)] if last == square => continue,
+            [.., (before, _), _] if is_diagonal(before) => drop(line.pop()),
+            _ => {}
+        }
+        line.push((square, point));
+    }
+    line
 }

@@ -45,9 +45,7 @@ pub fn shade<'a>(canvas: &mut Canvas, threats: impl Iterator<Item = (&'a Threat,
     }
     for (centre, radius_km, style) in rims {
         if canvas.braille {
-            for point in canvas.trace(circle(centre, radius_km)) {
-                canvas.dot(point, style, Layer::Ground);
-            }
+            ring(canvas, centre, radius_km, '.', style);
         }
         // However small a threat is, this much of it shows.
         if !canvas.braille || radius_km > 2.0 * canvas.cell_km {
@@ -79,10 +77,10 @@ pub fn hatch(canvas: &mut Canvas, zone: &Zone, style: Style) {
             Shape::Circle { .. } => zone.shape.contains(point),
             Shape::Polygon(_) => crossings.partition_point(|&east| east < point.x) % 2 == 1,
         };
-        let hatched = (across.clone().filter(|x| (x + y) % spacing == 0))
+        let hatched = (across.clone().filter(|x| (x + y * spacing / 2) % spacing == 0))
             .filter(|&x| inside(middle(x)) == (zone.keep == Keep::Out))
             .collect_vec();
-        hatched.into_iter().for_each(|x| canvas.put((x, y), '/', style, Layer::Ground));
+        hatched.into_iter().for_each(|x| canvas.put((x, y), '=', style, Layer::Ground));
     }
 }
 
@@ -99,9 +97,9 @@ pub fn wall(canvas: &mut Canvas, zone: &Zone, style: Style) {
 fn outline(canvas: &mut Canvas, legs: impl IntoIterator<Item = Leg>, symbol: char, style: Style) {
     let points = canvas.trace(legs);
     if canvas.braille {
-        points.into_iter().for_each(|point| canvas.dot(point, style, Layer::Ground));
+        canvas.dots(&points, style, Layer::Ground);
     } else {
-        for (spot, _) in canvas.thin(points) {
+        for (spot, _) in canvas.cells_along(&points) {
             canvas.put(spot, symbol, style, Layer::Ground);
         }
     }

@@ -71,9 +71,9 @@ impl<'a> Path<'a> {
         let (symbol, style) = self.stroke.sample(theme);
         let points = canvas.trace(self.legs.iter().copied());
         if canvas.braille {
-            points.iter().for_each(|&point| canvas.dot(point, style, Layer::Path));
+            canvas.dots(&points, style, Layer::Path);
         }
-        let line = canvas.thin(points);
+        let line = canvas.cells_along(&points);
         // Among dots a symbol now and then names the path. Alone, symbols are a row apart either way.
         let spacing = if canvas.braille { 8 } else { 2 };
         let mut last = line.first().map(|first| first.0).filter(|_| canvas.braille);

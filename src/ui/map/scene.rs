@@ -97,8 +97,8 @@ impl<'a> Scene<'a> {
             Some(word) => format!("{title}, {word}"),
             None => title.into(),
         };
-        let scale = theme.tag(format!("N↑ {scale}").trim_end(), Style::new());
-        (theme.panel(title).title(Line::from(vec![scale, "─".into()]).right_aligned()))
+        let scale = theme.corner_tag(format!("N↑ {scale}").trim_end(), Style::new());
+        (theme.panel(title).title(scale))
             .title_bottom(self.legend(inner.width, theme))
             .render(area, buffer);
         if !inner.is_empty() {

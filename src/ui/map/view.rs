@@ -18,12 +18,16 @@ impl Bounds {
         let disc = |centre: Point, radius_km: f64| (centre - radius_km, centre + radius_km);
         let way = route.iter().map(|waypoint| disc(waypoint.position, waypoint.radius_km));
         let way = way.fold(Self { low: start, high: start }, Self::with_box);
-        let reach = way.extent_km() / 2.0;
-        let (low, high) = (way.low - reach, way.high + reach);
+        let is_within = |share: f64| {
+            let reach = way.extent_km() * share;
+            move |(low, high): &(Point, Point)| {
+                low.cmpge(way.low - reach).all() && high.cmple(way.high + reach).all()
+            }
+        };
         let threats = field.threats().iter().map(|threat| disc(threat.centre, threat.radius_km));
-        (threats.chain(field.zones().iter().map(|zone| zone.shape.bounds())))
-            .filter(|hazard| hazard.0.cmpge(low).all() && hazard.1.cmple(high).all())
-            .fold(way, Self::with_box)
+        // The way round a zone can lead further afield than the way round a threat.
+        let zones = field.zones().iter().map(|zone| zone.shape.bounds()).filter(is_within(1.0));
+        threats.filter(is_within(0.5)).chain(zones).fold(way, Self::with_box)
     }
 
     /// This box, grown to hold a point.
@@ -93,14 +97,13 @@ pub struct View {
 }
 
 impl View {
-    /// The whole mission, unless legs of `step_km` would be too small to see: then it follows.
-    pub fn suiting(bounds: Bounds, step_km: f64) -> Self {
-        const MOST_STEPS_ACROSS: f64 = 60.0;
-        const STEPS_ACROSS_WHEN_CLOSE: f64 = 20.0;
-        let steps = bounds.extent_km() / step_km;
-        let close_zoom = (2.0 * (steps / STEPS_ACROSS_WHEN_CLOSE).log2()).round() as i8;
+    /// The whole mission, unless that is many times what matters at once, `close_km`: then it follows.
+    pub fn suiting(bounds: Bounds, close_km: f64) -> Self {
+        const MOST_TIMES: f64 = 4.0;
+        let times = bounds.extent_km() / close_km;
+        let close_zoom = (2.0 * times.log2()).round() as i8;
         let mut view = Self { close_zoom, ..Self::default() };
-        if steps > MOST_STEPS_ACROSS {
+        if times > MOST_TIMES {
             view.apply(MapAction::Follow);
         }
         view

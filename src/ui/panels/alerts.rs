@@ -64,7 +64,7 @@ impl Panels<'_> {
         let lines: Vec<_> =
             items.flat_map(|item| wrapped(item, area.width.saturating_sub(4))).collect();
         let overflows = lines.len() + 2 > area.height.into();
-        let note = overflows.then(|| theme.tag("e shows more", theme.strong));
+        let note = overflows.then(|| theme.corner_tag("e shows more", theme.strong));
         Section { note, ..Section::new("Alerts", lines) }
     }
 
@@ -76,7 +76,7 @@ impl Panels<'_> {
             1 => "Message".into(),
             count => format!("Message 1 of {count}"),
         };
-        let note = Some(theme.tag("enter acknowledges", theme.key));
+        let note = Some(theme.corner_tag("enter acknowledges", theme.key));
         Some(Section { title, note, lines })
     }
 

@@ -7,10 +7,11 @@ use ratatui::style::Style;
 use ratatui::text::{Line, Span};
 use ratatui::widgets::Widget;
 
-use super::{Panels, beside_map, track_scene};
+use super::{Panels, beside_map, track_scene, view_for};
 use crate::input::count;
 use crate::mission::{Mission, Mode};
 use crate::ui::Theme;
+use crate::ui::map::View;
 use crate::ui::widgets::{Pager, draw_lines, hang, wrap};
 use crate::world::duration_words;
 
@@ -22,9 +23,16 @@ impl Panels<'_> {
         let [status, body, alerts] = area.layout(&Layout::vertical(rows));
         let [chart, words] = beside_map(body);
         self.status(status.width, theme).render(status, buffer);
-        let mut scene = track_scene(self.picture);
-        scene.paths.clear();
-        scene.draw("Map", self.view, chart, buffer, theme);
+        let scene = track_scene(self.picture);
+        // Until the operator looks elsewhere, a briefing shows the whole mission.
+        let is_untouched = *self.view == view_for(&self.picture.mission);
+        scene.draw(
+            "Map",
+            &if is_untouched { View::default() } else { *self.view },
+            chart,
+            buffer,
+            theme,
+        );
         let panel = theme.panel("Briefing");
         let (mission, width) = (&self.picture.mission, panel.inner(words).width);
         pager.draw(briefing(mission, self.picture.mode, width, theme), panel, words, buffer, theme);

@@ -19,7 +19,10 @@ const TRAIL: usize = 5000;
 /// The view that a mission opens with.
 pub fn view_for(mission: &Mission) -> View {
     let bounds = Bounds::of(mission.start.position, &mission.route, mission.field());
-    View::suiting(bounds, mission.aircraft.step_km())
+    // Close up, it holds a waypoint on either side, and from 20 to 60 legs.
+    let (spacing_km, step_km) =
+        (mission.route_km() / mission.route.len() as f64, mission.aircraft.step_km());
+    View::suiting(bounds, (2.5 * spacing_km).max(20.0 * step_km).min(60.0 * step_km))
 }
 
 /// A mission before it is flown.
@@ -53,7 +56,7 @@ fn scene_with_trail(picture: &Picture, arcs: usize) -> Scene<'_> {
 pub fn legend() -> HelpSection {
     let rows = [
         ("^ (X)", "aircraft, next waypoint"),
-        (":+: #/", "threat, zone to keep out of"),
+        (":+: #=", "threat, zone to keep out of"),
         ("o ! *", "advised, held, your heading"),
         ("m @", "MILP's plan, via-point"),
     ];

@@ -2,7 +2,8 @@
 
 use ratatui::buffer::Buffer;
 use ratatui::layout::Rect;
-use ratatui::text::{Line, Span};
+use ratatui::style::Style;
+use ratatui::text::Line;
 use ratatui::widgets::Widget;
 
 use crate::ui::Theme;
@@ -13,8 +14,8 @@ use crate::ui::widgets::draw_lines;
 pub struct Section {
     /// The title, on the left of the rule above it.
     pub title: String,
-    /// A word or two on the right of that rule, made by [`Theme::tag`].
-    pub note: Option<Span<'static>>,
+    /// A word or two on the right of that rule, made by [`Theme::corner_tag`].
+    pub note: Option<Line<'static>>,
     /// The lines, already fitted to the width.
     pub lines: Vec<Line<'static>>,
 }
@@ -35,16 +36,16 @@ pub fn draw(sections: Vec<Section>, area: Rect, buffer: &mut Buffer, theme: &The
         if rest.height < 2 || rest.width < 2 {
             return;
         }
-        let room = usize::from(rest.width).saturating_sub(Line::raw(&title).width() + 6);
+        let room = usize::from(rest.width).saturating_sub(Line::raw(&title).width() + 5);
         let mut panel = theme.panel(title);
         if let Some(note) = note.filter(|note| note.width() <= room) {
-            panel = panel.title(Line::from(vec![note, "─".into()]).right_aligned());
+            panel = panel.title(note);
         }
         let height =
             (lines.len() + std::mem::take(&mut spare)).min((rest.height - 2).into()) as u16;
         let inner = panel.inner(rest);
         // Its frame runs to the bottom, and the next section's is drawn over the part left.
-        buffer.set_style(Rect { height: 1, ..rest }, ratatui::style::Style::reset());
+        buffer.set_style(Rect { height: 1, ..rest }, Style::reset());
         panel.render(rest, buffer);
         if rest != area {
             buffer[(rest.left(), rest.top())].set_char('├');

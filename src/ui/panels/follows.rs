@@ -40,7 +40,7 @@ impl Panels<'_> {
     /// The worst that an outlook from a mission time holds, and whether it gets anywhere.
     fn consequence(&self, outlook: &Outlook, from_s: f64, theme: &Theme) -> (String, Style) {
         let picture = self.picture;
-        let distance = |km: f64| picture.mission.units.distance_words(km);
+        let distance = |km: f64| unbroken(picture.mission.units.distance_words(km));
         let wait = |in_s: f64| duration_words((from_s + in_s - picture.time_s).max(0.0).round());
         let mut phrases = Vec::new();
         let style = match (&outlook.breach, &outlook.intrusion, &outlook.closest) {
@@ -51,8 +51,11 @@ impl Panels<'_> {
                 });
                 theme.warning
             }
-            (_, Some(_), Some(deepest)) if outlook.cost - outlook.steps < GRAZE_STEPS => {
-                phrases.push(format!("grazes {} by {}", deepest.name, distance(deepest.km.abs())));
+            (_, Some(first), Some(deepest)) if outlook.cost - outlook.steps < GRAZE_STEPS => {
+                phrases.push(match first.name == deepest.name {
+                    true => format!("grazes {} by {}", first.name, distance(deepest.km.abs())),
+                    false => format!("grazes {} and {}", first.name, deepest.name),
+                });
                 Style::new()
             }
             (_, Some(threat), deepest) => {
@@ -84,9 +87,11 @@ impl Panels<'_> {
         let place = from_turn_point.map_or(picture.reached, |proposal| proposal.waypoint);
         let waypoint = picture.route.get(place)?;
         if let Some(in_s) = outlook.arrival_s {
-            let what =
-                if place + 1 == picture.route.len() { "arrives" } else { short_name(waypoint) };
-            return Some(format!("{what} {}", clock_words(from_s + in_s)));
+            let time = clock_words(from_s + in_s);
+            return Some(match place + 1 == picture.route.len() {
+                true => format!("arrives {time}"),
+                false => format!("{} at {time}", short_name(waypoint)),
+            });
         }
         // An outlook that ends with the waypoint still ahead has only run out of steps.
         let end = outlook.legs(picture.mission.aircraft).last()?.end();

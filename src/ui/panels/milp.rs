@@ -45,7 +45,7 @@ impl Panels<'_> {
             (None, None) => ("no answer yet".into(), theme.faint, "solving"),
         };
         lines.extend(hang(lead(Stroke::Milp, "MILP"), &words, width, style));
-        let note = Some(theme.tag(note, theme.faint));
+        let note = Some(theme.corner_tag(note, theme.faint));
         Some(Section { title: "Beside the MILP".into(), note, lines })
     }
 }

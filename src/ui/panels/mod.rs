@@ -20,8 +20,8 @@ use ratatui::widgets::Widget;
 
 pub use briefing::briefing;
 pub use chart::{legend, mission_scene, track_scene, view_for};
-pub use column::Section;
 
+use self::column::Section;
 use super::Theme;
 use super::cockpit::{airframe_heights, draw_airframe};
 use super::map::{Mark, View};

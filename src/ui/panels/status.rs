@@ -48,12 +48,14 @@ impl Panels<'_> {
         let name = short_name(waypoint);
         let (distance, hour) =
             (mission.units.distance_words(km), pose.bearing_to(waypoint.position).clock_hour());
-        let time = duration_words(mission.aircraft.seconds_for(km));
+        let time = duration_words(mission.aircraft.seconds_for(km).round());
+        // A colon keeps `waypoint 2` apart from the number after it.
+        let named = format!("{name}{}", if name.ends_with(char::is_numeric) { ":" } else { "" });
         vec![
-            format!("{name} {distance}, {time} at {hour} o'clock"),
-            format!("{name} {distance} at {hour} o'clock"),
+            format!("{named} {distance}, {time} at {hour} o'clock"),
+            format!("{named} {distance} at {hour} o'clock"),
             format!("{name} at {hour} o'clock"),
-            format!("{name} {distance}"),
+            format!("{named} {distance}"),
             format!("(X) {distance}"),
         ]
     }

@@ -42,7 +42,7 @@ impl Panels<'_> {
             ])
         });
         let lines = if rows > 1 { lines.collect() } else { vec![in_one_line(votes, width, theme)] };
-        let note = theme.tag(format!("rules say {}", explanation.turn), theme.faint);
+        let note = theme.corner_tag(format!("rules say {}", explanation.turn), theme.faint);
         Some(Section { note: Some(note), ..Section::new("Vote", lines) })
     }
 }

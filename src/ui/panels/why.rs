@@ -44,11 +44,11 @@ impl Panels<'_> {
         lines.extend(strongest(explanation, width, room, theme));
         lines.truncate(rows);
         let note = match (proposal.decision.source, explanation.confidence_word()) {
-            (Source::Projection, _) => theme.tag("projection", theme.strong),
-            (Source::Lookahead, _) => theme.tag("lookahead", theme.strong),
-            (Source::Milp, _) => theme.tag("MILP", theme.strong),
-            (Source::Rules, Confidence::Confident) => theme.tag("confident", theme.good),
-            (Source::Rules, doubt) => theme.tag(doubt.to_string(), theme.caution),
+            (Source::Projection, _) => theme.corner_tag("projection", theme.strong),
+            (Source::Lookahead, _) => theme.corner_tag("lookahead", theme.strong),
+            (Source::Milp, _) => theme.corner_tag("MILP", theme.strong),
+            (Source::Rules, Confidence::Confident) => theme.corner_tag("confident", theme.good),
+            (Source::Rules, doubt) => theme.corner_tag(doubt.to_string(), theme.caution),
         };
         Section { title, note: Some(note), lines }
     }
@@ -111,10 +111,13 @@ fn strongest(
 ) -> Vec<Line<'static>> {
     /// With room for fewer rules than this in full, the later ones are shortened.
     const ENOUGH: usize = 4;
+    /// A rule with less weight than this is only counted among the rest.
+    const NEGLIGIBLE: f64 = 0.005;
     let rules = &explanation.rules;
+    let notable = rules.iter().filter(|rule| rule.weight >= NEGLIGIBLE).count();
     let fit = |first: Form, later: Form| {
         let (mut lines, mut shown) = (Vec::new(), 0);
-        while shown < rules.len() {
+        while shown < notable {
             let form = if shown == 0 { first } else { later };
             let next = rule(explanation, shown, form, width, theme);
             if lines.len() + next.len() + usize::from(shown + 1 < rules.len()) > rows {
@@ -128,7 +131,7 @@ fn strongest(
     let (mut lines, shown) = [(Form::Listed, Form::Listed, ENOUGH), (Form::Listed, Form::Short, 1)]
         .into_iter()
         .map(|(first, later, least)| (fit(first, later), least))
-        .find(|((_, shown), least)| *shown >= rules.len().min(*least))
+        .find(|((_, shown), least)| *shown >= notable.min(*least))
         .map_or_else(|| fit(Form::Packed, Form::Packed), |(fitted, _)| fitted);
     if shown < rules.len() {
         let weight = percent(rules[shown..].iter().map(|rule| rule.weight).sum());
@@ -147,7 +150,7 @@ fn rule(
     theme: &Theme,
 ) -> Vec<Line<'static>> {
     let rule = &explanation.rules[place];
-    let clauses = explanation.conditions(rule).collect_vec();
+    let clauses = explanation.conditions(rule).unique().collect_vec();
     let conditions = match (form, variation(explanation, place)) {
         _ if clauses.is_empty() => "whatever the situation".into(),
         (Form::Short | Form::Packed, Some((like, clause))) => {
@@ -205,7 +208,7 @@ fn remarks(rule: &FiredRule, form: Form) -> Option<String> {
 /// A share in at least three cells: `41%`, ` 7%`, `<1%`.
 pub(super) fn percent(share: f64) -> String {
     match (share * 100.0).round() {
-        0.0 if share > 0.0 => "<1%".into(),
+        0.0 => "<1%".into(),
         whole => format!("{whole:>2}%"),
     }
 }

@@ -56,7 +56,7 @@ impl Pager {
             false => wanted as u16,
         };
         let area = centred(area, side(width, area.width), side(lines.len() + 2, area.height));
-        let close = Line::from(theme.tag("any key closes", theme.faint)).right_aligned();
+        let close = theme.corner_tag("any key closes", theme.faint);
         self.draw(lines, theme.panel(title).title(close), area, buffer, theme);
     }
 
@@ -75,7 +75,7 @@ impl Pager {
         let top = self.top.min(furthest);
         if furthest > 0 {
             let more = if top < furthest { "↓ more" } else { "↑ more" };
-            panel = panel.title_bottom(Line::from(theme.tag(more, theme.key)).right_aligned());
+            panel = panel.title_bottom(theme.corner_tag(more, theme.key));
         }
         Clear.render(area, buffer);
         panel.render(area, buffer);

@@ -121,7 +121,7 @@ impl<'a> Picker<'a> {
         let window = self.cursor.window(self.rows.len(), height);
         if window.len() < self.rows.len() {
             let place = format!("{} of {}", self.cursor.0 + 1, self.rows.len());
-            panel = panel.title_bottom(Line::from(theme.tag(place, theme.faint)).right_aligned());
+            panel = panel.title_bottom(theme.corner_tag(place, theme.faint));
         }
         let rows = window.map(|row| match row == self.cursor.0 {
             true => Line::styled(self.line(">", &self.rows[row], inner.width), theme.selected),
