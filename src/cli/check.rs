@@ -6,9 +6,10 @@ use std::slice;
 
 use crate::autopilot::{Autopilot, Jet, Traces};
 use crate::debrief::habits::Habits;
+use crate::course::Course;
 use crate::input::{Flaw, Kind, Problem, Source, Table, Within, count, plain};
 use crate::log::Log;
-use crate::mission::{self, Airframe, Opened, Overrides};
+use crate::mission::{self, Airframe, Mission, Opened, Overrides};
 use crate::pilot::{MAX_TREE_BYTES, Rulebook};
 use crate::sortie;
 
@@ -80,6 +81,7 @@ fn check(path: &Path) -> Result<Verdict, Problem> {
             format!("a tree of {}", count(Rulebook::parse(&source)?.tree().rules().len(), "rule"))
         }
         Kind::Habits => Habits::parse(&source)?.summary(),
+        Kind::Course => return check_course(&Course::parse(&source, path.parent())?),
         Kind::Autopilot => Autopilot::parse(&source)?.summary(),
         Kind::Table if Table::parse(&source, &["aileron"])?.find(&["aileron"])?.is_some() => {
             Traces::parse(&source)?.summary()
@@ -100,16 +102,28 @@ fn check_mission(source: Source) -> Result<Verdict, Problem> {
             source.locate(Flaw::from_message(&unflyable.to_string()).key("airframe").key("uav"))
         );
     }
+    let contents = format!("mission \"{}\": {}", mission.name, mission.contents());
+    Ok(Verdict { contents, notes, warnings: doubts(&mission)? })
+}
+
+fn check_course(course: &Course) -> Result<Verdict, Problem> {
+    let mut warnings = Vec::new();
+    for mission in course.missions() {
+        warnings.extend(doubts(mission)?.iter().map(|doubt| format!("{}: {doubt}", mission.name)));
+    }
+    Ok(Verdict { warnings, ..format!("course \"{}\": {}", course.name, course.contents()).into() })
+}
+
+fn doubts(mission: &Mission) -> Result<Vec<String>, Problem> {
     let mut warnings = mission.warnings();
-    for place in sortie::idle_faults(&mission, Rulebook::builtin()?)? {
+    for place in sortie::idle_faults(mission, Rulebook::builtin()?)? {
         let key = mission.script.get(place).map_or("", |cue| cue.action.key());
         warnings.push(format!(
             "event {} (`{key}`) never changes the advice; put it nearer the route, or make it last longer",
             place + 1
         ));
     }
-    let contents = format!("mission \"{}\": {}", mission.name, mission.contents());
-    Ok(Verdict { contents, notes, warnings })
+    Ok(warnings)
 }
 
 fn check_log(path: &Path) -> Result<Verdict, Problem> {

@@ -6,11 +6,14 @@ use std::sync::Arc;
 
 use anyhow::ensure;
 
+use super::course::Sitting;
 use super::fly::Flags;
+use crate::course::{self, Course, Entry, Record};
 use crate::input::{Flaw, Problem, plain};
-use crate::log::{Header, Log, Recording, user_name};
+use crate::log::{Header, Log, Recording, default_folder, user_name};
 use crate::mission::{self, Mission};
 use crate::sortie::{Command, Outcome, Picture, Setup, Sortie};
+use crate::ui::course::{Attended, Ending};
 use crate::ui::live::{self, Live, Sources, Summary, summary_lines};
 use crate::ui::{Session, Stop, Theme};
 
@@ -120,8 +123,14 @@ impl Args {
         let missions =
             builtins.map(|builtin| Ok((builtin.name, self.flags.apply(&builtin.load()?)?)));
         let missions = missions.collect::<anyhow::Result<Vec<_>>>()?;
-        let mut picker = live::mission_picker(&missions);
-        while let Some(chosen) = session.run(&mut picker)? {
+        let courses = course::builtins().map(|builtin| Ok((builtin.name, builtin.load()?)));
+        let courses = courses.into_iter().collect::<Result<Vec<_>, Problem>>()?;
+        let mut picker = live::mission_picker(&courses, &missions);
+        while let Some(row) = session.run(&mut picker)? {
+            let Some(chosen) = row.checked_sub(courses.len()) else {
+                self.take(session, &courses[row].1, setup)?;
+                continue;
+            };
             let recording = self.begun(missions[chosen].1.clone(), setup.clone())?;
             let has_used_its_log = self.log.as_ref().is_some_and(|log| !log.is_dir());
             if !self.fly(session, recording, self.sources(Vec::new()), flown)? || has_used_its_log {
@@ -129,6 +138,17 @@ impl Args {
             }
         }
         Ok(())
+    }
+
+    /// Goes on with a course, or begins it again if it is over.
+    fn take(&self, session: &mut Session, course: &Course, setup: &Setup) -> anyhow::Result<()> {
+        let folder = self.log.clone().filter(|log| log.is_dir()).map_or_else(default_folder, Ok)?;
+        let trainee = self.trainee.clone().unwrap_or_else(user_name);
+        let record = &mut Record::open(&folder, course, &trainee)?;
+        if record.transcript().next(course).is_none() {
+            record.add(Entry::Restarted {})?;
+        }
+        Sitting { session, course, record, setup }.take()
     }
 
     /// Flies to the end and shows the summary. Says whether the operator wants to go on.
@@ -142,15 +162,15 @@ impl Args {
         if self.milp {
             recording.command(Command::Compare(true));
         }
-        let mut live = Live::new(recording, session.waker()).watching(sources);
+        let live = Live::new(recording, session.waker()).watching(sources);
+        let mut live = Attended::new(live, Vec::new(), session.waker());
         let result = live.fly(session);
         let picture = live.picture().clone();
         flown.push((picture.clone(), live.log_path().into()));
         drop(live);
-        result?;
-        match picture.outcome {
-            Some(Outcome::Quit) => Ok(false),
-            _ => session.run(&mut Summary::new(picture)),
+        match result? {
+            Ending::Left => Ok(false),
+            Ending::Finished => session.run(&mut Summary::new(picture)),
         }
     }
 }
@@ -175,6 +195,6 @@ fn print_summary(picture: &Picture, log: &Path) -> io::Result<()> {
 }
 
 /// A path as it can be typed into a shell.
-fn shell_word(path: &Path) -> String {
+pub(super) fn shell_word(path: &Path) -> String {
     shell_words::quote(&plain(&path.to_string_lossy())).into()
 }

@@ -5,6 +5,7 @@
 //! screen's keys stand in a [`KeyTable`], which also writes its hint line and its help.
 
 pub mod cockpit;
+pub mod course;
 mod keys;
 pub mod live;
 pub mod map;

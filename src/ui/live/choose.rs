@@ -6,18 +6,36 @@ use ratatui::buffer::Buffer;
 use ratatui::layout::Constraint::{Fill, Length};
 use ratatui::layout::{Layout, Rect};
 use ratatui::style::Style;
+use ratatui::text::Line;
 use ratatui::widgets::Widget;
 
+use crate::course::Course;
 use crate::mission::Mission;
 use crate::ui::map::View;
 use crate::ui::widgets::{Picker, draw_lines, wrap};
 use crate::ui::{Theme, panels};
 
-/// A picker of missions, each under the name that the command line knows it by.
-pub fn mission_picker<'a>(missions: &'a [(&str, Arc<Mission>)]) -> Picker<'a> {
-    let rows = missions.iter().map(|(name, _)| vec![(*name).to_owned()]).collect();
-    Picker::new("Choose a mission", &[], rows)
-        .with_preview(|row, area, buffer, theme| preview(&missions[row].1, area, buffer, theme))
+/// A picker of courses and then missions, each under the name that the command line knows it by.
+pub fn mission_picker<'a>(
+    courses: &'a [(&str, Course)],
+    missions: &'a [(&str, Arc<Mission>)],
+) -> Picker<'a> {
+    let names = courses.iter().map(|(name, _)| format!("{name} (course)"));
+    let names = names.chain(missions.iter().map(|(name, _)| (*name).to_owned()));
+    let picker = Picker::new("Choose a mission", &[], names.map(|name| vec![name]).collect());
+    picker.with_preview(|row, area, buffer, theme| match courses.get(row) {
+        Some((_, course)) => preview_course(course, area, buffer, theme),
+        None => preview(&missions[row - courses.len()].1, area, buffer, theme),
+    })
+}
+
+fn preview_course(course: &Course, area: Rect, buffer: &mut Buffer, theme: &Theme) {
+    let panel = theme.panel(&course.name);
+    let mut lines = wrap(&format!("{}\n", course.summary), panel.inner(area).width, Style::new());
+    let steps = (1..).zip(&course.steps);
+    lines.extend(steps.map(|(number, step)| Line::raw(format!("{number:2}  {}", step.name))));
+    draw_lines(lines, panel.inner(area), buffer);
+    panel.render(area, buffer);
 }
 
 fn preview(mission: &Mission, area: Rect, buffer: &mut Buffer, theme: &Theme) {

@@ -1,0 +1,123 @@
+//! Taking a trainee through a course, step by step, from wherever their record stops.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use crate::course::questions::unanswered;
+use crate::course::{Course, Entry, Record, Step};
+use crate::debrief::{Debrief, Verdict};
+use crate::log::{Header, Log, Recording};
+use crate::mission::Mission;
+use crate::sortie::{Command, Setup, Sortie};
+use crate::ui::Session;
+use crate::ui::course::{Attended, Ending, Interview, Page, Progress};
+use crate::ui::live::Live;
+
+/// One trainee at one terminal.
+pub struct Sitting<'a> {
+    pub session: &'a mut Session,
+    pub course: &'a Course,
+    pub record: &'a mut Record,
+    pub setup: &'a Setup,
+}
+
+impl Sitting<'_> {
+    /// Goes on until the course is over or the trainee stops.
+    pub fn take(&mut self) -> anyhow::Result<()> {
+        let (course, mut wants_outline) = (self.course, true);
+        loop {
+            let transcript = self.record.transcript();
+            let next = transcript.next(course);
+            if (wants_outline || next.is_none())
+                && !self.session.run(&mut Page::outline(course, transcript))?
+            {
+                return Ok(());
+            }
+            let Some(place) = next else { return Ok(()) };
+            let step = &course.steps[place];
+            if !step.briefing.is_empty()
+                && transcript.unfinished(step).is_none()
+                && !self.session.run(&mut Page::briefing(course, place, step))?
+            {
+                return Ok(());
+            }
+            let ending = match &step.mission {
+                Some(mission) => self.fly(step, mission)?,
+                None => self.ask(step)?,
+            };
+            if ending == Ending::Left {
+                return Ok(());
+            }
+            wants_outline = step.pass.is_some();
+        }
+    }
+
+    fn fly(&mut self, step: &Step, mission: &Arc<Mission>) -> anyhow::Result<Ending> {
+        let (recording, waker) = (self.recording(step, mission)?, self.session.waker());
+        let live = Live::new(recording, waker.clone());
+        let mut flight = Attended::new(live, step.questions.clone(), waker);
+        if flight.fly(self.session)? == Ending::Left {
+            return Ok(Ending::Left);
+        }
+        let log = flight.log_path().to_owned();
+        let verdict = step.pass.as_ref().map(|mark| Debrief::read(&log).map(|d| mark.judge(&d)));
+        let verdict = verdict.transpose()?;
+        if let Some(Verdict { passed, reason }) = verdict.clone() {
+            flight.command(Command::Judge { passed, reason });
+        }
+        drop(flight);
+        self.finish(step, verdict)?;
+        //DEBRIEF
+        Ok(Ending::Finished)
+    }
+
+    /// The step's interrupted flight, or else a new one.
+    fn recording(&mut self, step: &Step, mission: &Arc<Mission>) -> anyhow::Result<Recording> {
+        if let Some(path) = self.interrupted_log(step) {
+            let log = Log::open(path)?;
+            let setup = Setup { rulebook: log.rulebook(log.last())?, ..self.setup.clone() };
+            return Ok(Recording::reopen(&log, setup)?);
+        }
+        let mut header = Header::new(now(), &self.record.transcript().trainee);
+        header.course = Some(self.course.name.clone());
+        let sortie = Sortie::new(mission.clone(), self.setup.clone())?;
+        let recording = Recording::begin(sortie, header, Some(self.record.folder()))?;
+        let log = recording.path().file_name().unwrap_or_default().to_string_lossy().into();
+        self.record.add(Entry::Flying { step: step.name.clone(), log })?;
+        Ok(recording)
+    }
+
+    fn interrupted_log(&self, step: &Step) -> Option<PathBuf> {
+        let name = self.record.transcript().unfinished(step)?.log.as_ref()?;
+        Some(self.record.folder().join(name)).filter(|path| path.exists())
+    }
+
+    /// Puts the questions of a step that has no flight.
+    fn ask(&mut self, step: &Step) -> anyhow::Result<Ending> {
+        let so_far = self.record.transcript().unfinished(step);
+        let mut replies = so_far.map(|attempt| attempt.replies.clone()).unwrap_or_default();
+        let open = unanswered(step.questions.clone(), &replies);
+        let mut interview = Interview::new(&step.name, None, open);
+        while !interview.is_done() {
+            match self.session.run(&mut interview)? {
+                Progress::Replied(reply) => {
+                    replies.push(reply.clone());
+                    self.record.add(Entry::Replied { step: step.name.clone(), reply })?;
+                }
+                Progress::Done => {}
+                Progress::Quit => return Ok(Ending::Left),
+            }
+        }
+        self.finish(step, step.judge_replies(&replies))?;
+        Ok(Ending::Finished)
+    }
+
+    fn finish(&mut self, step: &Step, verdict: Option<Verdict>) -> anyhow::Result<()> {
+        let verdict = verdict.map(|verdict| (verdict.passed, verdict.reason));
+        Ok(self.record.add(Entry::Finished { step: step.name.clone(), date: now(), verdict })?)
+    }
+}
+
+fn now() -> chrono::DateTime<chrono::FixedOffset> {
+    chrono::Local::now().fixed_offset()
+}

@@ -1,0 +1,69 @@
+//! The courses that are embedded in the program, and finding a course by what a user calls it.
+
+use std::path::Path;
+
+use super::Course;
+use crate::input::{MIB, Problem, Source, choices};
+use crate::mission;
+
+const FILE_BYTES: u64 = 4 * MIB;
+
+/// An embedded course file.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Builtin {
+    /// The name that commands take.
+    pub name: &'static str,
+    text: &'static str,
+}
+
+/// Every built-in course, in the order that they should be taken.
+pub fn builtins() -> [Builtin; 2] {
+    [
+        Builtin { name: "tutorial", text: include_str!("builtin/tutorial.toml") },
+        Builtin { name: "basic", text: include_str!("builtin/basic.toml") },
+    ]
+}
+
+/// The built-in course of this name.
+pub fn builtin(name: &str) -> Option<Builtin> {
+    builtins().into_iter().find(|builtin| builtin.name == name)
+}
+
+impl Builtin {
+    /// The course.
+    pub fn load(&self) -> Result<Course, Problem> {
+        Course::parse(&Source::new(self.name, self.text), None)
+    }
+
+    /// The names and texts of the files of an editable copy: `course.toml`, then its missions.
+    pub fn files(&self) -> Vec<(String, String)> {
+        let (mut course, mut files) = (self.text.to_owned(), Vec::new());
+        for mission::Builtin { name, text, .. } in mission::builtins() {
+            let line = format!("mission = \"{name}\"");
+            if course.contains(&line) {
+                course = course.replace(&line, &format!("mission = \"{name}.toml\""));
+                files.push((format!("{name}.toml"), text.to_owned()));
+            }
+        }
+        files.insert(0, ("course.toml".into(), course));
+        files
+    }
+}
+
+/// Loads a course file, the `course.toml` in a folder, or else the built-in course of that name.
+pub fn load(name: impl AsRef<Path>) -> Result<Course, Problem> {
+    let name = name.as_ref();
+    let within = name.join("course.toml");
+    let path = if within.is_file() { &within } else { name };
+    let word = path.to_string_lossy();
+    if !path.is_file()
+        && let Some(builtin) = builtin(&word)
+    {
+        return builtin.load();
+    }
+    if matches!(path.try_exists(), Ok(false)) {
+        let remedy = format!("check the path, or use {}", choices(builtins().map(|b| b.name)));
+        return Err(Problem::new(word, "there is no such file or built-in course", remedy));
+    }
+    Course::parse(&Source::read(path, FILE_BYTES)?, path.parent())
+}

@@ -1,0 +1,141 @@
+//! Questions as they are put to an operator, and how an answer is scored.
+
+mod awareness;
+mod ratings;
+
+use std::ops::RangeInclusive;
+
+use itertools::Itertools;
+
+pub use awareness::freeze;
+pub use ratings::ratings;
+
+use crate::autopilot::rounded;
+use crate::sortie::Reply;
+
+/// The topic of a course's own multiple-choice questions.
+pub const QUIZ: &str = "quiz";
+
+/// One question, with all that is needed to score it.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Question {
+    /// What it measures: reports group replies by this.
+    pub topic: String,
+    /// What is asked.
+    pub text: String,
+    /// How it is answered.
+    pub form: Form,
+    /// What to say once it is answered. It is empty where feedback would spoil the measure.
+    pub explanation: String,
+}
+
+/// The ways of answering. Every answer is a number: for a choice, the option's, counted from 1.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Form {
+    /// One of a few options.
+    Choice {
+        /// The options.
+        options: Vec<String>,
+        /// The places of those that count as right: several where the truth is a close call.
+        right: Vec<usize>,
+    },
+    /// A quantity, which is right when it is near enough to the truth.
+    Estimate(Estimate),
+    /// A point on a scale, which is neither right nor wrong.
+    Rating {
+        /// What the lowest point means.
+        low: String,
+        /// What the highest point means.
+        high: String,
+        /// The lowest and highest points.
+        points: RangeInclusive<u32>,
+        /// The distance between the scale's marks.
+        step: u32,
+    },
+}
+
+/// A quantity to be estimated.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Estimate {
+    /// The unit of the answer, as it is written after a number.
+    pub unit: &'static str,
+    /// The true value.
+    pub truth: f64,
+    /// The greatest error that counts as right.
+    pub tolerance: f64,
+    /// For a direction, the value of a whole circle.
+    pub circle: Option<f64>,
+}
+
+impl Question {
+    fn new(topic: &str, text: impl Into<String>, form: Form) -> Self {
+        Self { topic: topic.into(), text: text.into(), form, explanation: String::new() }
+    }
+
+    /// The answers that can be given.
+    pub fn range(&self) -> RangeInclusive<f64> {
+        match &self.form {
+            Form::Choice { options, .. } => 1.0..=options.len() as f64,
+            Form::Estimate(estimate) => 0.0..=estimate.circle.unwrap_or(f64::MAX),
+            Form::Rating { points, .. } => f64::from(*points.start())..=f64::from(*points.end()),
+        }
+    }
+
+    /// The scored reply, unless the number is no answer to this question.
+    pub fn reply(&self, number: f64, response_s: f64) -> Option<Reply> {
+        let is_whole = number.fract() == 0.0 || matches!(self.form, Form::Estimate(_));
+        if !(is_whole && self.range().contains(&number)) {
+            return None;
+        }
+        let reply = Reply {
+            topic: self.topic.clone(),
+            question: self.text.clone(),
+            response_s: rounded(response_s, 3),
+            ..Reply::default()
+        };
+        Some(match &self.form {
+            Form::Choice { options, right } => {
+                let chosen = number as usize - 1;
+                Reply {
+                    answer: options.get(chosen)?.clone(),
+                    truth: Some(right.iter().filter_map(|&place| options.get(place)).join(" or ")),
+                    correct: Some(right.contains(&chosen)),
+                    ..reply
+                }
+            }
+            Form::Estimate(estimate) => Reply {
+                answer: format!("{number} {}", estimate.unit),
+                truth: Some(estimate.truth_words()),
+                correct: Some(estimate.error(number) <= estimate.tolerance),
+                ..reply
+            },
+            Form::Rating { points, .. } => Reply {
+                answer: format!("{number} of {}", points.end()),
+                value: Some(number),
+                ..reply
+            },
+        })
+    }
+}
+
+impl Estimate {
+    fn error(&self, answer: f64) -> f64 {
+        let error = (answer - self.truth).abs();
+        self.circle.map_or(error, |circle| error.min(circle - error))
+    }
+
+    fn truth_words(&self) -> String {
+        format!("{} {}", rounded(self.truth, (self.truth < 10.0).into()), self.unit)
+    }
+}
+
+/// Of the questions that follow a flight, those that its replies so far leave open.
+pub fn unanswered(mut questions: Vec<Question>, replies: &[Reply]) -> Vec<Question> {
+    for reply in replies {
+        let is_its = |asked: &Question| asked.topic == reply.topic && asked.text == reply.question;
+        if let Some(place) = questions.iter().position(is_its) {
+            questions.remove(place);
+        }
+    }
+    questions
+}

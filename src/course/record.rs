@@ -1,0 +1,174 @@
+//! A trainee's record on disk: JSON Lines that are only ever added to, beside their logs.
+
+use std::fs::{File, OpenOptions, TryLockError};
+use std::io::{self, Read, Write};
+use std::path::{Path, PathBuf};
+
+use itertools::Itertools;
+use serde::{Deserialize, Serialize};
+use sha2::{Digest, Sha256};
+
+use super::{Course, Entry, Transcript};
+use crate::input::{MIB, Problem, plain};
+use crate::log::{Group, create_private, create_private_folder};
+
+/// The version of the format that this release writes, and the newest that it reads.
+const FORMAT: u32 = 1;
+const EXTENSION: &str = "record";
+const FILE_BYTES: u64 = 64 * MIB;
+
+/// A record's first line.
+#[derive(Serialize, Deserialize)]
+struct Heading {
+    format: u32,
+    course: String,
+    trainee: String,
+}
+
+/// An open record. While it is, nobody else can take this course under this name.
+pub struct Record {
+    path: PathBuf,
+    file: File,
+    /// The length of its whole lines. Anything beyond is what a failed write left.
+    length: u64,
+    transcript: Transcript,
+}
+
+impl Record {
+    /// Opens a trainee's record in a folder, and makes either if it is not there.
+    pub fn open(folder: &Path, course: &Course, trainee: &str) -> Result<Self, Problem> {
+        let trainee = tidy(trainee);
+        let path = folder.join(format!("{}-{}.{EXTENSION}", slug(&course.name), slug(&trainee)));
+        let file = create_private_folder(folder).and_then(|()| open_own(&path));
+        let mut file = file.map_err(|error| unusable(&path, &error))?;
+        if let Err(TryLockError::WouldBlock) = file.try_lock() {
+            let cause = format!("{trainee} is taking this course in another terminal");
+            return Err(Problem::new(path.to_string_lossy(), cause, "quit that one first"));
+        }
+        let (length, transcript) = read(&mut file, &path)?;
+        let is_new = transcript.is_none();
+        let transcript = transcript.unwrap_or_else(|| Transcript::new(&trainee));
+        let mut record = Self { path, file, length, transcript };
+        if is_new {
+            record.append(&Heading { format: FORMAT, course: course.name.clone(), trainee })?;
+        }
+        Ok(record)
+    }
+
+    /// What it holds.
+    pub fn transcript(&self) -> &Transcript {
+        &self.transcript
+    }
+
+    /// The folder that holds it and its logs.
+    pub fn folder(&self) -> &Path {
+        self.path.parent().unwrap_or(Path::new("."))
+    }
+
+    /// Adds an entry, which is on the disk when this returns.
+    pub fn add(&mut self, entry: Entry) -> Result<(), Problem> {
+        self.append(&entry)?;
+        self.transcript.apply(entry);
+        Ok(())
+    }
+
+    fn append(&mut self, value: &impl Serialize) -> Result<(), Problem> {
+        let mut write = || {
+            let line = serde_json::to_string(value)? + "\n";
+            self.file.set_len(self.length)?;
+            self.file.write_all(line.as_bytes())?;
+            self.length += line.len() as u64;
+            self.file.sync_data()
+        };
+        write().map_err(|error| unusable(&self.path, &error))
+    }
+}
+
+/// The transcript in each of a course's records in a folder, in order of name.
+pub fn transcripts(
+    folder: &Path,
+    course: &Course,
+) -> Result<Vec<Result<Transcript, Problem>>, Problem> {
+    let entries = folder.read_dir().and_then(|entries| entries.collect::<io::Result<Vec<_>>>());
+    let entries = match entries {
+        Err(error) if error.kind() == io::ErrorKind::NotFound => Vec::new(),
+        entries => entries.map_err(|error| unusable(folder, &error))?,
+    };
+    let prefix = format!("{}-", slug(&course.name));
+    let is_wanted = |path: &PathBuf| {
+        path.extension().is_some_and(|ending| ending == EXTENSION)
+            && path.file_name().is_some_and(|name| name.to_string_lossy().starts_with(&prefix))
+            && path.is_file()
+    };
+    let transcript = |path: PathBuf| {
+        let mut file = File::open(&path).map_err(|error| unusable(&path, &error))?;
+        Ok(read(&mut file, &path)?.1)
+    };
+    let paths = entries.into_iter().map(|entry| entry.path()).filter(is_wanted).sorted();
+    Ok(paths.filter_map(|path| transcript(path).transpose()).collect())
+}
+
+/// Whether two ways of typing a name stand for one trainee: case and spacing do not count.
+pub fn is_same_name(one: &str, other: &str) -> bool {
+    tidy(one).to_lowercase() == tidy(other).to_lowercase()
+}
+
+fn tidy(name: &str) -> String {
+    plain(name).split_whitespace().join(" ")
+}
+
+/// Any name as part of a file's name: a few readable letters, and a digest that keeps names apart
+/// unless they differ only in case.
+fn slug(name: &str) -> String {
+    let letters = deunicode::deunicode(name).to_ascii_lowercase();
+    let words = letters.split(|c: char| !c.is_ascii_alphanumeric()).filter(|w| !w.is_empty());
+    let readable: String = words.flat_map(|word| word.chars().chain(['-'])).take(30).collect();
+    let digest = Sha256::digest(name.to_lowercase());
+    format!("{readable}{:02x}", digest.iter().take(4).format(""))
+}
+
+fn open_own(path: &Path) -> io::Result<File> {
+    match create_private(path, Group::Reads) {
+        Err(error) if error.kind() != io::ErrorKind::AlreadyExists => return Err(error),
+        _ => {}
+    }
+    // In a shared folder, someone else could have left a link to another of the trainee's files.
+    if !path.symlink_metadata()?.is_file() {
+        return Err(io::Error::other("it is not a plain file"));
+    }
+    OpenOptions::new().read(true).append(true).open(path)
+}
+
+/// The length of a record's whole lines, and its transcript unless it has no line yet.
+fn read(file: &mut File, path: &Path) -> Result<(u64, Option<Transcript>), Problem> {
+    let mut bytes = Vec::new();
+    file.take(FILE_BYTES).read_to_end(&mut bytes).map_err(|error| unusable(path, &error))?;
+    let problem = |line, cause: &str, remedy| Problem {
+        line: Some(line),
+        ..Problem::new(path.to_string_lossy(), cause, remedy)
+    };
+    let damaged = |line| {
+        problem(line, "the record is damaged", "mend this line, or move the file to begin again")
+    };
+    if bytes.len() as u64 == FILE_BYTES {
+        return Err(damaged(1));
+    }
+    bytes.truncate(memchr::memrchr(b'\n', &bytes).map_or(0, |end| end + 1));
+    let mut lines = bytes.split_inclusive(|&byte| byte == b'\n');
+    let Some(first) = lines.next() else { return Ok((0, None)) };
+    let heading: Heading = serde_json::from_slice(first).map_err(|_| damaged(1))?;
+    if heading.format > FORMAT {
+        return Err(problem(1, "the record is in a newer format", "open it with a newer Wilco"));
+    }
+    let mut transcript = Transcript::new(plain(&heading.trainee));
+    for (number, line) in (2..).zip(lines) {
+        transcript.apply(serde_json::from_slice(line).map_err(|_| damaged(number))?);
+    }
+    Ok((bytes.len() as u64, Some(transcript)))
+}
+
+fn unusable(path: &Path, error: &io::Error) -> Problem {
+    let remedy =
+        "check its permissions and free space; a record belongs to the account that began it";
+    Problem::new(path.to_string_lossy(), format!("cannot use the record: {error}"), remedy)
+}

@@ -1,0 +1,75 @@
+//! Events as an instructor types them: on one line, in the words of a mission's `[[event]]`.
+
+use crate::autopilot::rounded;
+use crate::input::{Problem, Source};
+use crate::mission::{Action, Mode};
+use crate::sortie::Picture;
+use crate::world::{Point, Turn};
+
+/// Parses an event for a flight as it is now. Commas may stand for line breaks between its keys.
+pub fn parse_event(text: &str, picture: &Picture) -> Result<Action, Problem> {
+    const NAME: &str = "the event";
+    let inline = Source::new(NAME, format!("event = {{ {text} }}"));
+    let keys = inline.parse_toml::<toml::Table>().ok().and_then(|mut table| table.remove("event"));
+    let text = keys.and_then(|keys| toml::to_string(&keys).ok()).unwrap_or_else(|| text.into());
+    let action = picture.mission.parse_action(&Source::new(NAME, text), picture.truth.threats());
+    // The line of a text that the instructor never saw would only mislead.
+    action.map_err(|problem| Problem { line: None, ..problem })
+}
+
+/// Every kind of event, each with a line to start from that suits this moment of the flight.
+pub fn suggested_events(picture: &Picture) -> Vec<(&'static str, String)> {
+    let (aircraft, pose) = (picture.mission.aircraft, picture.pose());
+    let step_km = aircraft.step_km();
+    let km = |km: f64| rounded(km, (1.0 - step_km.log10().floor()).max(0.0) as i32);
+    let at = |point: Point| format!("position_km = [{}, {}]", km(point.x), km(point.y));
+    let ahead = |steps: f64| pose.position + pose.heading.direction() * step_km * steps;
+    let quoted = |text: &str| toml::Value::from(text).to_string();
+    let lasting = |steps: f64| format!("for_s = {}", rounded(aircraft.step_s * steps, 2));
+
+    let (threats, believed) = (picture.truth.threats(), picture.perceived.threats());
+    let stem = threats.last().map_or("Threat", |threat| &threat.name);
+    let stem = stem.trim_end_matches(|c: char| c.is_ascii_digit()).trim_end();
+    let is_free = |name: &String| threats.iter().chain(believed).all(|old| old.name != *name);
+    let name =
+        (threats.len() + 1..).map(|n| format!("{stem} {n}")).find(is_free).unwrap_or_default();
+    let new = format!(
+        "{{ name = {}, {}, radius_km = {} }}",
+        quoted(&name),
+        at(ahead(3.2)),
+        km(step_km * 1.3)
+    );
+
+    let mut events = vec![("a threat appears", format!("appear = {new}"))];
+    if let Some((_, threat)) = picture.truth.nearest_threat(ahead(2.0)) {
+        let (name, across) = (quoted(&threat.name), pose.heading + Turn::from_degrees(90.0));
+        let aside = at(threat.centre + across.direction() * threat.radius_km * 1.4);
+        let (over_s, larger) = (aircraft.step_s * 3.0, km(threat.radius_km * 1.5));
+        events.extend([
+            ("a threat vanishes", format!("vanish = {name}")),
+            ("a threat moves", format!("move = {{ threat = {name}, {aside}, over_s = {over_s} }}")),
+            (
+                "a threat changes size",
+                format!("resize = {{ threat = {name}, radius_km = {larger} }}"),
+            ),
+            ("fault: missed", format!("missed = {name}, {}", lasting(6.0))),
+            (
+                "fault: misplaced",
+                format!("misplaced = {{ threat = {name}, {aside} }}, {}", lasting(6.0)),
+            ),
+        ]);
+    }
+    let other = if picture.mode == Mode::Consent { Mode::Exception } else { Mode::Consent };
+    let abeam = (pose.heading + Turn::from_degrees(60.0)).direction() * step_km * 6.0;
+    events.extend([
+        ("fault: phantom", format!("phantom = {new}, {}", lasting(6.0))),
+        ("sensor noise", format!("noise_km = {}, {}", km(step_km * 0.2), lasting(4.0))),
+        ("lost link", format!("lost_link = true, {}", lasting(2.0))),
+        ("new target", format!("target = {{ {} }}", at(pose.position + abeam))),
+        ("change of mode", format!("mode = \"{other}\"")),
+        ("time to answer", format!("window_s = {}", (picture.window_s / 2.0).ceil())),
+        ("message", "message = \"Check your heading\"".into()),
+        ("questions", "freeze = [\"heading\", \"nearest_threat\", \"hold_enters_threat\"]".into()),
+    ]);
+    events
+}

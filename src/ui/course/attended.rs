@@ -1,0 +1,149 @@
+//! The live console with all that training adds to it: freezes for questions, the questions that
+//! follow the flight, and an instructor at another terminal.
+
+use std::path::Path;
+use std::time::{Duration, Instant};
+
+use ratatui::buffer::Buffer;
+use ratatui::layout::Rect;
+
+use super::{Interview, Progress};
+use crate::course::questions::{freeze, ratings, unanswered};
+use crate::course::{Inbox, Question};
+use crate::sortie::{Command, Picture};
+use crate::ui::live::Live;
+use crate::ui::{Input, Screen, Session, Stop, Theme, Waker, Watch};
+
+/// How often the inbox is looked at when nothing else would wake the screen for it. A network
+/// mount reports no changes, and a frozen flight has no frames.
+const POLL: Duration = Duration::from_secs(1);
+
+const FROZEN: &str = "The flight is frozen, and the screen hidden. Answer from memory; if you are \
+                      unsure, guess. The flight goes on as soon as you finish.";
+const LANDED: &str = "The flight is over. The debrief comes after these questions.";
+
+/// How an attended flight closed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Ending {
+    /// It is over, and its questions are answered.
+    Finished,
+    /// The operator stopped before that.
+    Left,
+}
+
+/// A flight, as a screen.
+pub struct Attended {
+    live: Live,
+    /// What is asked after the mission's own questionnaires.
+    afterwards: Vec<Question>,
+    interview: Option<Interview>,
+    inbox: Inbox,
+    watch: Option<Watch>,
+    looked: Option<Instant>,
+}
+
+impl Attended {
+    /// Attends on a console. `afterwards` is asked when the flight is over.
+    pub fn new(live: Live, afterwards: Vec<Question>, waker: Waker) -> Self {
+        let inbox = Inbox::of(live.log_path());
+        let watch = Watch::new([inbox.path()], waker).ok();
+        Self { live, afterwards, interview: None, inbox, watch, looked: None }
+    }
+
+    /// The flight as it is now.
+    pub fn picture(&self) -> &Picture {
+        self.live.picture()
+    }
+
+    /// Where its log is.
+    pub fn log_path(&self) -> &Path {
+        self.live.log_path()
+    }
+
+    /// Takes a command from outside the console, such as a verdict.
+    pub fn command(&mut self, command: Command) {
+        self.live.command(command, Instant::now());
+    }
+
+    /// Runs until it closes. A [`Stop`] ends the flight as interrupted.
+    pub fn fly(&mut self, session: &mut Session) -> Result<Ending, Stop> {
+        session.run(self).inspect_err(|_| self.command(Command::Interrupt))
+    }
+
+    /// Opens whatever questions are due, and says how the screen closes if it does.
+    fn attend(&mut self, now: Instant) -> Option<Ending> {
+        self.interview.take_if(|interview| interview.is_done());
+        let picture = self.live.picture();
+        match picture.outcome {
+            Some(outcome) if outcome.can_resume() => return Some(Ending::Left),
+            _ if self.interview.is_some() => {}
+            Some(_) => {
+                let mut questions = ratings(&picture.mission.questionnaires);
+                questions.extend(self.afterwards.iter().cloned());
+                let open = unanswered(questions, &picture.replies);
+                if open.is_empty() {
+                    return Some(Ending::Finished);
+                }
+                self.interview = Some(Interview::new("After the flight", Some(LANDED), open));
+            }
+            None if picture.questions.is_empty() || !picture.started => {}
+            None => {
+                let open: Vec<_> =
+                    freeze(picture).into_iter().skip(picture.questions_answered).collect();
+                match open.is_empty() {
+                    true => self.live.command(Command::QuestionsDone, now),
+                    false => self.interview = Some(Interview::new("Freeze", Some(FROZEN), open)),
+                }
+            }
+        }
+        None
+    }
+}
+
+impl Screen for Attended {
+    type Outcome = Ending;
+
+    fn update(&mut self, input: Input, now: Instant) -> Option<Ending> {
+        match (&mut self.interview, input) {
+            (Some(interview), input @ (Input::Key(_) | Input::Paste(_))) => {
+                match interview.update(input, now) {
+                    Some(Progress::Replied(reply)) => self.live.command(Command::Reply(reply), now),
+                    Some(Progress::Quit) => {
+                        self.live.command(Command::Quit, now);
+                        return Some(Ending::Left);
+                    }
+                    Some(Progress::Done) | None => {}
+                }
+            }
+            (_, input) => drop(self.live.update(input, now)),
+        }
+        self.looked = Some(now);
+        if let Some(command) = self.inbox.take(self.live.picture()) {
+            self.live.command(command, now);
+        }
+        self.attend(now)
+    }
+
+    fn draw(&self, area: Rect, buffer: &mut Buffer, theme: &Theme) {
+        match &self.interview {
+            Some(interview) => interview.draw(area, buffer, theme),
+            None => self.live.draw(area, buffer, theme),
+        }
+    }
+
+    fn wake_at(&self) -> Option<Instant> {
+        let must_poll = self.watch.is_none() || self.picture().frozen;
+        self.live.wake_at().or(self.looked.filter(|_| must_poll).map(|looked| looked + POLL))
+    }
+
+    fn shown(&mut self, now: Instant) {
+        match &mut self.interview {
+            Some(interview) => interview.shown(now),
+            None => self.live.shown(now),
+        }
+    }
+
+    fn distrusts_bursts(&self) -> bool {
+        self.live.distrusts_bursts()
+    }
+}

@@ -1,0 +1,277 @@
+//! Putting questions one at a time, on an otherwise blank screen.
+
+use std::time::Instant;
+
+use ratatui::buffer::Buffer;
+use ratatui::layout::Rect;
+use ratatui::style::Style;
+use ratatui::text::{Line, Span};
+
+use super::sheet::{Quit, Sheet};
+use crate::course::{Form, Question};
+use crate::input::count;
+use crate::sortie::Reply;
+use crate::ui::widgets::{hang, wrap};
+use crate::ui::{Binding, Input, Key, KeyTable, Screen, Theme};
+
+#[derive(Clone, Copy, PartialEq)]
+enum Action {
+    Move(i8),
+    Slide(i8),
+    Type(char),
+    Erase,
+    Enter,
+}
+
+const fn typing(c: char) -> (Key, Action) {
+    (Key::Char(c), Action::Type(c))
+}
+
+#[rustfmt::skip]
+const DIGITS: [(Key, Action); 10] = [
+    typing('0'), typing('1'), typing('2'), typing('3'), typing('4'),
+    typing('5'), typing('6'), typing('7'), typing('8'), typing('9'),
+];
+
+const KEYS: KeyTable<Action> = KeyTable {
+    title: "Answering",
+    rows: &[
+        Binding::new(
+            &[(Key::Up, Action::Move(-1)), (Key::Down, Action::Move(1))],
+            "choose",
+            "choose an option",
+        ),
+        Binding::new(
+            &[(Key::Left, Action::Slide(-1)), (Key::Right, Action::Slide(1))],
+            "choose",
+            "move along a scale",
+        ),
+        Binding::new(&DIGITS, "type", "type a number"),
+        Binding::new(&[typing('.'), (Key::Char(','), Action::Type('.'))], "", ""),
+        Binding::new(&[(Key::Backspace, Action::Erase)], "", "erase a digit"),
+        Binding::new(&[(Key::Enter, Action::Enter)], "go on", "give the answer, or go on"),
+    ],
+};
+
+/// The most characters in a typed number.
+const LONGEST: usize = 8;
+
+/// What a key brought about.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Progress {
+    /// A question was answered.
+    Replied(Reply),
+    /// There is nothing more to ask or to explain.
+    Done,
+    /// The operator wants to stop here.
+    Quit,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+enum Stage {
+    /// A page before the first question, which takes any keys that were meant for the flight.
+    Opening(&'static str),
+    /// A question, with when it was first shown and whether the last answer was no answer.
+    Asking {
+        since: Option<Instant>,
+        refused: bool,
+    },
+    Explaining(Reply),
+}
+
+/// Some questions, and how far the operator has got with them. Nothing is chosen beforehand, so no
+/// answer is suggested and a stray Enter gives none.
+#[derive(Clone, Debug)]
+pub struct Interview {
+    title: String,
+    questions: Vec<Question>,
+    place: usize,
+    stage: Stage,
+    typed: String,
+    sheet: Sheet,
+}
+
+impl Interview {
+    const ASKING: Stage = Stage::Asking { since: None, refused: false };
+
+    /// Questions under a title, after any opening words on why they are asked.
+    pub fn new(
+        title: impl Into<String>,
+        opening: Option<&'static str>,
+        questions: Vec<Question>,
+    ) -> Self {
+        let (title, stage) = (title.into(), opening.map_or(Self::ASKING, Stage::Opening));
+        Self { title, questions, place: 0, stage, typed: String::new(), sheet: Sheet::default() }
+    }
+
+    /// Whether there is nothing more to ask or to explain.
+    pub fn is_done(&self) -> bool {
+        self.place >= self.questions.len()
+    }
+
+    fn key(&mut self, key: Key, now: Instant) -> Option<Progress> {
+        let action = KEYS.action(key).filter(|&action| self.is_useful(action));
+        let action = match self.sheet.key(key, action, || KEYS.help())? {
+            Ok(action) => action,
+            Err(Quit) => return Some(Progress::Quit),
+        };
+        let question = self.questions.get(self.place)?;
+        let Stage::Asking { since, refused } = &mut self.stage else {
+            self.place += usize::from(matches!(self.stage, Stage::Explaining(_)));
+            self.ask();
+            return None;
+        };
+        *refused = false;
+        match action {
+            Action::Move(by) | Action::Slide(by) => self.typed = moved(question, &self.typed, by),
+            Action::Type(c) if matches!(question.form, Form::Choice { .. }) => {
+                self.typed = c.into()
+            }
+            Action::Type(c) if self.typed.len() < LONGEST => self.typed.push(c),
+            Action::Type(_) => {}
+            Action::Erase => drop(self.typed.pop()),
+            Action::Enter => {
+                let response_s = now.saturating_duration_since(since.unwrap_or(now)).as_secs_f64();
+                let reply = self.typed.parse().ok().and_then(|n| question.reply(n, response_s));
+                let Some(reply) = reply else {
+                    (*refused, self.typed) = (true, String::new());
+                    return None;
+                };
+                if question.explanation.is_empty() {
+                    self.place += 1;
+                    self.ask();
+                } else {
+                    self.stage = Stage::Explaining(reply.clone());
+                }
+                return Some(Progress::Replied(reply));
+            }
+        }
+        None
+    }
+
+    fn ask(&mut self) {
+        self.stage = Self::ASKING;
+        (self.typed, self.sheet) = Default::default();
+    }
+
+    fn is_useful(&self, action: Action) -> bool {
+        let form = self.questions.get(self.place).map(|question| &question.form);
+        match action {
+            Action::Enter => true,
+            _ if !matches!(self.stage, Stage::Asking { .. }) => false,
+            Action::Move(_) => matches!(form, Some(Form::Choice { .. })),
+            Action::Slide(_) => matches!(form, Some(Form::Rating { .. })),
+            Action::Type(_) | Action::Erase => true,
+        }
+    }
+
+    fn answer_lines(&self, question: &Question, width: u16, theme: &Theme) -> Vec<Line<'static>> {
+        let number = self.typed.parse::<f64>().ok();
+        let entry = |after: String| {
+            let typed = Span::styled(self.typed.clone(), theme.own);
+            Line::from(vec!["> ".into(), typed, Span::styled("_", theme.own), after.into()])
+        };
+        match &question.form {
+            Form::Choice { options, .. } => (1..)
+                .zip(options)
+                .flat_map(|(place, option): (u8, _)| {
+                    let (mark, style) = match number == Some(place.into()) {
+                        true => ('>', theme.selected),
+                        false => (' ', Style::new()),
+                    };
+                    hang(Span::styled(format!("{mark} {place}  "), theme.key), option, width, style)
+                })
+                .collect(),
+            Form::Estimate(estimate) => vec![entry(format!(" {}", estimate.unit))],
+            Form::Rating { low, high, points, step } => {
+                let (first, last) = (*points.start(), *points.end());
+                let gaps = ((last - first) / step).max(1) as usize;
+                let cells = usize::from(width).saturating_sub(1).max(1);
+                let cells = if gaps <= cells { cells / gaps * gaps } else { cells };
+                let cell = |share: f64| (share * cells as f64).round() as usize;
+                let chosen = number.filter(|number| question.range().contains(number));
+                let chosen = chosen.map(|n| cell((n - f64::from(first)) / f64::from(last - first)));
+                let ruler = (0..=cells).map(|at| match at {
+                    _ if Some(at) == chosen => Span::styled("█", theme.own),
+                    _ if gaps <= cells && at % (cells / gaps) == 0 => Span::raw("┼"),
+                    _ => Span::styled("─", theme.faint),
+                });
+                let (low, high) = (format!("{first} {low}"), format!("{high} {last}"));
+                let used = Line::raw(&low).width() + Line::raw(&high).width();
+                let ends =
+                    format!("{low}{}{high}", " ".repeat((cells + 1).saturating_sub(used).max(3)));
+                let mut lines = vec![ruler.collect()];
+                lines.extend(wrap(&ends, width, Style::new()));
+                lines.extend([Line::default(), entry(format!(" of {last}"))]);
+                lines
+            }
+        }
+    }
+}
+
+/// It closes on each reply, to have it saved, and goes on from there when it is run again.
+impl Screen for Interview {
+    type Outcome = Progress;
+
+    fn update(&mut self, input: Input, now: Instant) -> Option<Progress> {
+        let progress = match input {
+            Input::Key(key) => self.key(key, now),
+            _ => None,
+        };
+        progress.or(self.is_done().then_some(Progress::Done))
+    }
+
+    fn shown(&mut self, now: Instant) {
+        if let Stage::Asking { since, .. } = &mut self.stage {
+            since.get_or_insert(now);
+        }
+    }
+
+    fn draw(&self, area: Rect, buffer: &mut Buffer, theme: &Theme) {
+        let Some(question) = self.questions.get(self.place) else { return };
+        let (width, total) = (Sheet::text_width(area), self.questions.len());
+        let mut tag = format!("{} of {total}", self.place + 1);
+        let mut lines = wrap(&question.text, width, theme.strong);
+        lines.push(Line::default());
+        match &self.stage {
+            Stage::Opening(words) => {
+                (tag, lines) = (count(total, "question"), wrap(words, width, Style::new()));
+            }
+            Stage::Asking { refused, .. } => {
+                lines.extend(self.answer_lines(question, width, theme));
+                if *refused {
+                    lines.extend([Line::default(), Line::styled(wanted(question), theme.caution)]);
+                }
+            }
+            Stage::Explaining(reply) => {
+                let truth = reply.truth.as_deref().unwrap_or_default();
+                lines.extend(match reply.correct {
+                    Some(true) => wrap(&format!("Right: {truth}"), width, theme.good),
+                    _ => wrap(&format!("No. The answer is: {truth}"), width, theme.strong),
+                });
+                lines.extend(wrap(&format!("\n{}", question.explanation), width, Style::new()));
+            }
+        }
+        let hints = KEYS.hints(|action| self.is_useful(action));
+        self.sheet.draw((&self.title, &tag), lines, hints, area, buffer, theme);
+    }
+}
+
+/// The answer after an arrow key. The first press lands on the first option, or mid-scale.
+fn moved(question: &Question, typed: &str, by: i8) -> String {
+    let (first, last) = question.range().into_inner();
+    let (start, step) = match question.form {
+        Form::Rating { step, .. } => (first.midpoint(last).round(), f64::from(step)),
+        _ => (first, 1.0),
+    };
+    let next = typed.parse().map_or(start, |now: f64| now.round() + step * f64::from(by));
+    next.clamp(first, last).to_string()
+}
+
+fn wanted(question: &Question) -> String {
+    match (&question.form, question.range().into_inner()) {
+        (Form::Choice { .. }, _) => "Choose an option first.".into(),
+        (_, (_, f64::MAX)) => "Type a number first: your best guess will do.".into(),
+        (_, (first, last)) => format!("Give a number from {first} to {last} first."),
+    }
+}
