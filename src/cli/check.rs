@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf};
 use std::slice;
 
 use crate::autopilot::{Autopilot, Jet, Traces};
-use crate::debrief::habits::Habits;
 use crate::course::Course;
+use crate::debrief::habits::Habits;
 use crate::input::{Flaw, Kind, Problem, Source, Table, Within, count, plain};
 use crate::log::Log;
 use crate::mission::{self, Airframe, Mission, Opened, Overrides};

@@ -1,7 +1,7 @@
 //! `wilco instruct`.
 
 use std::io::{self, Write};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::thread;
 use std::time::{Duration, Instant};
 
@@ -11,8 +11,9 @@ use itertools::Itertools;
 use super::run::shell_word;
 use crate::course::{Instruction, Sent, flights_in_progress, parse_event};
 use crate::input::count;
-use crate::log::{Listing, Log, default_folder, user_name};
-use crate::ui::Session;
+use crate::log::{Listing, Log, create_private_folder, default_folder, user_name};
+use crate::ui::instruct::{Desk, Roster};
+use crate::ui::{Session, Theme};
 
 /// How often the log is looked at for a receipt.
 const POLL: Duration = Duration::from_millis(20);
@@ -56,6 +57,10 @@ pub struct Args {
 
 pub fn run(args: Args) -> anyhow::Result<()> {
     let place = args.log.clone().map_or_else(default_folder, Ok)?;
+    if args.log.is_none() {
+        // The instructor may be ready before the first flight ever.
+        create_private_folder(&place)?;
+    }
     let flights = flights_in_progress(&place, args.trainee.as_deref())?;
     let is_one_shot =
         args.freeze || args.unfreeze || args.note.is_some() || !args.inject.is_empty();
@@ -70,7 +75,7 @@ pub fn run(args: Args) -> anyhow::Result<()> {
             Session::is_possible(),
             "following a flight needs a terminal\n  help: --inject, --freeze and --note need none"
         );
-        //FOLLOW
+        return args.follow(&place);
     }
     if let [flight] = &flights[..] {
         return args.instruct(flight);
@@ -100,6 +105,21 @@ pub fn run(args: Args) -> anyhow::Result<()> {
 }
 
 impl Args {
+    fn follow(&self, place: &Path) -> anyhow::Result<()> {
+        let mut session = Session::open(Theme::detect(self.ascii))?;
+        let desk = |session: &mut Session, log: &Path| -> anyhow::Result<()> {
+            Ok(session.run(&mut Desk::open(log, user_name(), session.waker())?)?)
+        };
+        if !place.is_dir() {
+            return desk(&mut session, place);
+        }
+        let mut roster = Roster::new(place, self.trainee.as_deref());
+        while let Some(log) = session.run(&mut roster)? {
+            desk(&mut session, &log)?;
+        }
+        Ok(())
+    }
+
     /// Does what the flags say, each thing once the last is in the log.
     fn instruct(&self, flight: &Listing) -> anyhow::Result<()> {
         let log = &mut Log::open(&flight.path)?;

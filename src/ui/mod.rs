@@ -6,6 +6,7 @@
 
 pub mod cockpit;
 pub mod course;
+pub mod instruct;
 mod keys;
 pub mod live;
 pub mod map;

@@ -9,9 +9,9 @@ use crate::debrief::{Debrief, Verdict};
 use crate::log::{Header, Log, Recording};
 use crate::mission::Mission;
 use crate::sortie::{Command, Setup, Sortie};
-use crate::ui::Session;
 use crate::ui::course::{Attended, Ending, Interview, Page, Progress};
 use crate::ui::live::Live;
+use crate::ui::{Session, review};
 
 /// One trainee at one terminal.
 pub struct Sitting<'a> {
@@ -67,8 +67,7 @@ impl Sitting<'_> {
         }
         drop(flight);
         self.finish(step, verdict)?;
-        //DEBRIEF
-        Ok(Ending::Finished)
+        Ok(if review::debrief(self.session, &log)? { Ending::Finished } else { Ending::Left })
     }
 
     /// The step's interrupted flight, or else a new one.

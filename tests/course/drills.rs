@@ -1,0 +1,114 @@
+//! The built-in and generated drills tell a careful operator from one who only presses `y`.
+
+use std::sync::Arc;
+
+use itertools::iproduct;
+use wilco::course::{self, Difficulty, generate};
+use wilco::debrief::{Debrief, PassMark};
+use wilco::mission::{self, Action, Mission, Mode};
+use wilco::pilot::Rulebook;
+use wilco::sortie::{Event, Outcome, Simulated, idle_faults};
+
+use crate::{json, sortie, wilco};
+
+fn fly(mission: &Mission, mut operator: Simulated) -> Debrief {
+    let mut sortie = sortie(Arc::new(mission.clone()));
+    sortie.fly_out(&mut operator);
+    Debrief::of(&sortie.take_records()).unwrap()
+}
+
+/// The steps of a built-in course that an operator fails, were every question answered rightly.
+fn failures(name: &str, operator: Simulated, mode: Option<Mode>) -> Vec<String> {
+    let failure = |step: &course::Step| {
+        let mark = PassMark { min_awareness: None, ..step.pass.clone()? };
+        let mission =
+            step.mission.as_ref()?.edited(|draft| draft.mode = mode.unwrap_or(draft.mode));
+        let verdict = mark.judge(&fly(&mission.unwrap(), operator));
+        (!verdict.passed).then(|| format!("{}: {}", step.name, verdict.reason))
+    };
+    course::load(name).unwrap().steps.iter().filter_map(failure).collect()
+}
+
+#[test]
+fn faulty_sensor_misleads_accept_and_not_ideal() {
+    let home = tempfile::tempdir().unwrap();
+    let [accept, ideal] = ["accept", "ideal"].map(|operator| {
+        let log = format!("{operator}.jsonl");
+        let fly = ["fly", "faulty-sensor", "--mode", "consent", "--json", "--operator", operator];
+        let cost = json(&[&fly[..], &["--log", &log]].concat(), home.path())["cost"].as_f64();
+        let report = json(&["report", &log, "--json"], home.path());
+        (["hits", "misses", "false_alarms"].map(|key| report[key].as_u64().unwrap()), cost.unwrap())
+    });
+    assert!(matches!(accept.0, [0, (1..), 0]), "{accept:?}");
+    assert!(matches!(ideal.0, [(1..), 0, 0]), "{ideal:?}");
+    assert!(ideal.1 < accept.1 / 2.0, "{ideal:?} {accept:?}");
+}
+
+#[test]
+fn silence_in_faulty_sensor_keeps_the_first_heading() {
+    let mission = Arc::new(mission::load("faulty-sensor").unwrap());
+    let mut sortie = sortie(mission.clone());
+    sortie.fly_out(&mut Simulated::Silent);
+    let mut legs = 0;
+    for record in sortie.take_records() {
+        if let Event::Leg(leg) = record.event {
+            assert!((leg.aim() - mission.start.heading).abs() <= mission.tolerance);
+            legs += 1;
+        }
+    }
+    assert!(legs >= 60);
+}
+
+#[test]
+fn the_ideal_operator_passes_both_courses() {
+    for name in ["tutorial", "basic"] {
+        assert_eq!(failures(name, Simulated::Ideal, None), [""; 0]);
+    }
+}
+
+#[test]
+fn no_fixed_habit_passes_the_graded_course() {
+    let pressing_y = failures("basic", Simulated::Accept, None);
+    assert_eq!(pressing_y.len(), 5, "every drill with a fault fails: {pressing_y:?}");
+    assert_eq!(failures("basic", Simulated::Accept, Some(Mode::Auto)).len(), 5);
+    assert_eq!(failures("basic", Simulated::Reject, None).len(), 6);
+    assert_eq!(failures("basic", Simulated::Silent, None).len(), 6);
+}
+
+#[test]
+fn the_graded_course_covers_both_modes_and_every_fault_matters() {
+    let basic = course::load("basic").unwrap();
+    for mode in [Mode::Consent, Mode::Exception] {
+        assert!(basic.missions().filter(|mission| mission.mode == mode).count() >= 2);
+    }
+    for mission in basic.missions().chain(course::load("tutorial").unwrap().missions()) {
+        let idle = idle_faults(mission, Rulebook::builtin().unwrap()).unwrap();
+        assert!(idle.is_empty(), "{}: {idle:?}", mission.name);
+    }
+}
+
+#[test]
+fn a_generated_drill_has_its_faults_and_each_misleads() {
+    let levels = [(Difficulty::Easy, 1), (Difficulty::Medium, 2), (Difficulty::Hard, 3)];
+    for ((difficulty, faults), seed) in iproduct!(levels, 0..4) {
+        let mode = [Mode::Consent, Mode::Exception][seed as usize % 2];
+        let drill = generate(difficulty, mode, seed, &Rulebook::builtin().unwrap()).unwrap();
+        // What the trainee flies is the file.
+        let drill = crate::mission(&drill.to_toml());
+        let scripted = drill.script.iter().filter(|cue| matches!(cue.action, Action::Fault { .. }));
+        assert_eq!(scripted.count(), faults);
+        let (accept, ideal) = (fly(&drill, Simulated::Accept), fly(&drill, Simulated::Ideal));
+        assert!(accept.detection().misses >= faults && ideal.detection().hits >= faults);
+        assert_eq!((ideal.outcome, ideal.detection().misses), (Some(Outcome::Arrived), 0));
+        assert!(ideal.tally.cost() < accept.tally.cost(), "{}", drill.name);
+    }
+}
+
+#[test]
+fn a_seed_gives_one_drill_and_another_seed_another() {
+    let home = tempfile::tempdir().unwrap();
+    let drill = |seed| wilco(&["drill", "--difficulty", "easy", "--seed", seed], home.path());
+    let places = |text: &str| text.split_once("[uav]").unwrap().1.to_owned();
+    assert_eq!(drill("7"), drill("7"));
+    assert_ne!(places(&drill("7")), places(&drill("8")));
+}
