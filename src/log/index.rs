@@ -10,7 +10,7 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::line::parse;
+use super::line::parse_record;
 use super::reader::{Reader, cannot_read};
 use super::{Header, Health, find_tree};
 use crate::input::Problem;
@@ -200,7 +200,7 @@ impl Log {
         self.with_bytes(from, last.end, |bytes| bytes.read_to_end(&mut lines))?
             .map_err(|error| cannot_read(&self.path, &error))?;
         // Damaged lines were reported when the log was opened.
-        Ok(lines.split(|&byte| byte == b'\n').filter_map(|line| parse(line).ok()?).collect())
+        Ok(lines.split(|&byte| byte == b'\n').filter_map(|line| parse_record(line).ok()?).collect())
     }
 
     /// The tree that was in use in one of its pictures.

@@ -7,11 +7,11 @@ use std::path::{Path, PathBuf};
 
 use rayon::prelude::*;
 
-use super::line::parse;
+use super::line::parse_record;
 use super::reader::{Reader, cannot_read};
 use super::{EXTENSION, Header, is_live};
 use crate::input::Problem;
-use crate::sortie::{Event, Outcome, Record};
+use crate::sortie::{Event, Outcome};
 
 /// The outcome is looked for in this many bytes at the end: room for the questions that follow it.
 const TAIL_BYTES: u64 = 32 << 10;
@@ -68,9 +68,7 @@ fn last_outcome(reader: &mut Reader) -> io::Result<Option<Outcome>> {
     reader.bytes.seek(SeekFrom::Start(from))?;
     let mut tail = Vec::new();
     reader.bytes.by_ref().take(TAIL_BYTES).read_to_end(&mut tail)?;
-    for record in
-        tail.rsplit(|&byte| byte == b'\n').filter_map(|line| parse::<Record>(line).ok()?)
-    {
+    for record in tail.rsplit(|&byte| byte == b'\n').filter_map(|line| parse_record(line).ok()?) {
         match record.event {
             Event::Replied(_) | Event::Noted { .. } | Event::Judged { .. } => {}
             Event::Ended { outcome, .. } => return Ok(Some(outcome)),

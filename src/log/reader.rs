@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use rayon::prelude::*;
 
 use super::header::Version;
-use super::line::{Damage, parse};
+use super::line::{Damage, parse, parse_record};
 use super::{FORMAT, Header, Health, is_live};
 use crate::input::{MIB, Problem, Source};
 use crate::sortie::{Event, Picture, Record};
@@ -103,7 +103,7 @@ impl Reader {
             ends.extend(is_last.then_some(self.rest.len()));
             let line = |place: usize| {
                 let from = place.checked_sub(1).map_or(0, |before| ends[before] + 1);
-                parse::<Record>(&self.rest[from..ends[place]])
+                parse_record(&self.rest[from..ends[place]])
             };
             let parsed: Vec<_> = match self.rest.len() as u64 {
                 ..BLOCK_BYTES => (0..ends.len()).map(line).collect(),

@@ -9,6 +9,8 @@ use crate::world::{Field, Situation, Waypoint};
 #[derive(Clone, Debug, PartialEq)]
 pub(super) struct Visit {
     pub hazard: Hazard,
+    /// Its place among the field's threats. A zone's is past the last of them.
+    pub place: usize,
     pub from_s: f64,
     pub to_s: f64,
 }
@@ -44,8 +46,13 @@ pub(super) fn visits(path: &[Stretch], field: &Field) -> Vec<Visit> {
         None => Hazard::Threat(field.threats()[place].name.clone()),
         Some(place) => Hazard::Zone(field.zones()[place].name.clone()),
     };
-    (pieces.into_iter().map(|(place, from_s, to_s)| Visit { hazard: hazard(place), from_s, to_s }))
-        .collect()
+    (pieces.into_iter().map(|(place, from_s, to_s)| Visit {
+        hazard: hazard(place),
+        place,
+        from_s,
+        to_s,
+    }))
+    .collect()
 }
 
 /// The events still to come on this leg, soonest first. It is drawn up when first needed, and

@@ -37,6 +37,8 @@ pub enum Concern {
     ThreatAhead,
     /// The operator's keys do not reach the aircraft.
     LinkLost,
+    /// The aircraft clips a threat's edge, or will, at next to no cost.
+    Graze,
     /// Something happened, which the subject says. It goes away by itself.
     News,
 }
@@ -82,6 +84,7 @@ impl Alert {
             Concern::ZoneAhead => format!("crossing {subject}"),
             Concern::Intrusion => format!("inside {subject}"),
             Concern::ThreatAhead => format!("entering {subject}"),
+            Concern::Graze => format!("grazing {subject}"),
             Concern::LinkLost => "link lost: your keys do not reach the aircraft".into(),
             Concern::NoWayRound | Concern::News => subject.clone(),
         }

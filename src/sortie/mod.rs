@@ -21,6 +21,7 @@ mod perception;
 mod picture;
 mod proposal;
 mod rehearsal;
+mod sanity;
 mod script;
 mod tally;
 mod track;

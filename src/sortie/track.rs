@@ -38,7 +38,7 @@ impl Stretch {
         ((time_s - self.from_s) / (self.to_s - self.from_s)).max(0.0)
     }
 
-    fn between(&self, from_s: f64, to_s: f64) -> Option<Self> {
+    pub(super) fn between(&self, from_s: f64, to_s: f64) -> Option<Self> {
         let (from_s, to_s) = (from_s.max(self.from_s), to_s.min(self.to_s));
         (from_s < to_s).then(|| Self {
             from_s,
@@ -98,7 +98,7 @@ impl Manoeuvre {
             .filter_map(move |arc| arc.between(from_s, to_s))
     }
 
-    fn arcs(&self) -> impl Iterator<Item = Stretch> + '_ {
+    pub(super) fn arcs(&self) -> impl Iterator<Item = Stretch> + '_ {
         let (from_s, to_s) = (self.from_s, self.to_s());
         let Some(Stage { track, .. }) = &self.f16 else {
             let leg = Leg::new(self.start, self.order.turn, self.length_km);

@@ -1,6 +1,6 @@
 //! Keeping watch: raising and clearing alerts along the path that will be flown as things stand.
 
-use super::agenda::visits;
+use super::agenda::{Visit, visits};
 use super::{Alert, Concern, Detail, Event, Hazard, INSTANT_S, Level, Picture, Sortie, Stretch};
 use crate::world::Outlook;
 
@@ -8,6 +8,9 @@ use crate::world::Outlook;
 const LEGS_WATCHED: usize = 3;
 /// The most threats and zones alerted on at once. In a dense field the rest would bury them.
 const MOST_HAZARDS: usize = 6;
+/// The best route often clips an edge. Within this share of the radius, and this risk in steps, that
+/// is only an advisory: a warning on good advice would teach the operator to ignore warnings.
+const GRAZE: (f64, f64) = (0.05, 0.25);
 
 impl Sortie {
     /// Raises the alerts that now hold, and clears those that do not.
@@ -35,7 +38,8 @@ impl Sortie {
         let picture = &self.picture;
         let soon_s = picture.time_s + INSTANT_S;
         let arrival_s = self.agenda.arrivals_s().nth(picture.route_ahead().len().saturating_sub(1));
-        let mut visits = visits(&picture.expected_path(), &picture.perceived);
+        let path = picture.expected_path();
+        let mut visits = visits(&path, &picture.perceived);
         visits.retain(|visit| visit.to_s > soon_s && arrival_s.is_none_or(|s| visit.from_s < s));
         let edges = visits.iter().flat_map(|visit| [visit.from_s, visit.to_s]);
         let due_s = edges.filter(|&edge_s| edge_s > soon_s).fold(f64::INFINITY, f64::min);
@@ -43,15 +47,22 @@ impl Sortie {
         visits.sort_by_key(|visit| matches!(visit.hazard, Hazard::Threat(_)));
         let mut alerts: Vec<Alert> = Vec::new();
         for visit in visits {
-            let ahead = visit.from_s > soon_s;
+            if alerts.len() == MOST_HAZARDS {
+                break;
+            }
+            let (ahead, is_graze) = (visit.from_s > soon_s, picture.is_graze(&visit, &path));
+            let is_cut_off = path.last().is_some_and(|last| last.to_s <= visit.to_s);
             let (level, concern) = match (&visit.hazard, ahead) {
                 (Hazard::Zone(_), false) => (Level::Warning, Concern::Breach),
                 (Hazard::Zone(_), true) => (Level::Warning, Concern::ZoneAhead),
+                // How deep it goes is not yet in view.
+                (_, true) if is_graze && is_cut_off => continue,
+                _ if is_graze => (Level::Advisory, Concern::Graze),
                 (Hazard::Threat(_), false) => (Level::Warning, Concern::Intrusion),
                 (Hazard::Threat(_), true) => (Level::Caution, Concern::ThreatAhead),
             };
             let name = visit.hazard.name();
-            if alerts.len() < MOST_HAZARDS && !alerts.iter().any(|alert| alert.subject == name) {
+            if !alerts.iter().any(|alert| alert.is(concern, name)) {
                 let mut alert = Alert::new(level, concern, name);
                 alert.due_s = ahead.then_some(visit.from_s);
                 alerts.push(alert);
@@ -72,6 +83,18 @@ impl Sortie {
 }
 
 impl Picture {
+    fn is_graze(&self, visit: &Visit, path: &[Stretch]) -> bool {
+        let Some(threat) = self.perceived.threats().get(visit.place) else { return false };
+        let (mut nearest_km, mut risk_km) = (f64::INFINITY, 0.0);
+        for Stretch { leg, .. } in path.iter().filter_map(|it| it.between(visit.from_s, visit.to_s))
+        {
+            nearest_km = nearest_km.min(leg.distance_km(threat.centre));
+            risk_km += threat.risk * leg.depth_integral_km(threat.centre, threat.radius_km);
+        }
+        1.0 - nearest_km / threat.radius_km < GRAZE.0
+            && risk_km / self.mission.aircraft.step_km() < GRAZE.1
+    }
+
     /// The rest of this leg and the next few, if the operator does nothing more.
     fn expected_path(&self) -> Vec<Stretch> {
         let mut path = self.rest_of_leg();

@@ -217,6 +217,16 @@ fn holding_toward_a_zone_is_warned_of_first_and_alerts_are_ranked_and_merged() {
 }
 
 #[test]
+fn clipping_a_threats_edge_is_an_advisory_unless_the_threat_is_deadly() {
+    for (risk, level) in [(13, Level::Advisory), (5000, Level::Warning)] {
+        let threat = format!("[[threat]]\nposition_km = [64, 27]\nradius_km = 65\nrisk = {risk}");
+        let mut flight = Flight::running(mission(&["mode = 'manual'", CLEAR, &threat]));
+        assert_eq!(flight.wait(8.0).picture().inside.len(), 1);
+        assert_eq!(flight.picture().alerts.iter().map(|it| it.level).collect::<Vec<_>>(), [level]);
+    }
+}
+
+#[test]
 fn a_flight_that_never_arrives_ends_after_sixty_steps() {
     let flight = Flight::flown(facing_away(Mode::Consent, ""), Simulated::Silent);
     assert_eq!(flight.picture().outcome, Some(Outcome::OutOfTime));

@@ -96,6 +96,20 @@ fn damage_is_reported_with_its_line_and_the_rest_is_shown() {
 }
 
 #[test]
+fn a_number_that_no_flight_could_have_is_damage() {
+    let (_folder, path, _) = logged();
+    let text = fs::read_to_string(&path).unwrap();
+    for (good, bad) in [
+        ("\"length_km\":27.0", "\"length_km\":1e308"),
+        ("\"seconds\":90.0", "\"seconds\":0"),
+        ("\"time_s\":90.0", "\"time_s\":-1"),
+    ] {
+        fs::write(&path, text.replacen(good, bad, 1)).unwrap();
+        assert!(Log::open(&path).unwrap().health().warnings()[0].contains("out of range"), "{bad}");
+    }
+}
+
+#[test]
 fn a_newer_format_and_other_files_are_named_for_what_they_are() {
     let (folder, path, _) = logged();
     let cause = |path: &Path| Log::open(path).err().unwrap().cause;
