@@ -1,5 +1,6 @@
 //! Teaching a tree: seeded fields, labelling by the MILP, DAgger rounds, and evaluation.
 
+pub mod evaluate;
 mod examples;
 mod fields;
 mod recipe;

@@ -1,8 +1,0 @@
-//! `wilco evaluate`.
-
-#[derive(Debug, clap::Args)]
-pub struct Args {}
-
-pub fn run(_args: Args) -> anyhow::Result<()> {
-    anyhow::bail!("`wilco evaluate` is not built yet")
-}

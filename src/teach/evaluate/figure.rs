@@ -1,0 +1,94 @@
+//! A result as a table, with what to say about it and what to plot.
+
+use serde_json::Value;
+
+/// A table of results.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Figure {
+    /// One word that names it to scripts.
+    pub name: String,
+    /// What it shows.
+    pub title: String,
+    /// How to read it.
+    pub note: String,
+    /// Its columns.
+    pub columns: Vec<Column>,
+    /// One value a column. Null where there is nothing to measure.
+    pub rows: Vec<Vec<Value>>,
+    /// What is worth drawing.
+    pub plots: Vec<Plot>,
+}
+
+/// One column of a figure.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Column {
+    /// Its name in JSON and CSV.
+    pub key: &'static str,
+    /// Its heading for people.
+    pub heading: &'static str,
+    /// How its values are shown to people.
+    pub style: Style,
+}
+
+/// How a column is shown to people.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Style {
+    /// Words, which name the row.
+    Text,
+    /// A number with so many decimal places.
+    Number(usize),
+    /// A share from 0 to 1, as a percentage.
+    Share,
+    /// Left out for lack of room.
+    Hidden,
+}
+
+/// A drawing of some columns, named by their keys.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Plot {
+    /// A bar for each row.
+    Bars {
+        /// The column.
+        of: &'static str,
+        /// The value that has no length.
+        from: f64,
+    },
+    /// Some columns against the first, a mark for each row.
+    Marks {
+        /// What they all measure.
+        title: &'static str,
+        /// The columns.
+        of: &'static [&'static str],
+    },
+}
+
+impl Column {
+    pub(super) const fn text(key: &'static str, heading: &'static str) -> Self {
+        Self { key, heading, style: Style::Text }
+    }
+
+    pub(super) const fn number(key: &'static str, heading: &'static str, decimals: usize) -> Self {
+        Self { key, heading, style: Style::Number(decimals) }
+    }
+
+    pub(super) const fn share(key: &'static str, heading: &'static str) -> Self {
+        Self { key, heading, style: Style::Share }
+    }
+
+    pub(super) const fn hidden(key: &'static str) -> Self {
+        Self { key, heading: key, style: Style::Hidden }
+    }
+}
+
+impl Figure {
+    /// The column with this key, and its place.
+    pub fn column(&self, key: &str) -> Option<(usize, &Column)> {
+        self.columns.iter().enumerate().find(|(_, column)| column.key == key)
+    }
+}
+
+/// A row of values of any types.
+macro_rules! row {
+    ($($value:expr),* $(,)?) => { vec![$(serde_json::Value::from($value)),*] };
+}
+pub(super) use row;

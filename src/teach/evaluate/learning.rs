@@ -1,0 +1,172 @@
+//! The experiments that grow trees of their own: sections 4.2 to 5.1.
+
+use itertools::Itertools;
+use rand::SeedableRng;
+use rand::seq::SliceRandom;
+use rand_chacha::ChaCha8Rng;
+use serde_json::Value;
+use statrs::statistics::Statistics;
+
+use super::controller::{Controller, Trace, mean};
+use super::figure::row;
+use super::{Column, Figure, Laboratory, Plot, in_parallel};
+use crate::ldt::{Example, Partition};
+use crate::milp::Settings;
+use crate::pilot::PilotKind;
+use crate::teach::{Recipe, Scenario, TrainError};
+use crate::world::{Point, Pose};
+
+const TARGET: Point = Point::new(0.0, 300.0);
+const RADIUS_KM: f64 = 65.0;
+const FOLDS: usize = 10;
+
+impl Laboratory<'_> {
+    pub(super) fn centre_line(&self) -> Result<Figure, TrainError> {
+        let (recipe, examples) = self.lessons(1)?;
+        let field = |east| Scenario::new(Pose::new(east, 0.0, 0.0), TARGET, [(TARGET / 2.0, RADIUS_KM)]);
+        let offsets = [1.0, 4.0, 8.0, 12.0, 16.0, 20.0, 30.0, 40.0, 50.0, 60.0];
+        let offsets = offsets.iter().rev().map(|km| -km).chain(offsets);
+        Ok(Figure {
+            title: "Fig. 11: the first turn across the centre line".into(),
+            note: "The aircraft starts to one side of the line through a threat to the target. The \
+                   turn should jump at the line. The tree is grown on one-threat fields."
+                .into(),
+            ..self.first_turns(&recipe, examples, offsets.map(|east| (east, field(east))).collect())?
+        })
+    }
+
+    pub(super) fn second_threat(&self) -> Result<Figure, TrainError> {
+        let (mut recipe, examples) = self.lessons(2)?;
+        recipe.growth.depth = 6;
+        let field = |east| {
+            let threats = [Point::new(-10.0, 110.0), Point::new(east, 190.0)];
+            (east, Scenario::new(Pose::default(), TARGET, threats.map(|centre| (centre, RADIUS_KM))))
+        };
+        Ok(Figure {
+            title: "Fig. 13: the first turn as a second threat moves across".into(),
+            note: "One threat stands just left of the direct line, and a second behind it moves \
+                   from left to right. The best way goes right, then left, then right again. The \
+                   tree has depth 6."
+                .into(),
+            ..self.first_turns(&recipe, examples, (-10..=10).map(|i| field(f64::from(i) * 15.0)).collect())?
+        })
+    }
+
+    /// Each controller's first turn in some fields, against a distance east.
+    fn first_turns(
+        &self,
+        recipe: &Recipe,
+        examples: &[Example],
+        fields: Vec<(f64, Scenario)>,
+    ) -> Result<Figure, TrainError> {
+        let tree = recipe.induce(examples)?;
+        let controllers = [
+            Controller::Milp(Settings::paper()),
+            Controller::Plain(tree.clone()),
+            Controller::pilot(PilotKind::Rules, &tree),
+            Controller::pilot(PilotKind::Rules, &self.wilco_tree),
+        ];
+        let row = |(east, field): &(f64, Scenario)| {
+            let turns = controllers.clone().map(|mut c| c.turn(&field.situation()).degrees());
+            std::iter::once(*east).chain(turns).map(Value::from).collect()
+        };
+        Ok(Figure {
+            columns: vec![
+                Column::number("east_km", "km east", 0),
+                Column::number("milp_deg", "paper's MILP", 1),
+                Column::number("lid3_deg", "LID3", 1),
+                Column::number("modal_lid3_deg", "Modal-LID3", 1),
+                Column::number("wilco_deg", "Wilco's tree", 1),
+            ],
+            rows: in_parallel(self.meter, "Planning", &fields, row),
+            plots: vec![Plot::Marks { title: "turn, degrees right", of: &["milp_deg", "lid3_deg", "modal_lid3_deg"] }],
+            ..Figure::default()
+        })
+    }
+
+    pub(super) fn cross_validation(&self) -> Result<Figure, TrainError> {
+        // Section 4.4: 1,000 examples, 12 focal elements an attribute, 5 turn labels and depth 3.
+        let (mut recipe, examples) = self.lessons(1)?;
+        (recipe.turn_labels, recipe.growth.depth) = (5, 3);
+        for (_, partition) in &mut recipe.attributes {
+            *partition = match (partition.period(), partition.peaks()) {
+                (None, &[low, .., high]) => Partition::linear(low, high, 12)?,
+                _ => Partition::circular(360.0, 12)?,
+            };
+        }
+        let mut examples = examples[..examples.len().min(10 * self.fields)].to_vec();
+        examples.shuffle(&mut ChaCha8Rng::seed_from_u64(self.seed.into()));
+        let fold = |fold: usize| -> Result<[f64; 3], TrainError> {
+            let (test, train): (Vec<_>, Vec<_>) = examples.iter().cloned().enumerate().partition(|(i, _)| i % FOLDS == fold);
+            let train = train.into_iter().map(|(_, example)| example).collect_vec();
+            let (rulebook, usual) = (recipe.induce(&train)?, train.iter().map(|e| e.output).mean());
+            let tree = rulebook.tree();
+            let rms = |predict: &dyn Fn(&[f64]) -> f64| {
+                test.iter().map(|(_, e)| predict(&e.inputs) - e.output).quadratic_mean()
+            };
+            Ok([rms(&|x| tree.predict(x)), rms(&|x| tree.infer(x).expected(tree.values())), rms(&|_| usual)])
+        };
+        let folds: Vec<_> = (0..FOLDS).map(fold).try_collect()?;
+        let row = |(place, name): (usize, &str)| {
+            let errors = || folds.iter().map(|errors| errors[place]);
+            row![name, errors().mean(), errors().std_dev()]
+        };
+        Ok(Figure {
+            title: "Table 1: RMS error by ten-fold cross-validation".into(),
+            note: format!(
+                "In degrees, on {} examples from one-threat fields. The paper's tree has 8.60, with \
+                 a standard deviation of 1.43 over the folds.",
+                examples.len()
+            ),
+            columns: vec![
+                Column::text("model", "model"),
+                Column::number("rms_deg", "RMS error", 2),
+                Column::number("sd_deg", "deviation", 2),
+            ],
+            rows: ["Modal-LID3", "LID3", "the mean turn"].into_iter().enumerate().map(row).collect(),
+            plots: vec![Plot::Bars { of: "rms_deg", from: 0.0 }],
+            ..Figure::default()
+        })
+    }
+
+    pub(super) fn depth(&self) -> Result<Figure, TrainError> {
+        let (mut recipe, examples) = self.lessons(2)?;
+        let planned = self.flights(&Controller::Milp(Settings::paper()), 2);
+        let mut row = |depth: usize| -> Result<_, TrainError> {
+            recipe.growth.depth = depth;
+            let tree = recipe.induce(examples)?;
+            let flown = self.flights(&Controller::pilot(PilotKind::Rules, &tree), 2);
+            Ok(row![
+                format!("depth {depth}"),
+                tree.tree().rules().len(),
+                mean(&flown, Trace::arrived),
+                mean(&flown, Trace::intrusion_km),
+                flown.iter().zip(&planned).map(|(a, b)| a.deviation_km(b)).mean(),
+                mean(&flown, Trace::cost),
+            ])
+        };
+        let mut rows: Vec<_> = (3..=6).map(&mut row).try_collect()?;
+        let [arrived, intrusion, cost] = [Trace::arrived, Trace::intrusion_km, Trace::cost].map(|of| mean(&planned, of));
+        rows.push(row!["paper's MILP", Value::Null, arrived, intrusion, 0.0, cost]);
+        Ok(Figure {
+            title: "Fig. 16: the depth of the tree".into(),
+            note: format!(
+                "Modal-LID3 from {} examples, on {} two-threat fields. Intrusion is a flight's \
+                 deepest, and deviation its mean distance from the MILP's at the same step.",
+                examples.len(),
+                self.fields
+            ),
+            columns: vec![
+                Column::text("controller", "controller"),
+                Column::number("rules", "rules", 0),
+                Column::share("arrived", "arrived"),
+                Column::number("intrusion_km", "intrusion km", 1),
+                Column::number("deviation_km", "deviation km", 1),
+                Column::number("cost", "cost", 2),
+            ],
+            rows,
+            plots: vec![Plot::Bars { of: "cost", from: 0.0 }],
+            ..Figure::default()
+        })
+    }
+}
