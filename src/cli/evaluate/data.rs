@@ -12,7 +12,8 @@ use crate::teach::evaluate::Figure;
 pub fn json(figures: &[Figure], to: &mut dyn Write) -> io::Result<()> {
     figures.iter().try_for_each(|figure| {
         let keys = || figure.columns.iter().map(|column| column.key.to_owned());
-        let rows = figure.rows.iter().map(|row| keys().zip(row.iter().cloned()).collect::<Map<_, _>>());
+        let rows =
+            figure.rows.iter().map(|row| keys().zip(row.iter().cloned()).collect::<Map<_, _>>());
         let rows = rows.collect_vec();
         writeln!(to, "{}", json!({ "table": figure.name, "title": figure.title, "rows": rows }))
     })
@@ -20,7 +21,8 @@ pub fn json(figures: &[Figure], to: &mut dyn Write) -> io::Result<()> {
 
 /// One table with every figure's columns. The first says which figure a row belongs to.
 pub fn csv(figures: &[Figure], to: &mut dyn Write) -> io::Result<()> {
-    let keys = figures.iter().flat_map(|f| &f.columns).map(|column| column.key).unique().collect_vec();
+    let keys =
+        figures.iter().flat_map(|f| &f.columns).map(|column| column.key).unique().collect_vec();
     let mut table = csv::Writer::from_writer(Vec::new());
     table.write_record(["table"].iter().chain(&keys))?;
     for (figure, row) in figures.iter().flat_map(|f| f.rows.iter().map(move |row| (f, row))) {

@@ -16,7 +16,9 @@ use super::{import, progress};
 use crate::input::plain;
 use crate::mission;
 use crate::pilot::{PilotKind, Rulebook};
-use crate::teach::evaluate::{Comparison, Entrant, Experiment, Fields, Figure, Group, Laboratory, Meter};
+use crate::teach::evaluate::{
+    Comparison, Entrant, Experiment, Fields, Figure, Group, Laboratory, Meter,
+};
 
 /// Compare pilots and trees, or run the paper's experiments.
 ///
@@ -98,13 +100,18 @@ fn compare(args: &Args) -> anyhow::Result<Figure> {
         let (tree, tree_name) = (Rulebook::load(path)?, short_name(path, &args.tree));
         // The MILP flies the same whatever the tree.
         let pilots = args.pilot.iter().filter(|&&pilot| place == 0 || pilot != PilotKind::Milp);
-        entrants.extend(pilots.map(|&pilot| Entrant { pilot, tree_name: tree_name.clone(), tree: tree.clone() }));
+        entrants.extend(pilots.map(|&pilot| Entrant {
+            pilot,
+            tree_name: tree_name.clone(),
+            tree: tree.clone(),
+        }));
     }
     let mut groups = Vec::new();
     for path in &args.missions {
         let opened = mission::open(std::slice::from_ref(path), &Default::default())?;
         import::tell(&opened)?;
-        groups.push(Group { name: short_name(path, &args.missions), missions: vec![opened.mission] });
+        groups
+            .push(Group { name: short_name(path, &args.missions), missions: vec![opened.mission] });
     }
     if groups.is_empty() {
         let group = |family: Fields| family.group(args.seed.into(), args.fields as usize);

@@ -19,7 +19,8 @@ const SYMBOLS: [char; 3] = ['o', '+', '#'];
 pub fn bars(figure: &Figure, key: &str, from: f64) -> Option<String> {
     let (place, column) = figure.column(key)?;
     let names = table(figure, |style| style == Style::Text);
-    let longest = figure.rows.iter().filter_map(|row| row[place].as_f64()).fold(from, f64::max) - from;
+    let longest =
+        figure.rows.iter().filter_map(|row| row[place].as_f64()).fold(from, f64::max) - from;
     let room = WIDTH.saturating_sub(names.first()?.width() + 12).max(10) as f64;
     let bar = |(name, row): (&String, &Vec<serde_json::Value>)| {
         let length = row[place].as_f64().map_or(0.0, |value| (value - from) / longest * room);
@@ -46,9 +47,17 @@ pub fn marks(figure: &Figure, title: &str, keys: &[&str]) -> Option<String> {
     let dataset = |(points, symbol)| Dataset::default().data(points).marker(Marker::Custom(symbol));
     let chart = Chart::new(series.iter().map(Vec::as_slice).zip(SYMBOLS).map(dataset).collect());
     let mut buffer = Buffer::empty(Rect::new(0, 0, WIDTH as u16, HEIGHT));
-    chart.x_axis(axis(|point| point.0)?).y_axis(axis(|point| point.1)?).render(buffer.area, &mut buffer);
+    chart
+        .x_axis(axis(|point| point.0)?)
+        .y_axis(axis(|point| point.1)?)
+        .render(buffer.area, &mut buffer);
     Theme::plain().finish(&mut buffer);
-    let mut legend = columns.iter().zip(SYMBOLS).map(|((_, c), symbol)| format!("   {symbol} {}", c.heading));
+    let mut legend =
+        columns.iter().zip(SYMBOLS).map(|((_, c), symbol)| format!("   {symbol} {}", c.heading));
     let legend = if columns.len() > 1 { legend.join("") } else { String::new() };
-    Some(format!("{title} against {}{legend}\n{}", figure.columns.first()?.heading, text_of(&buffer)))
+    Some(format!(
+        "{title} against {}{legend}\n{}",
+        figure.columns.first()?.heading,
+        text_of(&buffer)
+    ))
 }

@@ -29,7 +29,11 @@ pub fn table(figure: &Figure, wanted: impl Fn(Style) -> bool) -> Vec<String> {
         let cells = std::iter::once(column.heading.to_owned()).chain(values).collect_vec();
         let width = cells.iter().map(|cell| cell.width()).max().unwrap_or(0);
         for (line, cell) in lines.iter_mut().zip(cells) {
-            line.push(if column.style == Style::Text { pad(&cell, width) } else { format!("{cell:>width$}") });
+            line.push(if column.style == Style::Text {
+                pad(&cell, width)
+            } else {
+                format!("{cell:>width$}")
+            });
         }
     }
     lines.iter().map(|cells| cells.join("  ")).collect()
@@ -42,7 +46,8 @@ pub fn shown(value: &Value, style: Style) -> String {
         (_, Some(number), Style::Number(decimals)) => format!("{number:.decimals$}"),
         (_, Some(share), Style::Share) => {
             // All and none are claims, so nothing else rounds to them.
-            let percent = 100.0 * if share > 0.0 && share < 1.0 { share.clamp(0.01, 0.99) } else { share };
+            let percent =
+                100.0 * if share > 0.0 && share < 1.0 { share.clamp(0.01, 0.99) } else { share };
             format!("{percent:.0}%")
         }
         _ => value.to_string(),

@@ -48,7 +48,10 @@ fn numbers<const N: usize>(text: &str) -> Result<[f64; N], String> {
     let numbers: Option<Vec<_>> = text.split(',').map(number).collect();
     numbers.and_then(|numbers| numbers.try_into().ok()).ok_or_else(|| match N {
         1 => "give a number".into(),
-        _ => format!("give {N} numbers with commas between, such as {}", [10, 120, 65][..N].iter().format(",")),
+        _ => format!(
+            "give {N} numbers with commas between, such as {}",
+            [10, 120, 65][..N].iter().format(",")
+        ),
     })
 }
 
@@ -62,24 +65,36 @@ impl Asked {
         let mut draft = base.clone();
         if let Some(target) = self.target {
             let radius_km = TARGET_RADIUS * draft.aircraft.step_km();
-            draft.route = vec![Waypoint { name: "the target".into(), position: target.into(), radius_km }];
+            draft.route =
+                vec![Waypoint { name: "the target".into(), position: target.into(), radius_km }];
             draft.script.clear();
         }
         if draft.route.is_empty() {
-            return Err(usage("there is nothing to fly to; give --target E,N or --mission MISSION"));
+            return Err(usage(
+                "there is nothing to fly to; give --target E,N or --mission MISSION",
+            ));
         }
         draft.start.position = self.position.map_or(draft.start.position, Point::from);
-        draft.start.heading = self.heading.map_or(draft.start.heading, |[h]| Heading::from_degrees(h));
-        let threat = |&[east, north, radius_km]: &[f64; 3]| Threat::new("", Point::new(east, north), radius_km);
+        draft.start.heading =
+            self.heading.map_or(draft.start.heading, |[h]| Heading::from_degrees(h));
+        let threat = |&[east, north, radius_km]: &[f64; 3]| {
+            Threat::new("", Point::new(east, north), radius_km)
+        };
         draft.threats.extend(self.threat.iter().map(threat));
         Mission::new(draft).map(Some).map_err(usage)
     }
 }
 
-pub fn write(rulebook: &Arc<Rulebook>, mission: &Mission, json: bool, to: &mut dyn Write) -> anyhow::Result<()> {
+pub fn write(
+    rulebook: &Arc<Rulebook>,
+    mission: &Mission,
+    json: bool,
+    to: &mut dyn Write,
+) -> anyhow::Result<()> {
     let situation = mission.situation();
     let decision = Pilot::new(PilotKind::Default, rulebook.clone()).decide(&situation);
-    let (explanation, inputs) = (&decision.explanation, observe(&situation, rulebook.attributes()).unwrap_or_default());
+    let (explanation, inputs) =
+        (&decision.explanation, observe(&situation, rulebook.attributes()).unwrap_or_default());
     // The explanation has each rule's words and weight but not its vote, so the tree is asked again.
     let mut rules = Vec::new();
     rulebook.tree().fire(&inputs, |rule, weight| rules.push((rule, weight)));
@@ -107,7 +122,9 @@ pub fn write(rulebook: &Arc<Rulebook>, mission: &Mission, json: bool, to: &mut d
         let outvoted = if outvoted { "outvoted, " } else { "" };
         writeln!(to, "P(B{number}|x) = {weight:.3}: {outvoted}{}\n", worded.text())?;
     }
-    for (counted, heading) in [(true, "Together they vote"), (false, "Set aside, as a separate and less likely turn")] {
+    for (counted, heading) in
+        [(true, "Together they vote"), (false, "Set aside, as a separate and less likely turn")]
+    {
         let vote = explanation.vote.iter().filter(|vote| vote.counted == counted);
         let words = vote_words(vote.map(|vote| (vote.label.as_str(), vote.share)), "  ");
         if !words.trim().is_empty() {

@@ -45,12 +45,20 @@ struct Listed<'a> {
 
 /// Whether a text has a phrase from the start of a word, in any case: `2 o'clock` is not in `12 o'clock`.
 fn has(text: &str, phrase: &str) -> bool {
-    let spaced = |text: &str| format!(" {}", text.to_lowercase().replace('’', "'").split_whitespace().format(" "));
+    let spaced = |text: &str| {
+        format!(" {}", text.to_lowercase().replace('’', "'").split_whitespace().format(" "))
+    };
     spaced(text).contains(&spaced(phrase))
 }
 
 impl Filter {
-    pub fn write(&self, rulebook: &Rulebook, aircraft: &Aircraft, json: bool, to: &mut dyn Write) -> anyhow::Result<()> {
+    pub fn write(
+        &self,
+        rulebook: &Rulebook,
+        aircraft: &Aircraft,
+        json: bool,
+        to: &mut dyn Write,
+    ) -> anyhow::Result<()> {
         let (rules, labels) = (rulebook.tree().rules(), rulebook.labels());
         let concludes = |label: &str| self.then.as_ref().is_none_or(|then| has(label, then));
         if let Some(then) = self.then.as_ref().filter(|_| !labels.iter().any(|l| concludes(l))) {
@@ -61,12 +69,17 @@ impl Filter {
         for &condition in rules.iter().flat_map(|rule| &rule.conditions) {
             words.entry(condition).or_insert_with(|| rulebook.condition_words(condition, aircraft));
         }
-        let having = |phrase: &String| words.iter().filter(|(_, w)| has(w, phrase)).map(|(c, _)| *c).collect_vec();
+        let having = |phrase: &String| {
+            words.iter().filter(|(_, w)| has(w, phrase)).map(|(c, _)| *c).collect_vec()
+        };
         let wanted = self.when.iter().map(having).collect_vec();
-        let backing = f64::from(self.min_examples.unwrap_or(0))..=self.max_examples.map_or(f64::MAX, f64::from);
+        let backing = f64::from(self.min_examples.unwrap_or(0))
+            ..=self.max_examples.map_or(f64::MAX, f64::from);
         let mut listed = (rules.iter().zip(1..))
             .filter(|(rule, _)| backing.contains(&rule.examples))
-            .filter(|(rule, _)| wanted.iter().all(|any| rule.conditions.iter().any(|c| any.contains(c))))
+            .filter(|(rule, _)| {
+                wanted.iter().all(|any| rule.conditions.iter().any(|c| any.contains(c)))
+            })
             .map(|(rule, number)| {
                 let when = rule.conditions.iter().map(|condition| words[condition].as_str());
                 Listed { rule: number, worded: Worded::new(rulebook, rule, when.collect()) }
@@ -86,7 +99,8 @@ impl Filter {
                 false => writeln!(to, "Rule {}: {}\n", listed.rule, listed.worded.text())?,
             }
         }
-        let matching = if matching == rules.len() { String::new() } else { format!("; {matching} matched") };
+        let matching =
+            if matching == rules.len() { String::new() } else { format!("; {matching} matched") };
         let total = format!("Listed {} of {}{matching}.", listed.len(), count(rules.len(), "rule"));
         if json && listed.is_empty() {
             writeln!(io::stderr(), "{total}")?;
@@ -102,8 +116,15 @@ fn write_csv(listed: &[Listed], labels: &[String], to: &mut dyn Write) -> anyhow
     let headings = ["rule", "when", "then", "examples"].map(String::from);
     table.write_record(headings.into_iter().chain(labels.iter().map(|label| cell(label))))?;
     for Listed { rule, worded } in listed {
-        let fields = [rule.to_string(), cell(&worded.when.join(" AND ")), cell(worded.then), worded.examples.to_string()];
-        table.write_record(fields.into_iter().chain(worded.vote.iter().map(|vote| vote.share.to_string())))?;
+        let fields = [
+            rule.to_string(),
+            cell(&worded.when.join(" AND ")),
+            cell(worded.then),
+            worded.examples.to_string(),
+        ];
+        table.write_record(
+            fields.into_iter().chain(worded.vote.iter().map(|vote| vote.share.to_string())),
+        )?;
     }
     Ok(table.flush()?)
 }

@@ -7,7 +7,16 @@ use crate::teach::evaluate::{Interpretability, Partitioned};
 
 pub fn text(measures: &Interpretability) -> String {
     let Interpretability {
-        rules, thin_rules, most_conditions, mean_conditions, attributes, turn_labels, decisions, most_fired, mean_fired, top_four_weight,
+        rules,
+        thin_rules,
+        most_conditions,
+        mean_conditions,
+        attributes,
+        turn_labels,
+        decisions,
+        most_fired,
+        mean_fired,
+        top_four_weight,
     } = measures;
     let attribute = |Partitioned { name, focal_elements, rules }: &Partitioned| {
         format!("\n    {name:<26}{focal_elements} focal elements, in {}", count(*rules, "rule"))

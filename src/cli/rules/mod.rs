@@ -59,7 +59,8 @@ pub fn run(args: Args) -> anyhow::Result<()> {
     let mut stdout = BufWriter::new(io::stdout().lock());
     if args.measures {
         let measures = Interpretability::of(&rulebook, 1, &progress::bar("", 0))?;
-        let text = if args.json { serde_json::to_string(&measures)? } else { measures::text(&measures) };
+        let text =
+            if args.json { serde_json::to_string(&measures)? } else { measures::text(&measures) };
         writeln!(stdout, "{text}")?;
     } else if let Some(mission) = args.asked.mission(&draft)? {
         explain::write(&rulebook, &mission, args.json, &mut stdout)?;
@@ -95,7 +96,11 @@ impl<'a> Worded<'a> {
         Self {
             when,
             then: if uniform { "no preference" } else { &labels[rule.vote.most_probable()] },
-            vote: labels.iter().zip(rule.vote.iter()).map(|(label, &share)| Share { label, share }).collect(),
+            vote: labels
+                .iter()
+                .zip(rule.vote.iter())
+                .map(|(label, &share)| Share { label, share })
+                .collect(),
             examples: rule.examples,
         }
     }
@@ -111,7 +116,9 @@ impl<'a> Worded<'a> {
 
 /// The labels that have any share, wrapped between labels.
 fn vote_words<'a>(vote: impl Iterator<Item = (&'a str, f64)>, indent: &str) -> String {
-    let shares = vote.filter(|(_, share)| *share >= 0.005).map(|(label, share)| format!("{label} {share:.2}"));
+    let shares = vote
+        .filter(|(_, share)| *share >= 0.005)
+        .map(|(label, share)| format!("{label} {share:.2}"));
     let joined = shares.map(|words| words.replace(' ', "\u{a0}")).join(", ");
     let options = textwrap::Options::new(WIDTH).initial_indent(indent).subsequent_indent(indent);
     textwrap::fill(&joined, options).replace('\u{a0}', " ")

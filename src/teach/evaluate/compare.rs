@@ -96,13 +96,18 @@ impl Fields {
 
 impl<'a> Comparison<'a> {
     /// Flies them all, on all cores.
-    pub fn fly(groups: &'a [Group], entrants: &'a [Entrant], meter: &dyn Meter) -> Result<Self, Error> {
+    pub fn fly(
+        groups: &'a [Group],
+        entrants: &'a [Entrant],
+        meter: &dyn Meter,
+    ) -> Result<Self, Error> {
         let race = |mission: &&Mission| -> Result<Race, Error> {
             let fly = |entrant: &Entrant| Score::of(mission, entrant.pilot, &entrant.tree);
             let scores: Vec<_> = entrants.iter().map(fly).try_collect()?;
-            let milp = (entrants.first().filter(|_| entrants.iter().all(|e| e.pilot != PilotKind::Milp)))
-                .map(|entrant| Score::of(mission, PilotKind::Milp, &entrant.tree))
-                .transpose()?;
+            let milp =
+                (entrants.first().filter(|_| entrants.iter().all(|e| e.pilot != PilotKind::Milp)))
+                    .map(|entrant| Score::of(mission, PilotKind::Milp, &entrant.tree))
+                    .transpose()?;
             let best = (scores.iter().chain(&milp).filter(|score| score.arrived))
                 .map(|score| (score.crossed_a_zone(), score.tally.cost()))
                 .min_by(|a, b| a.0.cmp(&b.0).then(a.1.total_cmp(&b.1)));
@@ -116,9 +121,11 @@ impl<'a> Comparison<'a> {
     /// A row for each group and entrant.
     pub fn by_group(&self) -> Figure {
         let mut rest = &self.races[..];
-        self.figure(self.groups.iter().map(|group| {
-            (&group.name, rest.split_off(..group.missions.len()).unwrap_or_default())
-        }))
+        self.figure(
+            self.groups.iter().map(|group| {
+                (&group.name, rest.split_off(..group.missions.len()).unwrap_or_default())
+            }),
+        )
     }
 
     /// A row for each mission and entrant.
@@ -130,11 +137,18 @@ impl<'a> Comparison<'a> {
     fn figure<'b>(&self, parts: impl Iterator<Item = (&'b String, &'b [Race])>) -> Figure {
         let rows = parts.flat_map(|(name, races)| {
             self.entrants.iter().enumerate().map(move |(place, entrant)| {
-                [row![name.clone(), word(entrant.pilot), entrant.tree_name.clone()], measures(races, place)].concat()
+                [
+                    row![name.clone(), word(entrant.pilot), entrant.tree_name.clone()],
+                    measures(races, place),
+                ]
+                .concat()
             })
         });
         let mut missions = self.groups.iter().flat_map(|group| &group.missions);
-        let shown_if = |shown: bool, column: Column| Column { style: if shown { column.style } else { Style::Hidden }, ..column };
+        let shown_if = |shown: bool, column: Column| Column {
+            style: if shown { column.style } else { Style::Hidden },
+            ..column
+        };
         let zones = missions.any(|mission| !mission.zones.is_empty());
         let trees = self.entrants.iter().map(|entrant| &entrant.tree_name).unique().count() > 1;
         Figure {
@@ -175,7 +189,9 @@ fn measures(races: &[Race], entrant: usize) -> Vec<Value> {
     let turns = || scores().flat_map(|score| &score.turns);
     let share = |test: fn(&Score) -> bool| scores().map(|score| f64::from(test(score))).mean();
     let ratios = (races.iter().zip(scores()))
-        .filter_map(|(race, score)| Some(score.tally.cost() / race.best.filter(|&best| best > 0.0)?))
+        .filter_map(|(race, score)| {
+            Some(score.tally.cost() / race.best.filter(|&best| best > 0.0)?)
+        })
         .collect_vec();
     row![
         races.len(),

@@ -37,10 +37,14 @@ impl Controller {
     /// Its turn. A planner that fails holds the heading, and the flight shows the cost.
     pub fn turn(&mut self, now: &Situation) -> Turn {
         match self {
-            Self::Milp(settings) => milp::plan(now, settings, &|| false).map_or(Turn::NONE, |plan| plan.first_turn()),
+            Self::Milp(settings) => {
+                milp::plan(now, settings, &|| false).map_or(Turn::NONE, |plan| plan.first_turn())
+            }
             Self::Plain(rulebook) => {
                 let inputs = observe(now, rulebook.attributes()).unwrap_or_default();
-                Turn::from_degrees(rulebook.tree().infer(&inputs).expected(rulebook.tree().values()))
+                Turn::from_degrees(
+                    rulebook.tree().infer(&inputs).expected(rulebook.tree().values()),
+                )
             }
             Self::Pilot(pilot) if pilot.kind() == PilotKind::Rules => pilot.rules_turn(now),
             Self::Pilot(pilot) => pilot.decide(now).turn,
@@ -80,7 +84,8 @@ impl Trace {
 
     /// The path deviation: the mean distance between two flights at each step that both fly.
     pub fn deviation_km(&self, other: &Self) -> f64 {
-        let [own, others] = [self, other].map(|trace| trace.outlook.legs(Aircraft::default()).collect_vec());
+        let [own, others] =
+            [self, other].map(|trace| trace.outlook.legs(Aircraft::default()).collect_vec());
         own.iter().zip(others).map(|(a, b)| a.end().position.distance(b.end().position)).mean()
     }
 }

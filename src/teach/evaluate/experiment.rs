@@ -98,14 +98,16 @@ impl<'a> Laboratory<'a> {
         }
         self.meter.begin("Labelling", recipe.fields);
         let meter = self.meter;
-        let examples = Trainer { recipe: &recipe, store: None, progress: &|_| meter.tick() }.label(0, None)?;
+        let examples =
+            Trainer { recipe: &recipe, store: None, progress: &|_| meter.tick() }.label(0, None)?;
         Ok((recipe, kept.get_or_init(|| examples)))
     }
 
     /// A controller's flights through the test fields of so many threats.
     pub(super) fn flights(&self, controller: &Controller, threats: usize) -> Vec<Trace> {
         let field = |index| Family::Paper(threats).scenario(self.seed.into(), index);
-        let (fields, stopwatch) = ((0..self.fields as u64).map(field).collect_vec(), self.stopwatch);
+        let (fields, stopwatch) =
+            ((0..self.fields as u64).map(field).collect_vec(), self.stopwatch);
         let stage = format!("Flying among {threats} threats");
         in_parallel(self.meter, &stage, &fields, |field| controller.fly(field, stopwatch))
     }

@@ -54,8 +54,10 @@ impl Laboratory<'_> {
             let threshold = f64::from(tenths) / 10.0;
             let pilot = Pilot::new(PilotKind::Lookahead, self.paper_tree.clone());
             // A uniform vote's entropy is exactly 1, and at 1 the paper never looks ahead.
-            let pilot = pilot.with_entropy_threshold(if tenths < 10 { threshold } else { f64::INFINITY });
-            [row![threshold], flight_row(&self.flights(&Controller::Pilot(pilot.into()), 2))].concat()
+            let pilot =
+                pilot.with_entropy_threshold(if tenths < 10 { threshold } else { f64::INFINITY });
+            [row![threshold], flight_row(&self.flights(&Controller::Pilot(pilot.into()), 2))]
+                .concat()
         };
         Figure {
             title: "Fig. 21: the entropy threshold".into(),
@@ -77,33 +79,51 @@ impl Laboratory<'_> {
     pub(super) fn period(&self) -> Figure {
         let paper = "The paper has 171, 597 and 19,593 for CPLEX, and under 1, 4 and 7 for its \
                      tree. These times depend on the machine and its load.";
-        self.spread("Table 5: the decision period in ms", paper, 3, |trace| trace.periods_ms.clone())
+        self.spread("Table 5: the decision period in ms", paper, 3, |trace| {
+            trace.periods_ms.clone()
+        })
     }
 
     pub(super) fn cost(&self) -> Figure {
-        let paper = "The paper has 9, 12.48 and 32.57 for its MILP, and 9, 17.00 and 62.82 for its tree.";
+        let paper =
+            "The paper has 9, 12.48 and 32.57 for its MILP, and 9, 17.00 and 62.82 for its tree.";
         self.spread("Table 6: the cost in steps", paper, 2, |trace| vec![trace.cost()])
     }
 
     pub(super) fn length(&self) -> Figure {
         let paper = "The paper has 9, 13.5 and 23 for its MILP, and 9, 12.48 and 24 for its tree.";
-        self.spread("Table 7: the path length in steps", paper, 2, |trace| vec![trace.outlook.steps])
+        self.spread("Table 7: the path length in steps", paper, 2, |trace| {
+            vec![trace.outlook.steps]
+        })
     }
 
     /// The least, mean and most of a statistic for each controller among five threats (section 7.2).
-    fn spread(&self, title: &str, paper: &str, decimals: usize, of: fn(&Trace) -> Vec<f64>) -> Figure {
+    fn spread(
+        &self,
+        title: &str,
+        paper: &str,
+        decimals: usize,
+        of: fn(&Trace) -> Vec<f64>,
+    ) -> Figure {
         let flights = self.five_threats.get_or_init(|| {
             self.controllers().map(|(name, controller)| (name, self.flights(&controller, 5))).into()
         });
         let row = |(name, flown): &(&str, Vec<Trace>)| {
             let values = &flown.iter().flat_map(of).collect_vec();
-            row![*name, mean(flown, Trace::arrived), Statistics::min(values), values.mean(), Statistics::max(values)]
+            row![
+                *name,
+                mean(flown, Trace::arrived),
+                Statistics::min(values),
+                values.mean(),
+                Statistics::max(values)
+            ]
         };
         let spread = ["min", "mean", "max"].map(|key| Column::number(key, key, decimals));
         Figure {
             title: title.into(),
             note: format!("On {} five-threat fields. {paper}", self.fields),
-            columns: [&[Column::text("controller", "controller"), FLIGHT_COLUMNS[0]][..], &spread].concat(),
+            columns: [&[Column::text("controller", "controller"), FLIGHT_COLUMNS[0]][..], &spread]
+                .concat(),
             rows: flights.iter().map(row).collect(),
             plots: vec![Plot::Bars { of: "mean", from: 0.0 }],
             ..Figure::default()

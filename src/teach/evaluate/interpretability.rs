@@ -53,14 +53,18 @@ impl Interpretability {
     /// Counts a tree's parts, and flies it through seeded fields.
     pub fn of(rulebook: &Arc<Rulebook>, seed: u64, meter: &dyn Meter) -> Result<Self, Error> {
         let missions = Fields::Five.group(seed, FLIGHTS)?.missions;
-        let scores = in_parallel(meter, "Flying", &missions, |m| Score::of(m, PilotKind::Default, rulebook));
-        let turns: Vec<_> = scores.into_iter().map_ok(|score| score.turns).flatten_ok().try_collect()?;
+        let scores =
+            in_parallel(meter, "Flying", &missions, |m| Score::of(m, PilotKind::Default, rulebook));
+        let turns: Vec<_> =
+            scores.into_iter().map_ok(|score| score.turns).flatten_ok().try_collect()?;
         let rules = rulebook.tree().rules();
         let tests = rules.iter().flat_map(|rule| &rule.conditions).counts_by(|c| c.attribute);
-        let attributes = rulebook.tree().attributes().iter().enumerate().filter_map(|(place, variable)| {
-            let (name, focal_elements) = (variable.name.clone(), variable.partition.peaks().len());
-            Some(Partitioned { name, focal_elements, rules: *tests.get(&place)? })
-        });
+        let attributes =
+            rulebook.tree().attributes().iter().enumerate().filter_map(|(place, variable)| {
+                let (name, focal_elements) =
+                    (variable.name.clone(), variable.partition.peaks().len());
+                Some(Partitioned { name, focal_elements, rules: *tests.get(&place)? })
+            });
         Ok(Self {
             rules: rules.len(),
             thin_rules: rules.iter().filter(|rule| rule.examples < THIN_EXAMPLES).count(),

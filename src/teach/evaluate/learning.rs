@@ -23,15 +23,21 @@ const FOLDS: usize = 10;
 impl Laboratory<'_> {
     pub(super) fn centre_line(&self) -> Result<Figure, TrainError> {
         let (recipe, examples) = self.lessons(1)?;
-        let field = |east| Scenario::new(Pose::new(east, 0.0, 0.0), TARGET, [(TARGET / 2.0, RADIUS_KM)]);
+        let field =
+            |east| Scenario::new(Pose::new(east, 0.0, 0.0), TARGET, [(TARGET / 2.0, RADIUS_KM)]);
         let offsets = [1.0, 4.0, 8.0, 12.0, 16.0, 20.0, 30.0, 40.0, 50.0, 60.0];
         let offsets = offsets.iter().rev().map(|km| -km).chain(offsets);
         Ok(Figure {
             title: "Fig. 11: the first turn across the centre line".into(),
-            note: "The aircraft starts to one side of the line through a threat to the target. The \
+            note:
+                "The aircraft starts to one side of the line through a threat to the target. The \
                    turn should jump at the line. The tree is grown on one-threat fields."
-                .into(),
-            ..self.first_turns(&recipe, examples, offsets.map(|east| (east, field(east))).collect())?
+                    .into(),
+            ..self.first_turns(
+                &recipe,
+                examples,
+                offsets.map(|east| (east, field(east))).collect(),
+            )?
         })
     }
 
@@ -40,7 +46,10 @@ impl Laboratory<'_> {
         recipe.growth.depth = 6;
         let field = |east| {
             let threats = [Point::new(-10.0, 110.0), Point::new(east, 190.0)];
-            (east, Scenario::new(Pose::default(), TARGET, threats.map(|centre| (centre, RADIUS_KM))))
+            (
+                east,
+                Scenario::new(Pose::default(), TARGET, threats.map(|centre| (centre, RADIUS_KM))),
+            )
         };
         Ok(Figure {
             title: "Fig. 13: the first turn as a second threat moves across".into(),
@@ -48,7 +57,11 @@ impl Laboratory<'_> {
                    from left to right. The best way goes right, then left, then right again. The \
                    tree has depth 6."
                 .into(),
-            ..self.first_turns(&recipe, examples, (-10..=10).map(|i| field(f64::from(i) * 15.0)).collect())?
+            ..self.first_turns(
+                &recipe,
+                examples,
+                (-10..=10).map(|i| field(f64::from(i) * 15.0)).collect(),
+            )?
         })
     }
 
@@ -79,7 +92,10 @@ impl Laboratory<'_> {
                 Column::number("wilco_deg", "Wilco's tree", 1),
             ],
             rows: in_parallel(self.meter, "Planning", &fields, row),
-            plots: vec![Plot::Marks { title: "turn, degrees right", of: &["milp_deg", "lid3_deg", "modal_lid3_deg"] }],
+            plots: vec![Plot::Marks {
+                title: "turn, degrees right",
+                of: &["milp_deg", "lid3_deg", "modal_lid3_deg"],
+            }],
             ..Figure::default()
         })
     }
@@ -97,14 +113,19 @@ impl Laboratory<'_> {
         let mut examples = examples[..examples.len().min(10 * self.fields)].to_vec();
         examples.shuffle(&mut ChaCha8Rng::seed_from_u64(self.seed.into()));
         let fold = |fold: usize| -> Result<[f64; 3], TrainError> {
-            let (test, train): (Vec<_>, Vec<_>) = examples.iter().cloned().enumerate().partition(|(i, _)| i % FOLDS == fold);
+            let (test, train): (Vec<_>, Vec<_>) =
+                examples.iter().cloned().enumerate().partition(|(i, _)| i % FOLDS == fold);
             let train = train.into_iter().map(|(_, example)| example).collect_vec();
             let (rulebook, usual) = (recipe.induce(&train)?, train.iter().map(|e| e.output).mean());
             let tree = rulebook.tree();
             let rms = |predict: &dyn Fn(&[f64]) -> f64| {
                 test.iter().map(|(_, e)| predict(&e.inputs) - e.output).quadratic_mean()
             };
-            Ok([rms(&|x| tree.predict(x)), rms(&|x| tree.infer(x).expected(tree.values())), rms(&|_| usual)])
+            Ok([
+                rms(&|x| tree.predict(x)),
+                rms(&|x| tree.infer(x).expected(tree.values())),
+                rms(&|_| usual),
+            ])
         };
         let folds: Vec<_> = (0..FOLDS).map(fold).try_collect()?;
         let row = |(place, name): (usize, &str)| {
@@ -123,7 +144,11 @@ impl Laboratory<'_> {
                 Column::number("rms_deg", "RMS error", 2),
                 Column::number("sd_deg", "deviation", 2),
             ],
-            rows: ["Modal-LID3", "LID3", "the mean turn"].into_iter().enumerate().map(row).collect(),
+            rows: ["Modal-LID3", "LID3", "the mean turn"]
+                .into_iter()
+                .enumerate()
+                .map(row)
+                .collect(),
             plots: vec![Plot::Bars { of: "rms_deg", from: 0.0 }],
             ..Figure::default()
         })
@@ -146,7 +171,8 @@ impl Laboratory<'_> {
             ])
         };
         let mut rows: Vec<_> = (3..=6).map(&mut row).try_collect()?;
-        let [arrived, intrusion, cost] = [Trace::arrived, Trace::intrusion_km, Trace::cost].map(|of| mean(&planned, of));
+        let [arrived, intrusion, cost] =
+            [Trace::arrived, Trace::intrusion_km, Trace::cost].map(|of| mean(&planned, of));
         rows.push(row!["paper's MILP", Value::Null, arrived, intrusion, 0.0, cost]);
         Ok(Figure {
             title: "Fig. 16: the depth of the tree".into(),

@@ -43,10 +43,17 @@ impl Score {
     }
 }
 
-fn fly(mission: &Mission, mode: Mode, pilot: PilotKind, tree: &Arc<Rulebook>) -> Result<Score, Error> {
+fn fly(
+    mission: &Mission,
+    mode: Mode,
+    pilot: PilotKind,
+    tree: &Arc<Rulebook>,
+) -> Result<Score, Error> {
     let setup = Setup { pilot, detail: Detail::Turns, ..Setup::new(tree.clone()) };
-    let mut sortie = Sortie::new(Arc::new(mission.edited(|draft| draft.mode = mode)?), setup)
-        .map_err(|cause| Error::Unflyable { name: mission.name.clone(), cause: cause.to_string() })?;
+    let mut sortie =
+        Sortie::new(Arc::new(mission.edited(|draft| draft.mode = mode)?), setup).map_err(
+            |cause| Error::Unflyable { name: mission.name.clone(), cause: cause.to_string() },
+        )?;
     let (mut turns, mut latest) = (Vec::new(), None);
     while sortie.picture().outcome.is_none() {
         sortie.fly_leg(&mut Simulated::Accept);
@@ -65,6 +72,7 @@ fn fly(mission: &Mission, mode: Mode, pilot: PilotKind, tree: &Arc<Rulebook>) ->
             }
         }
     }
-    let (arrived, tally) = (sortie.picture().outcome == Some(Outcome::Arrived), sortie.picture().tally());
+    let (arrived, tally) =
+        (sortie.picture().outcome == Some(Outcome::Arrived), sortie.picture().tally());
     Ok(Score { arrived, prompts: tally.decisions(), tally, turns })
 }
