@@ -88,6 +88,12 @@ fn a_mission_read_from_a_log_is_checked_and_cleaned_again() {
 }
 
 #[test]
+fn a_point_beyond_the_antipode_is_not_written_as_a_place() {
+    let mission = parse(&format!("origin = [10, 20]\n{}", SMALLEST.replace("300", "30000")));
+    assert_eq!(parse(&mission.to_toml()), mission);
+}
+
+#[test]
 fn namesakes_are_numbered() {
     let threat =
         |name| format!("[[threat]]\nname = '{name}'\nposition_km = [9, 9]\nradius_km = 1\n");
@@ -143,16 +149,17 @@ fn ten_thousand_of_each_load_and_past_the_limits_is_refused() {
     let mission = parse(&["[uav]\n", &both.repeat(10_000)].concat());
     assert_eq!((mission.route.len(), mission.threats.len()), (10_000, 10_000));
     let refusal = |text: &str| open(&[text]).unwrap_err();
+    assert_has(refusal(&["a = ", &"[],".repeat(1 << 20)].concat()), "1,000,000 opening brackets");
     assert_has(
         refusal(&[SMALLEST, &"[[threat]]\n".repeat(limits::THREATS + 1)].concat()),
         "100,000 threats",
     );
-    assert_has(refusal(&["a = ", &"[".repeat(1 << 20)].concat()), "nesting is over the limit");
+    assert_has(refusal(&["a = ", &"[".repeat(1 << 16)].concat()), "nesting is over the limit");
     assert_has(
         refusal(&["[uav]\na", &".a".repeat(1 << 20), " = 1"].concat()),
         "nesting is over the limit",
     );
-    assert_has(refusal(&"{\"a\":".repeat(1 << 20)), "nesting depth");
+    assert_has(refusal(&"{\"a\":".repeat(1 << 16)), "nesting depth");
 }
 
 #[test]

@@ -8,7 +8,7 @@ use super::{Draft, Questionnaire, limits};
 use crate::input::{Flaw, Within, check_range, count};
 use crate::world::{Point, Shape, Threat, Waypoint, Zone};
 
-pub(super) use names::waypoint_name;
+pub(super) use names::{default_name, waypoint_name};
 pub(super) use script::Cast;
 
 impl Draft {

@@ -2,8 +2,8 @@
 
 use std::collections::{HashMap, HashSet};
 
-use crate::input::{plain, plain_lines};
-use crate::mission::Draft;
+use crate::input::{Source, plain, plain_lines};
+use crate::mission::{Draft, limits};
 use crate::world::Keep;
 
 impl Draft {
@@ -30,6 +30,11 @@ impl Draft {
         let threats = self.threats.iter_mut().map(|threat| &mut threat.name);
         number_namesakes(threats.chain(self.zones.iter_mut().map(|zone| &mut zone.name)).collect());
     }
+}
+
+/// What a mission with no name of its own is called: its file, however long that name is.
+pub(in crate::mission) fn default_name(source: &Source) -> String {
+    source.stem().chars().take(limits::NAME_CHARS).collect()
 }
 
 /// What a waypoint with no name of its own is called.

@@ -14,7 +14,7 @@ pub(super) use self::measure::{Ruler, Unit};
 use self::event::RawEvent;
 use self::measure::{Pair, lat_lon};
 use self::tables::{RawThreat, RawUav, RawWaypoint, RawZone};
-use super::check::{Cast, check_count};
+use super::check::{Cast, check_count, default_name};
 use super::{
     Action, Draft, FaultKind, Mission, Mode, Questionnaire, Scale, Transparency, limits,
     threat_list,
@@ -99,16 +99,20 @@ pub(super) struct Written {
 
 pub(super) fn read(source: &Source) -> Result<Written, Problem> {
     source.expect(Kind::Mission)?;
-    // Counting headers refuses a file of a million tables without the memory to parse it.
-    for (noun, limit) in [("waypoint", limits::WAYPOINTS), ("threat", limits::THREATS)] {
-        let header = format!("\n[[{noun}]]");
-        let tables = memchr::memmem::find_iter(source.text().as_bytes(), &header).count();
-        check_count(noun, tables, limit).map_err(|flaw| source.problem_near(None, flaw))?;
+    // Counting refuses a file of millions of tables or corners without the memory to parse it.
+    for (noun, mark, limit) in [
+        ("waypoint", "\n[[waypoint]]", limits::WAYPOINTS),
+        ("threat", "\n[[threat]]", limits::THREATS),
+        ("opening bracket", "[", limits::BRACKETS),
+    ] {
+        let found =
+            memchr::memmem::find_iter(source.text().as_bytes(), mark).take(limit + 1).count();
+        check_count(noun, found, limit).map_err(|flaw| source.problem_near(None, flaw))?;
     }
     let mut raw: RawMission = source.parse_toml()?;
     let path = Path::new(source.name());
     let list = raw.threat_list.take().map(|list| path.parent().unwrap_or(path).join(list));
-    let mut draft = raw.resolve(&source.stem()).map_err(|flaw| source.locate(flaw))?;
+    let mut draft = raw.resolve(&default_name(source)).map_err(|flaw| source.locate(flaw))?;
     let mut unused = None;
     if let Some(list) = &list {
         let table =

@@ -8,7 +8,7 @@ use serde::Serialize;
 use super::unwrapped;
 use crate::input::FORMAT;
 use crate::mission::check::waypoint_name;
-use crate::mission::{Action, Cue, Draft, Fault, Mission, Questionnaire, Trigger, Until};
+use crate::mission::{Action, Cue, Draft, Fault, LatLon, Mission, Questionnaire, Trigger, Until};
 use crate::world::{Point, Shape, Threat, Waypoint};
 
 impl Mission {
@@ -88,8 +88,9 @@ impl File<'_> {
                 writeln!(f, "{}\n{}", self.position(*centre), length("radius", *radius_km))
             }
             Shape::Polygon(corners) => {
-                let unit = if self.0.origin.is_some() { "lat_lon" } else { "km" };
-                let rows = corners.iter().map(|&corner| self.pair(corner));
+                let origin = self.origin_for(corners);
+                let unit = if origin.is_some() { "lat_lon" } else { "km" };
+                let rows = corners.iter().map(|&corner| pair(corner, origin));
                 writeln!(f, "corners_{unit} = [\n  {},\n]", rows.format(",\n  "))
             }
         }
@@ -154,17 +155,21 @@ impl File<'_> {
     }
 
     fn position(&self, point: Point) -> String {
-        let key = if self.0.origin.is_some() { "lat_lon" } else { "position_km" };
-        format!("{key} = {}", self.pair(point))
+        let origin = self.origin_for(&[point]);
+        let key = if origin.is_some() { "lat_lon" } else { "position_km" };
+        format!("{key} = {}", pair(point, origin))
     }
 
-    fn pair(&self, point: Point) -> String {
-        let [first, second] = match self.0.origin {
-            Some(origin) => origin.to_earth(point).rounded().into(),
-            None => point.to_array(),
-        };
-        format!("[{first}, {second}]")
+    /// The origin, if these points have a latitude and longitude: the map goes on past the antipode.
+    fn origin_for(&self, points: &[Point]) -> Option<LatLon> {
+        self.0.origin.filter(|_| points.iter().all(|point| point.length() < 19_000.0))
     }
+}
+
+fn pair(point: Point, origin: Option<LatLon>) -> String {
+    let [first, second] =
+        origin.map_or(point.to_array(), |origin| origin.to_earth(point).rounded().into());
+    format!("[{first}, {second}]")
 }
 
 /// Under a kilometre, in metres if that reads back the same.

@@ -14,6 +14,7 @@ use itertools::Itertools;
 
 pub(super) use station::Station;
 
+use super::check::default_name;
 use super::draft::first_heading;
 use super::{Draft, LatLon, limits};
 use crate::input::{Problem, Source, count};
@@ -70,7 +71,7 @@ impl Station<'_> {
             .chain(stops.iter().map(|stop| origin.to_map(stop.place)))
             .collect();
         let mut draft =
-            Draft { name: self.source.stem(), origin: Some(origin), ..Draft::default() };
+            Draft { name: default_name(self.source), origin: Some(origin), ..Draft::default() };
         // A gentler turn needs a shorter step to keep the same turning circle.
         let agility = overrides
             .max_turn

@@ -5,7 +5,8 @@ use serde::de::IgnoredAny;
 
 use super::item::{Command, Fields, Item, Spot, place, radius, speed, whole};
 use super::station::Station;
-use crate::input::{Flaw, Problem, Within, count};
+use crate::input::{Flaw, Problem, Within};
+use crate::mission::check::check_count;
 use crate::mission::{LatLon, limits};
 use crate::world::Keep;
 
@@ -97,11 +98,8 @@ struct RawRally {
 pub(super) fn read(station: &mut Station) -> Result<(), Problem> {
     let source = station.source;
     // An item takes far more memory than the `{}` that can stand for it.
-    if memchr::memchr_iter(b'{', source.text().as_bytes()).count() > limits::PLAN_OBJECTS {
-        let cause =
-            format!("the plan is over the limit of {}", count(limits::PLAN_OBJECTS, "object"));
-        return Err(source.whole_problem(cause, "split it into smaller missions"));
-    }
+    let objects = memchr::memchr_iter(b'{', source.text().as_bytes()).count();
+    check_count("item", objects, limits::ITEMS).map_err(|flaw| source.problem_near(None, flaw))?;
     let plan: RawPlan = source.parse_json()?;
     if plan.file_type.as_deref() != Some("Plan") && plan.mission.is_none() {
         let cause = "this JSON is not a QGroundControl plan: it has no `\"fileType\": \"Plan\"`";

@@ -55,7 +55,9 @@ impl<'a> Station<'a> {
         fields: Fields,
         spot: Spot,
     ) -> Result<(), Problem> {
-        let command = fields.command().map_err(|flaw| spot.problem(self.source, flaw))?;
+        let room = check_count("item", self.items.len() + 1, limits::ITEMS);
+        let command =
+            room.and_then(|()| fields.command()).map_err(|flaw| spot.problem(self.source, flaw))?;
         if let Some(noun) = fields.left_out(command) {
             self.leave_out(noun, 1);
         }
