@@ -73,10 +73,6 @@ impl Course {
     /// Parses and checks a course file and its missions. Paths in it start from `folder`; with no
     /// folder, its missions are all built in.
     pub fn parse(source: &Source, folder: Option<&Path>) -> Result<Self, Problem> {
-        if source.kind() == Kind::Mission && source.text().contains("[[step]]") {
-            let remedy = "add `kind = \"course\"` at its top";
-            return Err(source.whole_problem("the file does not say that it is a course", remedy));
-        }
         source.expect(Kind::Course)?;
         let raw: RawCourse = source.parse_toml()?;
         let stem = Path::new(source.name()).file_stem().unwrap_or_default().to_string_lossy();

@@ -92,9 +92,13 @@ impl Source {
         {
             Kind::Table
         } else {
-            head.take_while(|line| !line.starts_with("[["))
-                .find_map(stated_kind)
-                .unwrap_or(Kind::Mission)
+            // The first list of tables ends the top-level keys, and a course's is its steps.
+            let decides = |line: &str| match line.strip_prefix("[[") {
+                Some(list) if list.starts_with("step]]") => Some(Kind::Course),
+                Some(_) => Some(Kind::Mission),
+                None => stated_kind(line),
+            };
+            head.clone().find_map(decides).unwrap_or(Kind::Mission)
         }
     }
 
@@ -122,7 +126,7 @@ fn is_toml_line(line: &str) -> bool {
 
 fn stated_kind(line: &str) -> Option<Kind> {
     let value = line.strip_prefix("kind")?.trim_start().strip_prefix('=')?;
-    match value.split(['"', '\'']).nth(1)? {
+    match value.split(['"', '\'']).nth(1)?.to_ascii_lowercase().as_str() {
         "tree" => Some(Kind::Tree),
         "autopilot" => Some(Kind::Autopilot),
         "habits" => Some(Kind::Habits),

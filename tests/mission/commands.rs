@@ -50,7 +50,7 @@ fn check_tells_files_apart_and_goes_on_past_a_bad_one() {
 fn check_warns_of_a_fault_that_never_changes_the_advice() {
     let folder = tempfile::tempdir().unwrap();
     let warnings = |fault: &str| {
-        let mission = wilco::mission::builtin("centre-line").unwrap().text;
+        let mission = wilco::mission::builtin("five-threats").unwrap().text;
         fs::write(
             folder.path().join("drill.toml"),
             format!("{mission}[[event]]\nat_s = 0\n{fault}"),

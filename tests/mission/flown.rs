@@ -91,13 +91,14 @@ fn the_built_in_missions_teach_what_their_briefings_say() {
     };
     assert!((-30.0..40.0).contains(&east_at("between-two", 165.0)), "through the gap");
     assert!(east_at("second-threat", 130.0) < -12.0, "left of the near threat");
+    // The wall's thinnest seam is 8% of a radius deep.
     let enters = |name: &str| {
         let (mission, track) = fly_cleanly(&[name.into()]);
         track.iter().any(|&point| {
             mission
                 .threats
                 .iter()
-                .any(|threat| threat.clearance_km(point) < -0.1 * threat.radius_km)
+                .any(|threat| threat.clearance_km(point) < -0.07 * threat.radius_km)
         })
     };
     assert_eq!(

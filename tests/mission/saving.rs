@@ -50,6 +50,7 @@ fn what_is_not_a_mission_is_named_for_what_it_is() {
         (b"<?xml version=\"1.0\"?>", "looks like XML"),
         (b"kind = \"tree\"\nformat = 1", "looks like a tree, not a mission"),
         (b"{\"kind\":\"wilco_log\",\"format\":1}", "looks like a flight log"),
+        (b"name = 'Basic'\n[[step]]", "looks like a course"),
         (b"a,b\n1,2", "looks like a CSV table"),
     ] {
         std::fs::write(&path, bytes).unwrap();
