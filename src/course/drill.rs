@@ -24,6 +24,7 @@ const DRAWS: usize = 25;
 const ROUTES: usize = 12;
 /// High enough that sound advice keeps out of threats, where the usual risk lets it cut corners.
 const RISK: f64 = 40.0;
+const ARRIVAL_KM: f64 = 10.0;
 /// The most that the ideal operator may pay for threats, in steps.
 const CLEAN_RISK: f64 = 0.5;
 
@@ -128,6 +129,10 @@ impl Author<'_> {
             .chain(draft.route.iter().map(|w| w.position))
             .collect();
         let (from, reached) = (*places.last()?, draft.route.len());
+        // A fault begins as late as it can. Any sooner, the path on the map would show it while
+        // the turns being asked about were still good, and to refuse those would be a false alarm.
+        let soonest_km = draft.route_km() - ARRIVAL_KM * reached as f64;
+        let fault_s = draft.aircraft.seconds_for(soonest_km) - 2.0 * draft.aircraft.step_s;
         let mut draw = |low: f64, high: f64| self.random.random_range(low..high);
         // Every stretch leads away from the start, so that the route never crosses itself.
         let heading = draft.start.heading + Turn::from_degrees(draw(-70.0, 70.0));
@@ -173,7 +178,7 @@ impl Author<'_> {
         draft.route.push(Waypoint {
             name: String::new(),
             position: place(length_km, 0.0),
-            radius_km: 10.0,
+            radius_km: ARRIVAL_KM,
         });
 
         if episode == Episode::PopUp {
@@ -183,7 +188,7 @@ impl Author<'_> {
             draft.threats.push(threat);
         }
         draft.script.extend(fault.map(|fault| Cue {
-            when: Trigger::TimeS(0.0),
+            when: Trigger::TimeS(fault_s.round().max(0.0)),
             action: Action::Fault { fault, until: Until::End },
         }));
         Some(draft)

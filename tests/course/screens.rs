@@ -8,8 +8,9 @@ use wilco::course::{self, Entry, Transcript};
 use wilco::log::{Log, Recording};
 use wilco::mission::Questionnaire;
 use wilco::pilot::Rulebook;
-use wilco::sortie::Setup;
+use wilco::sortie::{Command, Setup};
 use wilco::ui::course::{Attended, Ending, Interview, Page};
+use wilco::ui::instruct::{Desk, Roster};
 use wilco::ui::live::Live;
 use wilco::ui::{Input, Key, Rig, Waker};
 
@@ -94,6 +95,26 @@ fn the_outline_says_where_a_trainee_stands() {
     rig.draw_at_every_size();
     assert_eq!(rig.keys("qnq").outcome, None);
     assert_eq!(rig.keys("y").outcome, Some(false));
+}
+
+#[test]
+fn the_desk_shows_the_truth_and_offers_every_event() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut flight =
+        recording(&format!("{FIELD}[[event]]\nat_s = 0\nmissed = 'SAM 1'"), folder.path());
+    flight.command(Command::Run);
+    let mut rig =
+        Rig::new(Desk::open(flight.path(), "Bo".into(), Waker::default()).unwrap(), 80, 24);
+    assert!(rig.text().contains("unseen"), "{}", rig.text());
+    assert!(rig.keys("!").text().contains("vanish = \"SAM 1\""));
+    rig.draw_at_every_size();
+    rig.keys("\n").draw_at_every_size();
+
+    // Nobody is at this flight's console.
+    assert!(rig.keys("\n").wait(16.0).text().contains("Withdrawn"), "{}", rig.text());
+    assert!(crate::common::files(folder.path(), "order").is_empty());
+    assert!(!rig.wait(10.0).text().contains("Withdrawn"));
+    Rig::new(Roster::new(folder.path(), Some("nobody")), 80, 24).draw_at_every_size();
 }
 
 #[test]

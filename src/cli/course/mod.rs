@@ -91,7 +91,7 @@ pub fn run(args: Args) -> anyhow::Result<()> {
             Sitting { session: &mut session, course: &course, record: &mut record, setup: &setup }
                 .take()
         });
-    result.and(print_standing(&course, &record).map_err(Into::into))
+    result.and(print_standing(&course, &record, args.restart).map_err(Into::into))
 }
 
 fn list() -> anyhow::Result<()> {
@@ -123,7 +123,7 @@ fn write_out(name: &Path, folder: &Path) -> anyhow::Result<()> {
 }
 
 /// What is left on the terminal after a sitting.
-fn print_standing(course: &Course, record: &Record) -> io::Result<()> {
+fn print_standing(course: &Course, record: &Record, restarted: bool) -> io::Result<()> {
     let (mut stdout, transcript) = (io::stdout().lock(), record.transcript());
     let (standing, why) = transcript.result(course);
     writeln!(stdout, "{}, {}: {} ({why})", course.name, transcript.trainee, standing.words())?;
@@ -132,7 +132,8 @@ fn print_standing(course: &Course, record: &Record) -> io::Result<()> {
     }
     writeln!(stdout, "Logs are in {}", shell_word(record.folder()))?;
     match transcript.next(course) {
-        Some(_) => writeln!(stdout, "Take the course again to go on from here."),
+        Some(_) if restarted => writeln!(stdout, "To go on, run this again without --restart."),
+        Some(_) => writeln!(stdout, "To go on, run the same command again."),
         None => writeln!(stdout, "To begin it afresh, add --restart."),
     }
 }

@@ -14,11 +14,14 @@ use crate::course::{Instruction, Sent, parse_event, suggested_events};
 use crate::input::Problem;
 use crate::mission::Action as Event;
 use crate::ui::review::Review;
-use crate::ui::widgets::{Cursor, Entry, Typed, cut, draw_lines, pad, popup};
+use crate::ui::widgets::{Cursor, Entry, Typed, cut, draw_lines, hang, pad, popup};
 use crate::ui::{Binding, Input, Key, KeyTable, Screen, Theme, Waker};
 
 /// How often the log is looked at for a receipt.
 const POLL: Duration = Duration::from_millis(100);
+
+/// How long a remark stays.
+const REMARK: Duration = Duration::from_secs(8);
 
 #[derive(Clone, Copy)]
 enum Action {
@@ -79,6 +82,8 @@ pub struct Desk {
     author: String,
     focus: Focus,
     pending: Option<Pending>,
+    /// What came of the last key or instruction, and when it gives way to the timeline again.
+    remark: Option<(String, Instant)>,
 }
 
 impl Desk {
@@ -86,7 +91,12 @@ impl Desk {
     pub fn open(log: &Path, instructor: String, waker: Waker) -> Result<Self, Problem> {
         let review =
             Review::open(log, waker)?.following().with_keys(KEYS.hints(|_| true), KEYS.help());
-        Ok(Self { review, author: instructor, focus: Focus::Flight, pending: None })
+        Ok(Self { review, author: instructor, focus: Focus::Flight, pending: None, remark: None })
+    }
+
+    /// The review's own caption is left alone, since it is what tells the truth of the flight.
+    fn say(&mut self, words: impl Into<String>, now: Instant) {
+        self.remark = Some((words.into(), now + REMARK));
     }
 
     fn act(&mut self, action: Action, now: Instant) {
@@ -113,11 +123,11 @@ impl Desk {
             Ok(_sent) => {
                 self.pending =
                     Some(Pending { _sent, from: log.end().record + 1, since: now, looked: now });
-                self.review.say("Sent; waiting for the trainee's console.");
+                self.say("Sent; waiting for the trainee's console.", now);
                 true
             }
             Err(Problem { cause, remedy, .. }) => {
-                self.review.say(format!("Not sent: {cause}; {remedy}"));
+                self.say(format!("Not sent: {cause}; {remedy}"), now);
                 false
             }
         }
@@ -137,7 +147,7 @@ impl Desk {
             None => return,
         };
         self.pending = None;
-        self.review.say(words);
+        self.say(words, now);
     }
 
     /// Takes a key or a paste, and hands it back if it is the review's.
@@ -155,7 +165,7 @@ impl Desk {
                 let mut entry = Entry::default();
                 entry.update(&Input::Paste(events.into_iter().nth(cursor.0)?.1));
                 self.focus = Focus::Writing(Purpose::Event, entry);
-                self.review.say("Change it if you like. Enter injects it, and esc does not.");
+                self.say("Change it if you like. Enter injects it, and esc does not.", now);
             }
             (Focus::Menu(events, mut cursor), input) => {
                 if let Input::Key(key) = input {
@@ -169,7 +179,7 @@ impl Desk {
                         self.send(self.instruction(purpose, text), now)
                     }
                     Some(_) => {
-                        self.review.say("Nothing was sent.");
+                        self.say("Nothing was sent.", now);
                         true
                     }
                     None => false,
@@ -187,6 +197,7 @@ impl Screen for Desk {
     type Outcome = ();
 
     fn update(&mut self, input: Input, now: Instant) -> Option<()> {
+        self.remark.take_if(|(_, until)| *until <= now);
         let input = match input {
             Input::Key(_) | Input::Paste(_) => self.take(input, now).unwrap_or(Input::Tick),
             input => input,
@@ -199,6 +210,13 @@ impl Screen for Desk {
     fn draw(&self, area: Rect, buffer: &mut Buffer, theme: &Theme) {
         self.review.draw(area, buffer, theme);
         let [body, foot] = area.layout(&Layout::vertical([Fill(1), Length(1)]));
+        if let Some((words, _)) = &self.remark {
+            let lines = hang(" ".into(), words, body.width, theme.strong);
+            let [_, rows] =
+                body.layout(&Layout::vertical([Fill(1), Length(lines.len().min(4) as u16)]));
+            Clear.render(rows, buffer);
+            draw_lines(lines, rows, buffer);
+        }
         let line = match &self.focus {
             Focus::Flight => return,
             Focus::Menu(events, cursor) => {
@@ -224,6 +242,11 @@ impl Screen for Desk {
 
     fn wake_at(&self) -> Option<Instant> {
         let receipt = self.pending.as_ref().map(|pending| pending.looked + POLL);
-        self.review.wake_at().into_iter().chain(receipt).min()
+        self.review
+            .wake_at()
+            .into_iter()
+            .chain(receipt)
+            .chain(self.remark.as_ref().map(|remark| remark.1))
+            .min()
     }
 }
