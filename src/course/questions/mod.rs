@@ -13,9 +13,6 @@ pub use ratings::ratings;
 use crate::autopilot::rounded;
 use crate::sortie::Reply;
 
-/// The topic of a course's own multiple-choice questions.
-pub const QUIZ: &str = "quiz";
-
 /// One question, with all that is needed to score it.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Question {

@@ -1,6 +1,7 @@
 //! The screens of a course: its pages, its questions, and a flight with both an instructor and
 //! questions attending on it.
 
+mod answer;
 mod attended;
 mod interview;
 mod page;

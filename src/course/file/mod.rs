@@ -1,5 +1,7 @@
 //! The course file: raw tables that refuse unknown keys, and their conversion to a [`Course`].
 
+mod quiz;
+
 use std::collections::HashSet;
 use std::path::Path;
 use std::sync::Arc;
@@ -7,16 +9,16 @@ use std::sync::Arc;
 use serde::Deserialize;
 use serde::de::IgnoredAny;
 
-use super::questions::{QUIZ, ratings};
-use super::{Course, Form, Question, Step};
+use self::quiz::RawQuiz;
+use super::questions::ratings;
+use super::{Course, Question, Step};
 use crate::debrief::PassMark;
 use crate::input::{
-    Flaw, Kind, Problem, Source, Within, check_range, nearest, plain, plain_lines, quoted, suggest,
+    Flaw, Kind, Problem, Source, Within, check_range, nearest, plain, plain_lines, quoted,
 };
 use crate::mission::{self, Action, Mission, Mode, Questionnaire, Scale, Transparency, unwrapped};
 
 const MOST_STEPS: usize = 1000;
-const MOST_OPTIONS: usize = 9;
 
 #[derive(Debug, Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -51,16 +53,6 @@ struct RawStep {
     pass: Option<PassMark>,
     practice: bool,
     attempts: Option<u32>,
-}
-
-#[derive(Debug, Deserialize)]
-#[serde(deny_unknown_fields, expecting = "a table")]
-struct RawQuiz {
-    question: String,
-    options: Vec<String>,
-    answer: String,
-    #[serde(default)]
-    explanation: String,
 }
 
 /// A fault in the course file itself, or in a mission file that it names.
@@ -235,29 +227,6 @@ impl RawStep {
         }
         let quiz = self.quiz.iter().enumerate().map(|(i, raw)| raw.resolve().item(i).key("quiz"));
         ratings(&asked).into_iter().map(Ok).chain(quiz).collect()
-    }
-}
-
-impl RawQuiz {
-    fn resolve(&self) -> Result<Question, Flaw> {
-        let options = self.options.iter().enumerate().map(|(i, option)| words(option).item(i));
-        let options: Vec<_> = options.collect::<Result<_, _>>().key("options")?;
-        let distinct = options.iter().collect::<HashSet<_>>().len();
-        if distinct != options.len() || !(2..=MOST_OPTIONS).contains(&distinct) {
-            let remedy = format!("list from 2 to {MOST_OPTIONS}, all different");
-            return Err(Flaw::new("these options cannot be chosen among", remedy).key("options"));
-        }
-        let answer = words(&self.answer).key("answer")?;
-        let Some(right) = options.iter().position(|option| *option == answer) else {
-            let remedy = suggest(&answer, options.iter().map(String::as_str));
-            return Err(Flaw::new("the answer is not one of the options", remedy).key("answer"));
-        };
-        Ok(Question {
-            topic: QUIZ.into(),
-            text: words(&unwrapped(&self.question)).key("question")?,
-            form: Form::Choice { options, right: vec![right] },
-            explanation: unwrapped(&plain_lines(&self.explanation)),
-        })
     }
 }
 
