@@ -73,8 +73,8 @@ fn check_looks_into_a_courses_missions() {
         (output.status.success(), String::from_utf8(output.stderr).unwrap())
     };
     write("c.toml", "kind = 'course'\n[[step]]\nmission = 'm.toml'");
-    let far = "[[event]]\nat_s = 0\nphantom = { position_km = [9000, 0], radius_km = 1 }";
-    write("m.toml", &format!("{FIELD}{far}"));
+    let late = "[[event]]\nat_s = 5000\nmissed = 'SAM 1'";
+    write("m.toml", &format!("{FIELD}{late}"));
     assert!(matches!(check(), (true, said) if said.contains("never changes the advice")));
     write("m.toml", &FIELD.replace("= 40", "= -40"));
     assert!(matches!(check(), (false, said) if said.contains("m.toml:9")));
