@@ -86,13 +86,6 @@ impl Picture {
         self.refusal.take_if(|_| now.flowing_s - self.ledger.refused_s > REFUSAL_S);
     }
 
-    /// Moves on by so many wall-clock seconds as the flight itself will, up to its next turn point:
-    /// what one who follows a log should show while waiting for the next event.
-    pub fn coast(&mut self, seconds: f64) {
-        let time_s = (self.time_s + self.rate() * seconds).min(self.turn_point_s.max(self.time_s));
-        self.tick(time_s, self.wall_s + seconds);
-    }
-
     /// Moves on to an event, and takes it in.
     pub fn apply(&mut self, record: &Record) {
         self.tick(record.time_s, record.wall_s);

@@ -5,59 +5,16 @@
 //! from a log that was cut between any two events.
 
 use std::sync::Arc;
-use std::time::Duration;
 
 use super::agenda::Agenda;
 use super::airframe::F16;
 use super::script::Cues;
 use super::{
-    Answer, Event, INSTANT_S, Level, Manoeuvre, Outcome, Picture, Record, Response, Stopwatch,
+    Answer, Detail, Event, INSTANT_S, Level, Manoeuvre, Outcome, Picture, Record, Response, Setup,
 };
-use crate::autopilot::Autopilot;
 use crate::input::Problem;
 use crate::mission::{Fault, Mission};
-use crate::pilot::{Pilot, PilotKind, Rulebook};
-
-/// The most legs begun by one call of [`Sortie::advance`].
-const LEGS_A_FRAME: usize = 16;
-
-/// How much a flight works out beyond its turns.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Detail {
-    /// Nothing: enough for a flight that nobody watches and no log records.
-    Turns,
-    /// Also what follows from holding, the alerts, and the true worth of each turn.
-    Full,
-}
-
-/// What a flight needs besides its mission.
-#[derive(Clone)]
-pub struct Setup {
-    /// Which pilot advises.
-    pub pilot: PilotKind,
-    /// Its tree.
-    pub rulebook: Arc<Rulebook>,
-    /// The clone that flies the F-16 airframe, if not the built-in one.
-    pub autopilot: Option<Arc<Autopilot>>,
-    /// The clock that times its decisions.
-    pub stopwatch: Arc<Stopwatch>,
-    /// How much is worked out.
-    pub detail: Detail,
-}
-
-impl Setup {
-    /// The default pilot in full detail, with a stopwatch that stands still.
-    pub fn new(rulebook: Arc<Rulebook>) -> Self {
-        let stopwatch = Arc::new(|| Duration::ZERO);
-        Self {
-            pilot: PilotKind::Default,
-            rulebook,
-            autopilot: None,
-            stopwatch,
-            detail: Detail::Full,
-        }
-    }
-}
+use crate::pilot::{Pilot, Rulebook};
 
 /// One flight.
 pub struct Sortie {
@@ -145,43 +102,6 @@ impl Sortie {
         self.reconcile();
     }
 
-    /// Lets wall-clock time pass. Call it before each command too, even when paused, so that
-    /// response times are true.
-    ///
-    /// A call stops short at a new prompt, so the window begins when the prompt can first be seen,
-    /// and after a few legs, so a machine that cannot keep the pace still reads its keys.
-    pub fn advance(&mut self, wall: Duration) {
-        let (mut left_s, mut legs) = (wall.as_secs_f64(), 0);
-        let known = self.picture.ledger.proposals;
-        while left_s > 0.0 && self.picture.is_flowing() && legs < LEGS_A_FRAME {
-            if self.is_ready_to_turn() {
-                self.turn();
-                legs += 1;
-            } else {
-                left_s -= self.fly_for(left_s);
-            }
-            if self.picture.window.is_some() && self.picture.ledger.proposals > known {
-                return;
-            }
-        }
-        self.picture.tick(self.picture.time_s, self.picture.wall_s + left_s);
-    }
-
-    /// Flies one leg, or the rest of this one, in no wall-clock time.
-    pub(super) fn step(&mut self) {
-        if self.is_at_turn_point() {
-            self.time_out();
-            self.turn();
-        }
-        while !self.is_at_turn_point() && !self.picture.is_frozen() && self.is_airborne() {
-            self.picture.tick(self.next_stop_s(), self.picture.wall_s);
-            self.reconcile();
-        }
-        if self.is_airborne() {
-            self.emit(Event::Stepped {});
-        }
-    }
-
     pub(super) fn is_airborne(&self) -> bool {
         self.picture.outcome.is_none()
     }
@@ -192,31 +112,6 @@ impl Sortie {
 
     pub(super) fn is_ready_to_turn(&self) -> bool {
         self.is_at_turn_point() && self.picture.window.is_none()
-    }
-
-    /// Flies until the next thing happens or the wall-clock time is spent. Returns what it spent.
-    pub(super) fn fly_for(&mut self, wall_s: f64) -> f64 {
-        let (now_s, rate) = (self.picture.time_s, self.picture.rate());
-        let window_s = self.picture.window.map_or(f64::INFINITY, |window| window.left_s);
-        let (stop_s, until_stop_s) = match self.next_stop_s() {
-            _ if self.is_at_turn_point() => (now_s, f64::INFINITY),
-            stop_s => (stop_s, (stop_s - now_s) / rate),
-        };
-        let spent_s = wall_s.min(window_s).min(until_stop_s);
-        let time_s =
-            if spent_s >= until_stop_s - INSTANT_S { stop_s } else { now_s + rate * spent_s };
-        self.picture.tick(time_s.min(stop_s), self.picture.wall_s + spent_s);
-        self.reconcile();
-        spent_s
-    }
-
-    fn next_stop_s(&self) -> f64 {
-        let picture = &self.picture;
-        (self.agenda.next_s().into_iter())
-            .chain(self.script_times_s())
-            .chain([self.alerts_due_s])
-            .filter(|&time_s| time_s > picture.time_s)
-            .fold(picture.turn_point_s, f64::min)
     }
 
     /// Begins the next leg, as the mode and the operator's answer have it.
@@ -293,7 +188,7 @@ impl Sortie {
         }
     }
 
-    fn time_out(&mut self) {
+    pub(super) fn time_out(&mut self) {
         // Where silence means yes, it is no cause for an alert.
         if self.close_prompt(Answer::TimedOut) && !self.picture.next_order().authority.is_advice() {
             self.announce(Level::Caution, "timed out: heading held");

@@ -69,9 +69,8 @@ impl Account {
     pub fn take(&mut self, record: &Record) {
         match &record.event {
             Event::Proposed(proposal) => {
-                if self.proposal.replace(proposal.clone()).is_none_or(|old| old.id != proposal.id) {
-                    self.answer = None;
-                }
+                let old = self.proposal.replace(proposal.clone());
+                self.answer.take_if(|_| old.is_none_or(|old| old.id != proposal.id));
             }
             Event::Answered(response) => self.answer = Some(response.answer),
             Event::Leg(leg) => {
