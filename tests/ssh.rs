@@ -9,6 +9,7 @@ use std::fs;
 use std::net::{TcpListener, TcpStream};
 use std::path::Path;
 use std::process::{Child, Command, Stdio};
+use std::time::Duration;
 
 use common::{Pty, WILCO, command, eventually};
 use rustix::process::Signal;
@@ -93,9 +94,18 @@ fn ssh_dropped_mid_prompt_loses_nothing() {
     let question = format!("to heading {}?", last.proposal.as_ref().unwrap().heading());
     assert!(screen.contains(&question), "{screen}");
 
-    //REVIEW
+    let mut pty = server.wilco("review flight.jsonl");
+    pty.wait_for("q quit").send("\x1b[F").wait_for("INTERRUPTED").wait_for(&question).send("q");
+    assert!(pty.wait_for_exit().success());
+
     let mut pty = server.wilco("run --resume flight.jsonl");
-    pty.wait_for(&question).send("y").wait_for("Accepted").send("qy");
+    pty.wait_for(&question);
+    // An answer is refused while it may have been meant for the last prompt, so it is given again.
+    eventually("the answer", || {
+        pty.send("y").listen(Duration::from_millis(300));
+        pty.text().contains("Accepted")
+    });
+    pty.send("qy");
     assert!(pty.wait_for_exit().success());
     assert_eq!(Log::open(&path).unwrap().last().tally().accepted, 2);
 }

@@ -56,14 +56,14 @@ pub fn shade<'a>(canvas: &mut Canvas, threats: impl Iterator<Item = (&'a Threat,
 
 /// Draws a circle's outline alone.
 pub fn ring(canvas: &mut Canvas, centre: Point, radius_km: f64, symbol: char, style: Style) {
-    outline(canvas, circle(centre, radius_km), symbol, style);
+    outline(canvas, circle(centre, radius_km), symbol, style, Layer::Ground);
 }
 
 /// Hatches the side of a zone that is forbidden.
 pub fn hatch(canvas: &mut Canvas, zone: &Zone, style: Style) {
     let ((across, down), spacing) = match (zone.keep, zone.shape.bounds()) {
         (Keep::Out, (low, high)) => (canvas.cover(low, high), 2),
-        (Keep::In, _) => ((0..canvas.size().0, 0..canvas.size().1), 6),
+        (Keep::In, _) => ((0..canvas.size().0, 0..canvas.size().1), 8),
     };
     for y in down {
         let middle = |x: i32| canvas.to_world(Point::new(f64::from(x), f64::from(y)) + 0.5);
@@ -84,23 +84,28 @@ pub fn hatch(canvas: &mut Canvas, zone: &Zone, style: Style) {
     }
 }
 
-/// Draws a zone's outline.
+/// Draws a zone's outline. Like a path, it is not for a name to hide.
 pub fn wall(canvas: &mut Canvas, zone: &Zone, style: Style) {
-    match zone.shape {
-        Shape::Circle { centre, radius_km } => ring(canvas, centre, radius_km, '#', style),
-        Shape::Polygon(_) => {
-            outline(canvas, zone.shape.edges().map(|(a, b)| straight(a, b)), '#', style);
-        }
-    }
+    let legs = match zone.shape {
+        Shape::Circle { centre, radius_km } => circle(centre, radius_km).to_vec(),
+        Shape::Polygon(_) => zone.shape.edges().map(|(a, b)| straight(a, b)).collect(),
+    };
+    outline(canvas, legs, '#', style, Layer::Path);
 }
 
-fn outline(canvas: &mut Canvas, legs: impl IntoIterator<Item = Leg>, symbol: char, style: Style) {
+fn outline(
+    canvas: &mut Canvas,
+    legs: impl IntoIterator<Item = Leg>,
+    symbol: char,
+    style: Style,
+    layer: Layer,
+) {
     let points = canvas.trace(legs);
     if canvas.braille {
-        canvas.dots(&points, style, Layer::Ground);
+        canvas.dots(&points, style, layer);
     } else {
         for (spot, _) in canvas.cells_along(&points) {
-            canvas.put(spot, symbol, style, Layer::Ground);
+            canvas.put(spot, symbol, style, layer);
         }
     }
 }

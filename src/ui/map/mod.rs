@@ -6,6 +6,7 @@
 mod canvas;
 mod hazards;
 mod labels;
+mod paint;
 mod paths;
 mod scene;
 mod view;

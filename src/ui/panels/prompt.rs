@@ -11,15 +11,18 @@ use crate::world::{Heading, Turn, duration_words};
 
 /// The last seconds of a window are a caution.
 const HURRY_S: f64 = 3.0;
+/// On a narrower screen the question is cut to the turn, so that what silence means still shows.
+const WHOLE_QUESTION: u16 = 68;
 
 impl Panels<'_> {
     pub(super) fn prompt(&self, width: u16, theme: &Theme) -> Line<'static> {
         let picture = self.picture;
         let (lead, rest) = match (picture.outcome, &picture.proposal, picture.window) {
-            (Some(outcome), ..) => ("The flight is over:", outcome.to_string()),
-            (None, Some(proposal), Some(window)) => {
+            // A flight that was cut off mid-prompt still shows what it was asking.
+            (_, Some(proposal), Some(window)) => {
                 return self.question(proposal, window, width, theme);
             }
+            (Some(outcome), ..) => ("The flight is over:", outcome.to_string()),
             (None, Some(proposal), None) => self.intent(proposal),
             (None, None, _) => ("Last leg:", "no turn is left to make".into()),
         };
@@ -27,13 +30,11 @@ impl Panels<'_> {
     }
 
     fn question(&self, ask: &Proposal, window: Window, width: u16, theme: &Theme) -> Line<'static> {
+        let turn = ask.turn().to_string().to_uppercase();
         let question = match ask.turn().degrees().round() {
+            _ if width < WHOLE_QUESTION => format!(" {turn}? "),
             0.0 => format!(" FLY STRAIGHT on heading {}? ", ask.heading()),
-            _ => format!(
-                " TURN {} to heading {}? ",
-                ask.turn().to_string().to_uppercase(),
-                ask.heading()
-            ),
+            _ => format!(" TURN {turn} to heading {}? ", ask.heading()),
         };
         let silence = match self.picture.next_order().authority.is_advice() {
             true => "FLY IT".into(),

@@ -1,0 +1,155 @@
+//! The order in which a scene is drawn: hazards, waypoints, paths, symbols, and last the names.
+
+use itertools::Itertools;
+use ratatui::style::Style;
+
+use super::canvas::{Canvas, Layer};
+use super::labels::Label;
+use super::{Mark, Scene, hazards, short_name};
+use crate::ui::Theme;
+use crate::world::{Point, Threat, Waypoint, Zone};
+
+impl<'a> Scene<'a> {
+    fn stress(&self, name: &str) -> Option<Style> {
+        self.stressed.iter().find(|(stressed, _)| *stressed == name).map(|(_, style)| *style)
+    }
+
+    fn ink(&self, theme: &Theme, hazard: &str) -> Style {
+        self.stress(hazard).unwrap_or(theme.hazard)
+    }
+
+    pub(super) fn paint(&self, canvas: &mut Canvas, theme: &Theme) {
+        let (centre, reach_km) = (canvas.centre, canvas.half_km().length());
+        let zones = self.field.zones_near(centre, reach_km).map(|(_, zone)| zone).collect_vec();
+        let here = self.aircraft.map_or(centre, |pose| pose.position);
+        let threats = (self.field.threats_near(centre, reach_km))
+            .filter(|(_, threat)| canvas.sees(threat.centre, threat.radius_km))
+            .map(|(place, t)| (self.stress(&t.name).is_none(), t.clearance_km(here), place, t))
+            .sorted_by(|a, b| a.0.cmp(&b.0).then(a.1.total_cmp(&b.1)).then(a.2.cmp(&b.2)))
+            .map(|(.., threat)| threat)
+            .collect_vec();
+
+        zones.iter().for_each(|zone| hazards::hatch(canvas, zone, theme.faint));
+        hazards::shade(
+            canvas,
+            threats.iter().rev().map(|&t| (t, self.ink(theme, &t.name).not_bold())),
+        );
+        zones.iter().for_each(|zone| hazards::wall(canvas, zone, self.ink(theme, &zone.name)));
+        for ghost in &self.ghosts {
+            hazards::ring(canvas, ghost.centre, ghost.radius_km, '?', theme.caution);
+        }
+        self.paint_later_waypoints(canvas, theme);
+        self.paths.iter().for_each(|path| path.draw(canvas, theme));
+
+        let mut labels = Vec::from_iter(self.paint_next_waypoint(canvas, theme));
+        for Mark { position, symbol, label, style } in &self.marks {
+            let spot = canvas.spot(*position);
+            canvas.put(spot, *symbol, *style, Layer::Mark);
+            labels.push(Label { text: label, spot, style: *style, centred: false, vital: false });
+        }
+        if let Some(pose) = self.aircraft {
+            let noses: &[char] = match canvas.braille {
+                true => &['↑', '↗', '→', '↘', '↓', '↙', '←', '↖'],
+                false => &['^', '>', 'v', '<'],
+            };
+            let nose = (pose.heading.degrees() / 360.0 * noses.len() as f64).round() as usize;
+            let (spot, style) = (canvas.spot(pose.position), theme.selected.bold());
+            canvas.put(spot, noses[nose % noses.len()], style, Layer::Mark);
+        }
+
+        labels.extend(self.names(canvas, &threats, &zones, theme));
+        for label in labels {
+            if canvas.layer(label.spot).is_some() {
+                label.place(canvas);
+            }
+        }
+    }
+
+    /// As many names as a map of this size can bear, the most needed first.
+    fn names<'s>(
+        &'s self,
+        canvas: &Canvas,
+        threats: &[&'s Threat],
+        zones: &[&'s Zone],
+        theme: &Theme,
+    ) -> Vec<Label<'s>> {
+        let (centre, mut labels) = (canvas.centre, Vec::new());
+        let here = self.aircraft.map_or(centre, |pose| pose.position);
+        let (columns, rows) = canvas.size();
+        let most = (columns * rows / 100).clamp(6, 30) as usize;
+        let ghosts = self.ghosts.iter().map(|ghost| (ghost, theme.caution));
+        let threats =
+            ghosts.chain(threats.iter().map(|&threat| (threat, self.ink(theme, &threat.name))));
+        for (rank, (threat, style)) in threats.take(most).enumerate() {
+            // The name of a threat whose centre is out of view goes on the part that shows.
+            let margin = Point::new(2.0, 3.0) * canvas.cell_km;
+            let half = (canvas.half_km() - margin).max(Point::ZERO);
+            let anchor = threat.centre.max(centre - half).min(centre + half);
+            if threat.clearance_km(anchor) < 2.0 * canvas.cell_km {
+                let (spot, centred) =
+                    (canvas.spot(anchor), threat.radius_km > 2.0 * canvas.cell_km);
+                labels.push(Label { text: &threat.name, spot, style, centred, vital: rank < 3 });
+            }
+        }
+        let gap_km = |zone: &&&Zone| zone.clearance_km(here).abs();
+        for zone in zones.iter().k_smallest_by(most, |a, b| gap_km(a).total_cmp(&gap_km(b))) {
+            let (low, high) = zone.shape.bounds();
+            let (middle, vital) = (low.midpoint(high), self.stress(&zone.name).is_some());
+            let centred = zone.forbids(middle) && canvas.sees(middle, 0.0);
+            let spot = canvas.spot(match centred {
+                true => middle,
+                false => zone.shape.nearest_on_outline(Point::new(middle.x, high.y)),
+            });
+            labels.push(Label {
+                text: &zone.name,
+                spot,
+                style: self.ink(theme, &zone.name),
+                centred,
+                vital,
+            });
+        }
+        for waypoint in self.route.iter().skip(self.reached + 1).take(most / 3) {
+            labels.push(waypoint_label(waypoint, canvas.spot(waypoint.position), theme.faint));
+        }
+        labels
+    }
+
+    fn paint_later_waypoints(&self, canvas: &mut Canvas, theme: &Theme) {
+        for (place, waypoint) in self.route.iter().enumerate() {
+            let (symbol, style) =
+                if place < self.reached { ('x', theme.faint) } else { ('X', Style::new()) };
+            if place == self.reached && waypoint.radius_km > 3.0 * canvas.cell_km {
+                hazards::ring(canvas, waypoint.position, waypoint.radius_km, '.', theme.faint);
+            }
+            canvas.put(canvas.spot(waypoint.position), symbol, style, Layer::Path);
+        }
+    }
+
+    /// The next waypoint is always shown: out of view, by an arrow at the edge that points to it.
+    fn paint_next_waypoint(&self, canvas: &mut Canvas, theme: &Theme) -> Option<Label<'a>> {
+        let waypoint = self.route.get(self.reached)?;
+        let (x, y) = canvas.spot(waypoint.position);
+        let spot = if canvas.layer((x, y)).is_some() {
+            for (x, symbol) in (x - 1..).zip("(X)".chars()) {
+                canvas.put((x, y), symbol, theme.strong, Layer::Mark);
+            }
+            (x, y)
+        } else {
+            let away = waypoint.position - canvas.centre;
+            let over = away.abs() / canvas.half_km();
+            let (x, y) = canvas.spot(canvas.centre + away / over.max_element());
+            let spot = (x.clamp(0, canvas.size().0 - 1), y.clamp(0, canvas.size().1 - 1));
+            let arrow = match over.x > over.y {
+                true => ['←', '→'][usize::from(away.x > 0.0)],
+                false => ['↓', '↑'][usize::from(away.y > 0.0)],
+            };
+            canvas.put(spot, arrow, theme.strong, Layer::Mark);
+            spot
+        };
+        Some(Label { vital: true, ..waypoint_label(waypoint, spot, theme.strong) })
+    }
+}
+
+fn waypoint_label(waypoint: &Waypoint, spot: (i32, i32), style: Style) -> Label<'_> {
+    Label { text: short_name(waypoint), spot, style, centred: false, vital: false }
+}
