@@ -44,7 +44,9 @@ pub fn shade<'a>(canvas: &mut Canvas, threats: impl Iterator<Item = (&'a Threat,
         }
     }
     for (centre, radius_km, style) in rims {
-        if canvas.braille {
+        if canvas.braille && radius_km < canvas.cell_km / 2.0 {
+            canvas.dot(centre, style, Layer::Ground);
+        } else if canvas.braille {
             ring(canvas, centre, radius_km, '.', style);
         }
         // However small a threat is, this much of it shows.
