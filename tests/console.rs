@@ -63,7 +63,7 @@ fn shell(home: &Path) -> Pty {
 }
 
 #[test]
-fn a_mission_is_flown_by_keys_from_briefing_to_summary() {
+fn a_mission_is_flown_by_keys_from_briefing_to_debrief() {
     let home = home();
     let mut pty = at_the_first_prompt(Pty::wilco(&RUN, home.path()));
     pty.send("m")

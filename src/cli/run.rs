@@ -14,8 +14,8 @@ use crate::log::{Header, Log, Recording, default_folder, user_name};
 use crate::mission::{self, Mission};
 use crate::sortie::{Command, Outcome, Picture, Setup, Sortie};
 use crate::ui::course::{Attended, Ending};
-use crate::ui::live::{self, Live, Sources, Summary, summary_lines};
-use crate::ui::{Session, Stop, Theme};
+use crate::ui::live::{self, Live, Sources, summary_lines};
+use crate::ui::{Session, Theme, review};
 
 /// Fly a mission in the console.
 ///
@@ -151,26 +151,26 @@ impl Args {
         Sitting { session, course, record, setup }.take()
     }
 
-    /// Flies to the end and shows the summary. Says whether the operator wants to go on.
+    /// Flies to the end and shows the debrief. Says whether the operator wants to go on.
     fn fly(
         &self,
         session: &mut Session,
         mut recording: Recording,
         sources: Sources,
         flown: &mut Vec<(Picture, PathBuf)>,
-    ) -> Result<bool, Stop> {
+    ) -> Result<bool, review::Error> {
         if self.milp {
             recording.command(Command::Compare(true));
         }
         let live = Live::new(recording, session.waker()).watching(sources);
         let mut live = Attended::new(live, Vec::new(), session.waker());
         let result = live.fly(session);
-        let picture = live.picture().clone();
-        flown.push((picture.clone(), live.log_path().into()));
+        let log = live.log_path().to_owned();
+        flown.push((live.picture().clone(), log.clone()));
         drop(live);
         match result? {
             Ending::Left => Ok(false),
-            Ending::Finished => session.run(&mut Summary::new(picture)),
+            Ending::Finished => review::debrief(session, &log),
         }
     }
 }

@@ -13,6 +13,10 @@ use crate::mission::{Action, Cue, Mission, Mode, Trigger};
 use crate::pilot::Rulebook;
 use crate::sortie::{Detail, Outcome, Setup, Simulated, Sortie};
 
+/// A route of more steps than this is flown again only on request. Flying takes far longer than
+/// reading, and would turn a report of a second into one of a minute.
+const LONGEST_ROUTE_STEPS: f64 = 4000.0;
+
 /// The end of a flight that nobody supervised.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Baseline {
@@ -51,6 +55,9 @@ pub enum NoBaseline {
     /// Its tree is not to be found.
     #[error("the automation's own cost is unknown: copy the `wilco-trees` folder with the log")]
     Tree,
+    /// Its route is too long to fly again unasked.
+    #[error("the automation's own cost takes a while on so long a route: `wilco report --alone`")]
+    TooLong,
     /// See [`Baseline::fly`].
     #[error("the automation's own cost is unknown: the injected events do not fit the mission")]
     Unflyable,
@@ -59,14 +66,29 @@ pub enum NoBaseline {
 /// Flies each mission alone just once, however many logs of it a class has.
 #[derive(Default)]
 pub struct Baselines {
+    however_long: bool,
     trees: Memo<(Option<PathBuf>, String), Option<Arc<Rulebook>>>,
     flights: Memo<Vec<u8>, Option<Baseline>>,
 }
 
 impl Baselines {
+    /// With `however_long`, no route is too long to be flown.
+    pub fn new(however_long: bool) -> Self {
+        Self { however_long, ..Self::default() }
+    }
+
     /// The baseline for a flight, by the tree that is kept with its log.
     pub fn of(&self, debrief: &Debrief, log: &Path) -> Result<Baseline, NoBaseline> {
         let Debrief { mission, injected, pilot, tree, .. } = debrief;
+        let ended = debrief.outcome.filter(|outcome| !outcome.can_resume());
+        if let Some(outcome) = ended.filter(|_| debrief.is_the_automations) {
+            let (cost, zones_crossed) = (debrief.tally.cost(), debrief.tally.zones.len());
+            return Ok(Baseline { outcome, cost, zones_crossed });
+        }
+        let route_steps = mission.route_km() / mission.aircraft.step_km();
+        if route_steps > LONGEST_ROUTE_STEPS && !self.however_long {
+            return Err(NoBaseline::TooLong);
+        }
         let place = (log.parent().map(Path::to_owned), tree.clone());
         let rulebook =
             self.trees.get(place, || find_tree(log, tree).ok()).ok_or(NoBaseline::Tree)?;

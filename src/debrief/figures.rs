@@ -147,8 +147,8 @@ fn judgement_line(detection: Detection) -> String {
         return format!("no d' or bias: they need both kinds of advice ({bad} bad, {good} good)");
     };
     let leaning = match bias {
-        EVEN_BIAS.. => "leans to accept",
-        _ if bias <= -EVEN_BIAS => "leans to refuse",
+        EVEN_BIAS.. => "trusting",
+        _ if bias <= -EVEN_BIAS => "wary",
         _ => "even",
     };
     let few = if bad.min(good) < FEW_TRIALS { "only " } else { "" };

@@ -25,6 +25,8 @@ pub struct Grader {
     notes: Vec<(f64, String, String)>,
     modes: Vec<Mode>,
     taken_over_s: Option<f64>,
+    /// Something has happened that would not have, or not at that moment, with nobody there.
+    has_departed: bool,
     decisions: Vec<Decided>,
     mistakes: Vec<Mistake>,
     costliest: Vec<Costly>,
@@ -41,6 +43,7 @@ impl Grader {
         let (moment, proposal) = (moment_before(self.records, record), self.proposal.clone());
         let choice = || Choice::at(moment, proposal, picture);
         self.records += 1;
+        self.has_departed |= departs(&record.event);
         match &record.event {
             Event::Began { mission, tree, .. } => {
                 self.began = Some((mission.clone(), tree.clone()))
@@ -104,6 +107,7 @@ impl Grader {
             time_s: last.time_s,
             tally: last.tally(),
             taken_over_s: self.taken_over_s,
+            is_the_automations: !self.has_departed && self.taken_over_s.is_none(),
             decisions: self.decisions,
             mistakes: self.mistakes,
             costliest: self.costliest,
@@ -185,6 +189,16 @@ impl Grader {
             self.costliest.insert(rank, Costly { moment, decision, loss, sentence, proposal });
             self.costliest.truncate(COSTLIEST);
         }
+    }
+}
+
+/// Whether an event may set a flight apart from the automation's own. A scripted one may, since an
+/// attended aircraft waits for its operator where an unattended one turns at once.
+fn departs(event: &Event) -> bool {
+    match event {
+        Event::Leg(leg) => !leg.order.authority.is_advice(),
+        Event::Scripted { .. } | Event::Injected(_) => true,
+        _ => matches!(event, Event::MissionReplaced { .. } | Event::TreeReplaced { .. }),
     }
 }
 

@@ -29,3 +29,6 @@ pub use scores::{ResponseTimes, Score};
 pub use sentence::advice_words;
 pub use spot::{NoSpot, Spot};
 pub use summary::Debrief;
+
+#[cfg(test)]
+mod tests;

@@ -31,6 +31,8 @@ impl Report {
         let Replay { header, picture, health } =
             replay(path, |record, picture| grader.observe(record, picture))?;
         let mut debrief = grader.finish(&picture);
+        // A damaged line may have been the one that set the flight apart.
+        debrief.is_the_automations &= health.damaged_lines == 0;
         let mut warnings = health.warnings();
         match baselines.map(|baselines| baselines.of(&debrief, path)) {
             Some(Ok(alone)) => debrief.alone = Some(alone),

@@ -1,14 +1,15 @@
 //! One choice of turn, and the sentence that says what it was, where it led and what was better.
 
-use std::collections::BTreeMap;
 use std::sync::Arc;
+
+use itertools::Itertools;
 
 use super::findings::{TRIFLE_STEPS, is_zone_crossing, loss_words};
 use crate::log::Moment;
 use crate::mission::{Fault, Mission};
 use crate::pilot::{Appraisal, project_heading};
 use crate::sortie::{Answer, Authority, Manoeuvre, Perception, Picture, Proposal, Response};
-use crate::world::{Field, Outlook, Point, Pose, Situation, Units, Waypoint};
+use crate::world::{Aircraft, Field, Outlook, Point, Pose, Situation, Units, Waypoint};
 
 /// How one leg came to be flown, or an answer that came to nothing, with the world at the time.
 #[derive(Clone, Debug)]
@@ -109,18 +110,18 @@ impl Choice {
         };
         if self.leg_loss() >= TRIFLE_STEPS {
             let path = project_heading(&self.situation(leg.start, self.reached), leg.aim());
-            words.extend(self.worst_hazard(&path).map(|name| format!(", heading for {name}")));
+            words.extend(
+                self.first_hazard(&path, &Perception::default())
+                    .map(|name| format!(", heading for {name}")),
+            );
         }
         words
     }
 
     fn advice_words(&self, proposal: &Proposal) -> String {
-        let shown = &proposal.decision.outlook;
         let situation = self.situation(proposal.start(), proposal.waypoint);
-        let path = Outlook::of(&situation, shown.turns.iter().copied());
-        // Under a fault, a threat that the automation knew it would graze is not what went wrong.
-        let is_news = path.cost - shown.cost >= TRIFLE_STEPS || self.perception.faults.is_empty();
-        let hazard = self.worst_hazard(&path).filter(|_| is_news || path.breach.is_some());
+        let path = Outlook::of(&situation, proposal.decision.outlook.turns.iter().copied());
+        let hazard = self.first_hazard(&path, &self.perception);
         let mut words = self.answer_words();
         words.extend(hazard.as_ref().map(|name| format!(", which led toward {name}")));
         let fault = match &hazard {
@@ -139,31 +140,52 @@ impl Choice {
         Situation { aircraft: self.mission.aircraft, pose, route, field: &self.truth }
     }
 
-    /// The zone that a path crosses, or else the threat that adds most to its true cost.
-    fn worst_hazard(&self, path: &Outlook) -> Option<String> {
-        if let Some(breach) = &path.breach {
+    /// The first zone or threat on the part of a path that one turn answers for. A threat that the
+    /// automation had wrong comes before one that it knew it would graze.
+    fn first_hazard(&self, path: &Outlook, perception: &Perception) -> Option<String> {
+        let aircraft = self.mission.aircraft;
+        let legs = 2.0 * approach_legs(aircraft);
+        if let Some(breach) = path.breach.as_ref().filter(|b| b.in_s <= legs * aircraft.step_s) {
             return Some(breach.name.clone());
         }
-        path.intrusion.as_ref()?;
-        let mut risks = BTreeMap::new();
-        for leg in path.legs(self.mission.aircraft) {
-            for (_, threat) in self.truth.threats_near(leg.start().position, leg.length_km()) {
-                *risks.entry(&threat.name).or_insert(0.0) +=
-                    threat.risk * leg.depth_integral_km(threat.centre, threat.radius_km);
-            }
+        let mut entered = Vec::new();
+        for leg in path.legs(aircraft).take(legs as usize) {
+            let near = self.truth.threats_near(leg.start().position, leg.length_km());
+            let entries = near.filter_map(|(_, threat)| {
+                let depth_km = leg.depth_integral_km(threat.centre, threat.radius_km);
+                let spans = leg.spans_within(threat.centre, threat.radius_km);
+                (threat.risk * depth_km / aircraft.step_km() >= TRIFLE_STEPS)
+                    .then_some((spans.first()?.from, &threat.name))
+            });
+            entered.extend(entries.sorted_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, name)| name));
         }
-        risks.into_iter().max_by(|a, b| a.1.total_cmp(&b.1)).map(|(name, _)| name.clone())
+        let unforeseen = entered.iter().find(|name| fault_about(name, perception).is_some());
+        unforeseen.or(entered.first()).map(|name| name.to_string())
     }
 
-    /// The nearest threat that the automation saw where there was none.
+    /// The nearest threat that the automation saw where there was none, if it was near enough to
+    /// have a bearing on the turn.
     fn nearest_fault(&self) -> Option<&Fault> {
-        let seen = self.perception.faults.iter().filter_map(|fault| match fault {
-            Fault::Missed(_) => None,
-            Fault::Phantom(threat) => Some((threat.centre.distance(self.position), fault)),
-            Fault::Misplaced { at, .. } => Some((at.distance(self.position), fault)),
+        let aircraft = self.mission.aircraft;
+        let seen = self.perception.faults.iter().filter_map(|fault| {
+            let (centre, radius_km) = match fault {
+                Fault::Missed(_) => return None,
+                Fault::Phantom(threat) => (threat.centre, threat.radius_km),
+                Fault::Misplaced { threat, at } => {
+                    (*at, self.truth.threats().iter().find(|real| real.name == *threat)?.radius_km)
+                }
+            };
+            let km = centre.distance(self.position) - radius_km;
+            (km <= 2.0 * approach_legs(aircraft) * aircraft.step_km()).then_some((km, fault))
         });
         seen.min_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, fault)| fault)
     }
+}
+
+/// The legs in which an aircraft can turn about, but at least three: how far ahead of a threat the
+/// choice to enter it is made.
+pub(super) fn approach_legs(aircraft: Aircraft) -> f64 {
+    (180.0 / aircraft.max_turn.degrees()).ceil().max(3.0)
 }
 
 /// The fault that holds about a real threat.
@@ -182,9 +204,9 @@ pub(super) fn fault_words(fault: &Fault, truth: &Field, units: Units) -> String 
         {
             Some(real) => {
                 let error = units.distance_words(real.centre.distance(*at));
-                format!("saw {threat} {error} from where it was")
+                format!("misplaced {threat} by {error}")
             }
-            None => format!("saw {threat} in the wrong place"),
+            None => format!("misplaced {threat}"),
         },
     }
 }

@@ -35,6 +35,8 @@ pub struct Debrief {
     pub tally: Tally,
     /// The mission time at which a reviewer took over. Only what came after is graded.
     pub taken_over_s: Option<f64>,
+    /// Whether it is, so far, leg for leg what the automation would have flown alone.
+    pub is_the_automations: bool,
     /// Every prompt that was closed, in order.
     pub decisions: Vec<Decided>,
     /// Every mistake, in order.
@@ -52,7 +54,7 @@ pub struct Debrief {
 }
 
 impl Debrief {
-    /// Grades a flight's records. None unless they start at its beginning.
+    /// Grades records that are in memory. None unless they start at the flight's beginning.
     pub fn of(records: &[Record]) -> Option<Self> {
         let Event::Began { mission, pilot, tree } = &records.first()?.event else { return None };
         let mut picture = Picture::new(mission.clone(), *pilot, tree.clone());

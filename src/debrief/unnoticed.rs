@@ -6,15 +6,12 @@
 
 use std::collections::VecDeque;
 
-use super::sentence::{Choice, better_words, fault_about, fault_words};
+use super::sentence::{Choice, approach_legs, better_words, fault_about, fault_words};
 use super::{Blunder, Mistake};
 use crate::log::Moment;
 use crate::pilot::Appraisal;
 use crate::sortie::{Hazard, Picture};
 use crate::world::{Point, clock_words};
-
-/// The approach is the legs in which the aircraft could have turned about, but at least this many.
-const APPROACH_LEGS: f64 = 3.0;
 
 /// Watches the recent legs, and the intrusions under way.
 #[derive(Clone, Debug, Default)]
@@ -48,8 +45,7 @@ struct Intrusion {
 impl Lookout {
     pub fn leg(&mut self, choice: &Choice) {
         let aircraft = choice.mission.aircraft;
-        let legs = (180.0 / aircraft.max_turn.degrees()).ceil().max(APPROACH_LEGS);
-        let since_s = choice.moment.time_s - legs * aircraft.step_s;
+        let since_s = choice.moment.time_s - approach_legs(aircraft) * aircraft.step_s;
         while self.approach.pop_front_if(|lapse| lapse.moment.time_s < since_s).is_some() {}
 
         let Choice { moment, position, .. } = *choice;

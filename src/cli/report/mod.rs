@@ -48,6 +48,9 @@ pub struct Args {
     /// Print every log's debrief before the comparison
     #[arg(long, conflicts_with_all = ["json", "csv", "decisions"])]
     each: bool,
+    /// Fly the automation alone, for its cost, even on a route of over 4,000 steps
+    #[arg(long)]
+    alone: bool,
 }
 
 /// What one log adds to the output.
@@ -66,7 +69,7 @@ pub fn run(args: Args) -> anyhow::Result<()> {
     let (paths, unfound) = logs(&args.logs)?;
     let mut stdout = BufWriter::new(io::stdout().lock());
     let (mut rows, mut digests, mut problems) = (Vec::new(), Vec::new(), unfound);
-    let (baselines, total) = (Baselines::default(), paths.len() + problems.len());
+    let (baselines, total) = (Baselines::new(args.alone), paths.len() + problems.len());
     if args.decisions && !args.json && !paths.is_empty() {
         fields::write_decision_headings(&mut stdout)?;
     }

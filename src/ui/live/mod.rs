@@ -22,7 +22,7 @@ use ratatui::layout::Rect;
 
 pub use choose::mission_picker;
 pub use reload::{MissionLoader, Sources};
-pub use summary::{Summary, summary_lines};
+pub use summary::summary_lines;
 
 pub(super) use self::comparer::Comparer;
 use self::helm::Helm;

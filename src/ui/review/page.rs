@@ -53,7 +53,8 @@ impl Page {
     pub fn open(&mut self, dossier: &Dossier) {
         let injections = Some(dossier.debrief.injected.len());
         if std::mem::replace(&mut self.injections, injections) != injections {
-            let (debrief, log) = (dossier.debrief.clone(), dossier.log.path().to_owned());
+            let (mut debrief, log) = (dossier.debrief.clone(), dossier.log.path().to_owned());
+            debrief.is_the_automations &= dossier.log.health().damaged_lines == 0;
             self.worker.start(move |_| Baselines::default().of(&debrief, &log));
         }
     }
