@@ -29,7 +29,7 @@ use self::helm::Helm;
 use self::reload::Reloader;
 use super::map::View;
 use super::widgets::{Help, Pager};
-use super::{Input, Screen, Session, Stop, Theme, Waker, panels};
+use super::{Input, Screen, Theme, Waker, panels};
 use crate::log::Recording;
 use crate::sortie::{Command, Level, Outcome, Picture, ProposalId};
 
@@ -106,11 +106,6 @@ impl Live {
     pub fn command(&mut self, command: Command, now: Instant) {
         self.keep_time(now);
         self.recording.command(command);
-    }
-
-    /// Runs the console until the flight is over. A [`Stop`] ends it as interrupted.
-    pub fn fly(&mut self, session: &mut Session) -> Result<(), Stop> {
-        session.run(self).map(drop).inspect_err(|_| self.recording.command(Command::Interrupt))
     }
 
     fn keep_time(&mut self, now: Instant) {

@@ -9,8 +9,9 @@ use super::{Error, Focus, Motion, Review};
 use crate::input::{Problem, plain};
 use crate::log::{Header, Recording, user_name};
 use crate::pilot::Rulebook;
-use crate::sortie::{Outcome, Setup};
+use crate::sortie::Setup;
 use crate::ui::Session;
+use crate::ui::course::{Attended, Ending};
 use crate::ui::live::Live;
 
 /// How a take-over is flown.
@@ -41,7 +42,9 @@ impl Review {
     ) -> Result<(), Error> {
         let choices = self.take_over.clone().unwrap_or_default();
         let mut live = match self.recording(&choices) {
-            Ok(recording) => Live::new(recording, session.waker()),
+            Ok(recording) => {
+                Attended::new(Live::new(recording, session.waker()), Vec::new(), session.waker())
+            }
             Err(problem) => {
                 self.said = Some(Caption::trouble(problem.one_line()));
                 return Ok(());
@@ -53,10 +56,9 @@ impl Review {
         let folder = path.parent().filter(|folder| folder.is_dir()).unwrap_or(".".as_ref());
         let choices = TakeOver { log: Some(folder.to_owned()), ..choices };
         self.take_over = Some(choices.clone());
-        live.fly(session)?;
-        let was_quit = live.picture().outcome == Some(Outcome::Quit);
+        let ending = live.fly(session)?;
         drop(live);
-        if !was_quit {
+        if matches!(ending, Ending::Finished) {
             Self::open(&path, session.waker())?
                 .closing()
                 .with_take_over(choices)
