@@ -4,7 +4,7 @@ use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 use rayon::prelude::*;
 use wilco::milp::{Settings, plan_via};
-use wilco::world::{Field, Keep, Outlook, Point, Pose, Shape, Turn, Waypoint, Zone};
+use wilco::world::{Field, Keep, Outlook, Point, Pose, Shape, Threat, Turn, Waypoint, Zone};
 
 use crate::reference::{Case, brute_force};
 use crate::{flown, planned};
@@ -126,13 +126,15 @@ fn it_goes_round_a_thin_wall_out_of_a_cup_and_along_a_concave_fence() {
 }
 
 #[test]
-fn it_crosses_a_threat_rather_than_a_zone() {
+fn it_crosses_a_threat_of_any_risk_rather_than_a_zone() {
     let corridor = [[-30.0, -50.0], [30.0, -50.0], [30.0, 350.0], [-30.0, 350.0]];
-    let mut case = Case::new(Pose::default(), [0.0, 300.0], &[[5.0, 150.0, 65.0]]);
-    let zones = fenced([0.0; 2], Keep::In, &corridor).field.zones().to_vec();
-    case.field = Field::new(case.field.threats().to_vec(), zones);
-    let outlook = flown(&case, Settings::default());
-    assert!(outlook.breach.is_none() && outlook.intrusion.is_some(), "{outlook:?}");
+    for risk in [13.0, 1e3, 1e6] {
+        let mut case = fenced([0.0, 300.0], Keep::In, &corridor);
+        let threat = Threat { risk, ..Threat::new("SAM", Point::new(5.0, 150.0), 65.0) };
+        case.field = Field::new(vec![threat], case.field.zones().to_vec());
+        let outlook = flown(&case, Settings::default());
+        assert!(outlook.breach.is_none() && outlook.intrusion.is_some(), "{outlook:?}");
+    }
 }
 
 #[test]

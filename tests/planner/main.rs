@@ -6,9 +6,11 @@ mod reference;
 
 use std::cell::Cell;
 
+use rand::{RngExt, SeedableRng};
+use rand_chacha::ChaCha8Rng;
 use reference::Case;
 use wilco::milp::{Error, Plan, Settings, plan};
-use wilco::world::{Aircraft, Outlook, Pose, Situation, Turn};
+use wilco::world::{Aircraft, Field, Outlook, Pose, Situation, Threat, Turn};
 
 fn planned(case: &Case, settings: Settings) -> Plan {
     plan(&case.situation(), &settings, &|| false).unwrap()
@@ -72,6 +74,27 @@ fn a_search_cut_short_gives_its_best_plan_so_far_marked_unproven() {
             plan(&case.situation(), &settings, &|| asked.replace(asked.get() + 1) >= 2).unwrap();
         assert!(!stopped.proven && stopped.nodes <= 2 && !stopped.turns.is_empty());
         assert_eq!(planned(&case, settings), whole);
+    }
+}
+
+#[test]
+fn any_aircraft_among_threats_of_any_size_and_risk_gets_turns_that_it_can_fly() {
+    for (seed, settings) in itertools::iproduct!(0..40, both()) {
+        let mut rng = ChaCha8Rng::seed_from_u64(seed);
+        let mut between = |low: f64, high: f64| rng.random_range(low.ln()..high.ln()).exp();
+        let mut case = Case::wild(seed);
+        let extreme = |threat: &Threat| Threat {
+            radius_km: between(1e-6, 1e5),
+            risk: between(1e-3, 1e6),
+            ..threat.clone()
+        };
+        case.field = Field::new(case.field.threats().iter().map(extreme).collect(), Vec::new());
+        case.route[0].radius_km = between(1e-6, 100.0);
+        case.aircraft.step_s = between(0.01, 86_400.0);
+        case.aircraft.max_turn = Turn::from_degrees(between(0.5, 180.0));
+        let plan = planned(&case, Settings { node_limit: 8, ..settings });
+        assert!(plan.objective.is_finite() && !plan.turns.is_empty(), "seed {seed}: {plan:?}");
+        assert!(plan.turns.iter().all(|turn| turn.abs() <= case.aircraft.max_turn));
     }
 }
 

@@ -77,6 +77,9 @@ impl Asked {
         draft.start.position = self.position.map_or(draft.start.position, Point::from);
         draft.start.heading =
             self.heading.map_or(draft.start.heading, |[h]| Heading::from_degrees(h));
+        if draft.route.iter().all(|to| to.position.distance(draft.start.position) < to.radius_km) {
+            return Err(usage("the aircraft is at the target already; move one of them"));
+        }
         let threat = |&[east, north, radius_km]: &[f64; 3]| {
             Threat::new("", Point::new(east, north), radius_km)
         };

@@ -73,6 +73,7 @@ impl Task<'_> {
     /// What a flight's way out adds to its merit.
     pub fn exit_cost(&self, flight: &Flight) -> f64 {
         let zones = self.exit.map_or(&[][..], |exit| &exit.zones);
-        EXIT_WEIGHT * flight.way_out.iter().map(|leg| self.risk(leg, zones)).sum::<f64>()
+        EXIT_WEIGHT / self.zone_weight
+            * flight.way_out.iter().map(|leg| self.risk(leg, zones)).sum::<f64>()
     }
 }

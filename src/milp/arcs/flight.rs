@@ -25,6 +25,8 @@ pub struct Task<'a> {
     pub field: &'a Field,
     /// The longest way that is flown. The rest of a longer one stays a polyline.
     pub reach_km: f64,
+    /// Zones weigh this many times more than usual, to outweigh threats of more than the usual risk.
+    pub zone_weight: f64,
     pub exit: Option<&'a Exit<'a>>,
 }
 
@@ -106,7 +108,8 @@ impl<'a> Task<'a> {
     }
 
     pub fn risk(&self, leg: &Leg, obstacles: &[Obstacle]) -> f64 {
-        obstacles.iter().map(|obstacle| obstacle.cost(leg, self.step_km())).sum()
+        let weight = |o: &Obstacle| if let Obstacle::Zone(_) = o { self.zone_weight } else { 1.0 };
+        obstacles.iter().map(|o| weight(o) * o.cost(leg, self.step_km())).sum()
     }
 
     /// The time, and the risk of the whole field, by the world's own arithmetic.
@@ -119,7 +122,11 @@ impl<'a> Task<'a> {
     pub fn rank(&self, flight: &Flight) -> f64 {
         let breach = |legs: &mut dyn Iterator<Item = Leg>| {
             let km: f64 = legs.map(|leg| self.field.breach_km(&leg)).sum();
-            if km > 0.0 { BREACH_COST * (1.0 + km / self.step_km()) } else { 0.0 }
+            if km > 0.0 {
+                BREACH_COST * self.zone_weight * (1.0 + km / self.step_km())
+            } else {
+                0.0
+            }
         };
         // A crossing on the way out counts for less, since a later plan may yet avoid it.
         let breaches =

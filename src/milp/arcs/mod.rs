@@ -15,7 +15,7 @@ mod search;
 
 use super::line::{self, Goal};
 use super::{Budget, Plan};
-use crate::world::{Point, Situation, Waypoint};
+use crate::world::{Point, Situation, Threat, Waypoint};
 use exit::Exit;
 use flight::Task;
 use refine::Precision;
@@ -33,7 +33,9 @@ pub fn plan(
 ) -> Plan {
     let Situation { aircraft, pose: start, field, .. } = *situation;
     let reach_km = 2.0 * horizon as f64 * aircraft.step_km();
-    let task = Task { aircraft, start, field, reach_km, exit: None };
+    let zone_weight =
+        field.threats().iter().map(|t| t.risk / Threat::DEFAULT_RISK).fold(1.0, f64::max);
+    let task = Task { aircraft, start, field, reach_km, zone_weight, exit: None };
     let hint = [&[start.position], via, &[waypoint.position]].concat();
     let (hint, goal) = task.within_horizon(hint, Goal::from(waypoint), horizon);
     let exit = Exit::from(situation, goal);

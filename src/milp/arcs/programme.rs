@@ -112,7 +112,10 @@ pub fn best_step(task: &Task, flight: &Flight, obstacles: &[Obstacle], trust: f6
             let middle = piece.pose_at(0.5);
             let (left, arm) = (middle.heading.direction().perp(), middle.position - end.position);
             let mut segments = sideways_risk(task, &piece, left, &exit.zones, trust);
-            segments.iter_mut().flatten().for_each(|(_, slope)| *slope *= EXIT_WEIGHT);
+            segments
+                .iter_mut()
+                .flatten()
+                .for_each(|(_, slope)| *slope *= EXIT_WEIGHT / task.zone_weight);
             let swing = headings[count - 1] * (-arm.perp().dot(left) / step_km);
             lp.price(along(&moves, left) + swing, segments);
         }

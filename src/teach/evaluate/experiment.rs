@@ -4,14 +4,17 @@ use std::cell::OnceCell;
 use std::sync::Arc;
 
 use itertools::Itertools;
+use rand::{RngExt, SeedableRng};
+use rand_chacha::ChaCha8Rng;
 
 use super::compare::word;
 use super::controller::{Controller, Trace};
 use super::{Error, Figure, Meter, in_parallel};
 use crate::ldt::Example;
-use crate::pilot::Rulebook;
+use crate::pilot::{Rulebook, observe};
 use crate::sortie::Stopwatch;
-use crate::teach::{Family, Preset, Recipe, TrainError, Trainer};
+use crate::teach::{Family, Preset, Recipe, Scenario, TrainError};
+use crate::world::{Leg, Situation, Turn};
 
 /// One of the paper's experiments.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, clap::ValueEnum)]
@@ -48,8 +51,6 @@ pub struct Laboratory<'a> {
     pub wilco_tree: Arc<Rulebook>,
     pub(super) stopwatch: &'a Stopwatch,
     pub(super) meter: &'a dyn Meter,
-    /// The examples from fields of one threat, and of two.
-    examples: [OnceCell<Vec<Example>>; 2],
     /// The flights of Tables 5 to 7.
     pub(super) five_threats: OnceCell<Vec<(&'static str, Vec<Trace>)>>,
 }
@@ -64,7 +65,6 @@ impl<'a> Laboratory<'a> {
             wilco_tree: Rulebook::builtin()?,
             stopwatch,
             meter,
-            examples: Default::default(),
             five_threats: OnceCell::new(),
         })
     }
@@ -85,22 +85,30 @@ impl<'a> Laboratory<'a> {
         Ok(Figure { name: word(experiment), ..figure })
     }
 
-    /// The paper's recipe for fields of one threat or two, and the MILP's examples from them.
-    pub(super) fn lessons(&self, threats: usize) -> Result<(Recipe, &[Example]), TrainError> {
+    /// The paper's recipe, for fields of one threat or two.
+    pub(super) fn recipe(&self, threats: usize) -> Result<Recipe, TrainError> {
         let mut recipe = Recipe::of(Preset::Paper)?;
         (recipe.seed, recipe.fields) = (self.seed, 2 * self.fields);
-        recipe.families = vec![Family::Paper(threats)];
         // The range and bearing of the target, and then of each threat.
         recipe.attributes.truncate(2 + 2 * threats);
-        let kept = &self.examples[threats - 1];
-        if let Some(examples) = kept.get() {
-            return Ok((recipe, examples));
-        }
-        self.meter.begin("Labelling", recipe.fields);
-        let meter = self.meter;
-        let examples =
-            Trainer { recipe: &recipe, store: None, progress: &|_| meter.tick() }.label(0, None)?;
-        Ok((recipe, kept.get_or_init(|| examples)))
+        Ok(recipe)
+    }
+
+    /// The teacher's examples from one layout, with its distance east drawn from -150 to 150 km.
+    pub(super) fn lessons(&self, recipe: &Recipe, layout: fn(f64) -> Scenario) -> Vec<Example> {
+        let mut random = ChaCha8Rng::seed_from_u64(self.seed.into());
+        let fields = (0..recipe.fields).map(|_| layout(random.random_range(-150.0..150.0)));
+        let (teacher, attributes) = (Controller::Milp(recipe.teacher), recipe.attribute_list());
+        let stopwatch = self.stopwatch;
+        let label = |field: &Scenario| {
+            let (start, flown) = (field.situation(), teacher.fly(field, stopwatch).outlook);
+            let example = |(leg, turn): (Leg, &Turn)| {
+                let inputs = observe(&Situation { pose: leg.start(), ..start }, &attributes)?;
+                Some(Example { inputs, output: turn.degrees() })
+            };
+            flown.legs(start.aircraft).zip(&flown.turns).filter_map(example).collect_vec()
+        };
+        in_parallel(self.meter, "Labelling", &fields.collect_vec(), label).concat()
     }
 
     /// A controller's flights through the test fields of so many threats.

@@ -10,76 +10,70 @@ use statrs::statistics::Statistics;
 use super::controller::{Controller, Trace, mean};
 use super::figure::row;
 use super::{Column, Figure, Laboratory, Plot, in_parallel};
-use crate::ldt::{Example, Partition};
+use crate::ldt::Partition;
 use crate::milp::Settings;
 use crate::pilot::PilotKind;
-use crate::teach::{Recipe, Scenario, TrainError};
+use crate::teach::{Recipe, Scenario, TrainError, Trainer};
 use crate::world::{Point, Pose};
 
 const TARGET: Point = Point::new(0.0, 300.0);
 const RADIUS_KM: f64 = 65.0;
 const FOLDS: usize = 10;
 
+/// One threat on the line to the target, and a start so far east of that line.
+fn one_threat(east_km: f64) -> Scenario {
+    Scenario::new(Pose::new(east_km, 0.0, 0.0), TARGET, [(TARGET / 2.0, RADIUS_KM)])
+}
+
+/// A threat just left of the line to the target, and another behind it so far east.
+fn two_threats(east_km: f64) -> Scenario {
+    let centres = [Point::new(-10.0, 110.0), Point::new(east_km, 190.0)];
+    Scenario::new(Pose::default(), TARGET, centres.map(|centre| (centre, RADIUS_KM)))
+}
+
 impl Laboratory<'_> {
     pub(super) fn centre_line(&self) -> Result<Figure, TrainError> {
-        let (recipe, examples) = self.lessons(1)?;
-        let field =
-            |east| Scenario::new(Pose::new(east, 0.0, 0.0), TARGET, [(TARGET / 2.0, RADIUS_KM)]);
         let offsets = [1.0, 4.0, 8.0, 12.0, 16.0, 20.0, 30.0, 40.0, 50.0, 60.0];
-        let offsets = offsets.iter().rev().map(|km| -km).chain(offsets);
+        let offsets = offsets.iter().rev().map(|km| -km).chain(offsets).collect_vec();
         Ok(Figure {
             title: "Fig. 11: the first turn across the centre line".into(),
-            note:
-                "The aircraft starts to one side of the line through a threat to the target. The \
-                   turn should jump at the line. The tree is grown on one-threat fields."
-                    .into(),
-            ..self.first_turns(
-                &recipe,
-                examples,
-                offsets.map(|east| (east, field(east))).collect(),
-            )?
+            note: "The aircraft starts to one side of the line through a threat to the target. The \
+                   turn should jump at the line. The LID3 tree is grown on other starts in this layout."
+                .into(),
+            ..self.first_turns(&self.recipe(1)?, one_threat, &offsets)?
         })
     }
 
     pub(super) fn second_threat(&self) -> Result<Figure, TrainError> {
-        let (mut recipe, examples) = self.lessons(2)?;
+        let mut recipe = self.recipe(2)?;
         recipe.growth.depth = 6;
-        let field = |east| {
-            let threats = [Point::new(-10.0, 110.0), Point::new(east, 190.0)];
-            (
-                east,
-                Scenario::new(Pose::default(), TARGET, threats.map(|centre| (centre, RADIUS_KM))),
-            )
-        };
+        let offsets = (-10..=10).map(|place| f64::from(place) * 15.0).collect_vec();
         Ok(Figure {
             title: "Fig. 13: the first turn as a second threat moves across".into(),
             note: "One threat stands just left of the direct line, and a second behind it moves \
                    from left to right. The best way goes right, then left, then right again. The \
-                   tree has depth 6."
+                   LID3 tree has depth 6, and is grown on other places of the second threat."
                 .into(),
-            ..self.first_turns(
-                &recipe,
-                examples,
-                (-10..=10).map(|i| field(f64::from(i) * 15.0)).collect(),
-            )?
+            ..self.first_turns(&recipe, two_threats, &offsets)?
         })
     }
 
-    /// Each controller's first turn in some fields, against a distance east.
+    /// Each controller's first turn in a layout, against its distance east.
     fn first_turns(
         &self,
         recipe: &Recipe,
-        examples: &[Example],
-        fields: Vec<(f64, Scenario)>,
+        layout: fn(f64) -> Scenario,
+        offsets_km: &[f64],
     ) -> Result<Figure, TrainError> {
-        let tree = recipe.induce(examples)?;
+        let tree = recipe.induce(&self.lessons(recipe, layout))?;
         let controllers = [
             Controller::Milp(Settings::paper()),
             Controller::Plain(tree.clone()),
             Controller::pilot(PilotKind::Rules, &tree),
             Controller::pilot(PilotKind::Rules, &self.wilco_tree),
         ];
-        let row = |(east, field): &(f64, Scenario)| {
+        let row = |east: &f64| {
+            let field = layout(*east);
             let turns = controllers.clone().map(|mut c| c.turn(&field.situation()).degrees());
             std::iter::once(*east).chain(turns).map(Value::from).collect()
         };
@@ -91,7 +85,7 @@ impl Laboratory<'_> {
                 Column::number("modal_lid3_deg", "Modal-LID3", 1),
                 Column::number("wilco_deg", "Wilco's tree", 1),
             ],
-            rows: in_parallel(self.meter, "Planning", &fields, row),
+            rows: in_parallel(self.meter, "Planning", offsets_km, row),
             plots: vec![Plot::Marks {
                 title: "turn, degrees right",
                 of: &["milp_deg", "lid3_deg", "modal_lid3_deg"],
@@ -102,7 +96,7 @@ impl Laboratory<'_> {
 
     pub(super) fn cross_validation(&self) -> Result<Figure, TrainError> {
         // Section 4.4: 1,000 examples, 12 focal elements an attribute, 5 turn labels and depth 3.
-        let (mut recipe, examples) = self.lessons(1)?;
+        let mut recipe = self.recipe(1)?;
         (recipe.turn_labels, recipe.growth.depth) = (5, 3);
         for (_, partition) in &mut recipe.attributes {
             *partition = match (partition.period(), partition.peaks()) {
@@ -110,7 +104,8 @@ impl Laboratory<'_> {
                 _ => Partition::circular(360.0, 12)?,
             };
         }
-        let mut examples = examples[..examples.len().min(10 * self.fields)].to_vec();
+        let mut examples = self.lessons(&recipe, one_threat);
+        examples.truncate(10 * self.fields);
         examples.shuffle(&mut ChaCha8Rng::seed_from_u64(self.seed.into()));
         let fold = |fold: usize| -> Result<[f64; 3], TrainError> {
             let (test, train): (Vec<_>, Vec<_>) =
@@ -155,11 +150,14 @@ impl Laboratory<'_> {
     }
 
     pub(super) fn depth(&self) -> Result<Figure, TrainError> {
-        let (mut recipe, examples) = self.lessons(2)?;
+        let (mut recipe, meter) = (self.recipe(2)?, self.meter);
+        meter.begin("Labelling", recipe.fields);
+        let examples =
+            Trainer { recipe: &recipe, store: None, progress: &|_| meter.tick() }.label(0, None)?;
         let planned = self.flights(&Controller::Milp(Settings::paper()), 2);
         let mut row = |depth: usize| -> Result<_, TrainError> {
             recipe.growth.depth = depth;
-            let tree = recipe.induce(examples)?;
+            let tree = recipe.induce(&examples)?;
             let flown = self.flights(&Controller::pilot(PilotKind::Rules, &tree), 2);
             Ok(row![
                 format!("depth {depth}"),
