@@ -97,9 +97,7 @@ fn filters_keep_just_the_rules_that_match_best_supported_first() {
 
 #[test]
 fn an_explanation_adds_up_to_the_turn_that_is_flown() {
-    for (mission, tree) in
-        itertools::iproduct!(["five-threats", "drone-yard"], ["default", "paper"])
-    {
+    for (mission, tree) in [("drone-yard", "default"), ("centre-line", "paper")] {
         let told =
             &objects(&format!("rules --mission {mission} --tree {tree} --explain --json"))[0];
         for (label, vote) in list(&told["vote"]).iter().enumerate() {
