@@ -85,7 +85,7 @@ fn timed<T>(
 /// The baseline's times. It must reach the same optima as the fast search.
 #[cfg(feature = "highs")]
 fn baseline(states: &[Scenario], fast: &[Plan]) -> anyhow::Result<Option<Vec<f64>>> {
-    let (ms, plans) = timed(states, 1, milp::baseline);
+    let (ms, plans) = timed(states, 1, |now| milp::baseline(now, Settings::paper().horizon));
     for (literal, fast) in plans.into_iter().zip(fast) {
         let (literal, fast) = (literal?.objective, fast.objective);
         anyhow::ensure!(

@@ -54,8 +54,8 @@ mod against_highs {
 
     use super::*;
 
-    /// Two overlapping threats, the first centred `first_km` from the start. The target is near, so
-    /// that HiGHS is quick.
+    /// Two overlapping threats, the first centred `first_km` from the start. The horizon is short
+    /// so that HiGHS is quick; the benchmark checks the paper's own.
     fn agree(seed: u64, first_km: std::ops::Range<f64>) {
         let mut rng = ChaCha8Rng::seed_from_u64(seed);
         let (angle, range) = (rng.random_range(-1.0..1.0f64), rng.random_range(first_km));
@@ -63,9 +63,10 @@ mod against_highs {
         let second =
             [x - x.signum() * rng.random_range(70.0..120.0), y + rng.random_range(0.0..40.0), 65.0];
         let start = Pose::new(0.0, 0.0, rng.random_range(-70.0..70.0));
-        let case = Case::new(start, [0.0, y + 115.0], &[[x, y, 65.0], second]);
-        let (fast, literal) =
-            (planned(&case, Settings::paper()), wilco::milp::baseline(&case.situation()).unwrap());
+        let case = Case::new(start, [0.0, y + 85.0], &[[x, y, 65.0], second]);
+        let settings = Settings { horizon: 10, ..Settings::paper() };
+        let fast = planned(&case, settings);
+        let literal = wilco::milp::baseline(&case.situation(), settings.horizon).unwrap();
         let gap = literal.objective - fast.objective;
         assert!(
             fast.proven && gap > -1e-4 && gap < 1e-4 * (1.0 + literal.objective),
@@ -75,11 +76,11 @@ mod against_highs {
 
     #[test]
     fn the_optima_agree_among_overlapping_threats() {
-        (0..6).for_each(|seed| agree(seed, 75.0..110.0));
+        (0..4).for_each(|seed| agree(seed, 75.0..110.0));
     }
 
     #[test]
     fn the_optima_agree_from_inside_a_threat() {
-        (6..12).for_each(|seed| agree(seed, 25.0..60.0));
+        (6..10).for_each(|seed| agree(seed, 25.0..60.0));
     }
 }

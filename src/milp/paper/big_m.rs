@@ -3,17 +3,17 @@
 use good_lp::{Expression, ProblemVariables, Solution, SolverModel, highs, variable};
 
 use super::model::{EFFORT, FIRST_VELOCITY, Problem, advance};
-use crate::milp::{Error, Plan, Settings};
+use crate::milp::{Error, Plan};
 use crate::world::{Point, Situation};
 
 /// M of equation 39.
 const BIG_M_KM: f64 = 1500.0;
 
-/// The optimum of the problem that [`Settings::paper`] sets, to within HiGHS's default relative gap
-/// of 0.01%. It has no limit, and can take a minute.
-pub fn baseline(situation: &Situation) -> Result<Plan, Error> {
+/// The optimum of [`Model::Paper`](crate::milp::Model::Paper), to within HiGHS's default relative
+/// gap of 0.01%. It has no limit, and can take minutes.
+pub fn baseline(situation: &Situation, horizon: usize) -> Result<Plan, Error> {
     let waypoint = situation.route.first().ok_or(Error::Arrived)?;
-    let problem = Problem::new(situation, waypoint, Settings::paper().horizon);
+    let problem = Problem::new(situation, waypoint, horizon);
     let big = BIG_M_KM / situation.aircraft.step_km();
     let (mut variables, mut objective) = (ProblemVariables::new(), Expression::default());
     let (mut rows, mut steps) = (Vec::new(), Vec::new());
