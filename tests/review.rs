@@ -142,8 +142,11 @@ fn a_flight_is_followed_from_a_second_terminal() {
     flight.wait_for("space start");
     let mut review = Pty::wilco(&["review", "--follow"], home.path());
     review.wait_for("LIVE");
-    flight.send(".").wait_for("T+01:30");
-    review.wait_for("T+01:30");
+    let is_under_way = |screen: &str| screen.contains("T+") && !screen.contains("T+00:00");
+    flight.send(" ").wait_until("time passing", is_under_way);
+    review.wait_until("time passing", is_under_way);
+    flight.send(" ").wait_for("PAUSED");
+    review.wait_for("PAUSED");
     flight.send("q").wait_for("Quit this flight?").send("y").wait_for_exit();
     review.wait_for("QUIT");
     assert!(review.send("q").wait_for_exit().success());
