@@ -43,7 +43,10 @@ impl<'a> Driver<'a> {
         })?;
         report.check()?;
         if self.resampler.breaks(&report) {
-            self.engaged = self.engaged.autopilot.engage(report.controls());
+            // After a mere gap the rates are unknown, but the controls must not jump.
+            let restarts = self.resampler.restarts(&report);
+            let controls = if restarts { report.controls() } else { self.controls };
+            self.engaged = self.engaged.autopilot.engage(controls);
         }
         self.resampler.push(report, |seen, _| self.controls = self.engaged.control(&seen));
         let Engaged { autopilot, hands } = &self.engaged;

@@ -29,7 +29,7 @@ impl Parameters {
 }
 
 /// A stage with fewer corrections than this shares the rules learnt from all stages together.
-pub(super) const LEAST_CORRECTIONS: usize = 30;
+const ENOUGH_FOR_A_STAGE: usize = 400;
 
 /// The direct model learns from every sample, but neighbours say much the same.
 const DIRECT_STRIDE: usize = 7;
@@ -59,7 +59,7 @@ impl Lessons {
     ///
     /// Whatever follows a first movement within the waiting time is part of the same correction, so
     /// a burst of key presses or the sweep of a joystick is one event, of the size that the clone needs.
-    pub fn moments(
+    fn moments(
         &self,
         control: Control,
         Parameters { delay, wait, .. }: Parameters,
@@ -86,6 +86,14 @@ impl Lessons {
             intervals.extend(times.windows(2).map(|pair| pair[1] - pair[0]));
         }
         intervals
+    }
+
+    /// Every event of every stage.
+    pub fn events(&self, control: Control, parameters: Parameters) -> Examples {
+        let mut examples = Examples::new(control.attributes().len());
+        let events = self.moments(control, parameters).filter(|moment| moment.2 != 0.0);
+        events.for_each(|(_, attributes, change)| examples.push(attributes, change));
+        examples
     }
 
     /// Every event of a stage, or of all stages, and as many samples without one.
@@ -124,7 +132,7 @@ impl Lessons {
     /// Whether a stage has too few corrections to learn from alone.
     pub fn is_thin(&self, control: Control, stage: Manoeuvre, parameters: Parameters) -> bool {
         let events = self.moments(control, parameters).filter(|m| m.0 == stage && m.2 != 0.0);
-        events.take(LEAST_CORRECTIONS).count() < LEAST_CORRECTIONS
+        events.take(ENOUGH_FOR_A_STAGE).count() < ENOUGH_FOR_A_STAGE
     }
 
     /// Induces one control's rules for every stage.

@@ -164,7 +164,7 @@ impl Underway {
     }
 
     fn fly_until(&mut self, autopilot: &Autopilot, seconds: f64) -> Result<(), Crash> {
-        while self.ticks < (seconds / TICK_S).round() as usize {
+        while self.ticks < (seconds.min(LONGEST_STEP_S) / TICK_S).round() as usize {
             self.ticks += 1;
             let instruments = self.instruments();
             let Jet { airframe, director, hands, .. } = &mut self.jet;

@@ -131,6 +131,11 @@ impl Resampler {
         !self.last.is_some_and(follows)
     }
 
+    /// Whether this report is the first, or earlier than the last.
+    pub fn restarts(&self, report: &Report) -> bool {
+        self.last.is_none_or(|last| report.time_s < last.time_s)
+    }
+
     /// Passes on the ticks that fall due up to this report.
     pub fn push(&mut self, report: Report, mut each: impl FnMut(Instruments, Controls)) {
         if self.breaks(&report) {

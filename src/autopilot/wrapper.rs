@@ -3,8 +3,8 @@
 //! With the simulator in the loop, each candidate is the whole controller and is judged by flying.
 //! Traces from another simulator are tuned as the paper did it, on samples set aside.
 
-use super::induce::{LEAST_CORRECTIONS, Lessons, Parameters};
-use super::learn::{Encoding, Rules, least_squares};
+use super::induce::{Lessons, Parameters};
+use super::learn::{Encoding, least_squares};
 use super::{Autopilot, Control, Manoeuvre, Model, Performance, Task, Trace, Trial};
 
 /// What to train.
@@ -38,11 +38,15 @@ pub struct TooFewCorrections {
     found: usize,
 }
 
+const LEAST_CORRECTIONS: usize = 30;
+
 const DELAYS: [usize; 6] = [1, 2, 3, 4, 6, 8];
 const WAITS: [usize; 6] = [3, 5, 7, 9, 12, 16];
 /// Much above these, a Coarse Decision always acts, and the model is lost.
 const EAGERNESS: [f64; 4] = [1.0, 1.15, 1.3, 1.5];
 const ALLOWANCES: [f64; 3] = [0.4, 0.7, 1.0];
+/// Less unexplained variance than this is a machine's doing.
+const EXACT: f64 = 0.25;
 const ROUNDS: usize = 2;
 
 /// The number of times that [`train`] reports progress when it has tasks to fly.
@@ -152,18 +156,25 @@ fn estimate(
 ) -> Result<Parameters, TooFewCorrections> {
     let mut intervals = lessons.intervals(control);
     intervals.sort_unstable();
-    let wait = intervals.get(intervals.len() / 10).map_or(1, |&wait| wait.clamp(WAITS[1], 30));
-    let with_delay = |delay| Parameters::timed(delay, wait);
-    let found = lessons.moments(control, with_delay(0)).filter(|moment| moment.2 != 0.0).count();
+    let interval = |share: usize| intervals.get(intervals.len() / share).copied().unwrap_or(1);
+    let wait = interval(10).clamp(WAITS[1], 30);
+    let found = lessons.events(control, Parameters::timed(0, wait)).len();
     if found < LEAST_CORRECTIONS {
         return Err(TooFewCorrections { control, found });
     }
-    let errors = DELAYS.map(|delay| {
-        let events = lessons.dataset(control, None, with_delay(delay));
-        let events = events.let_through(&Rules::always(true, 0));
-        let line = least_squares(&events);
-        (delay, events.rmse(|attributes| line.amount(attributes)))
-    });
-    let delay = errors.into_iter().min_by(|a, b| a.1.total_cmp(&b.1)).map_or(0, |best| best.0);
-    Ok(Parameters { wait: if model == Model::Direct { 1 } else { wait }, ..with_delay(delay) })
+    // The timing that leaves the least of the corrections' variance unexplained, and that share.
+    let best = |timings: &[Parameters]| {
+        let unexplained = |&timing: &Parameters| {
+            let events = lessons.events(control, timing);
+            let line = least_squares(&events);
+            (timing, (events.rmse(|seen| line.amount(seen)) / events.rmse(|_| 0.0)).powi(2))
+        };
+        timings.iter().map(unexplained).min_by(|a, b| a.1.total_cmp(&b.1))
+    };
+    // A control law moves its control at every tick, and exactly. A hand on a joystick does not.
+    let law = (interval(2) == 1).then(|| best(&[0, 1, 2].map(|delay| Parameters::timed(delay, 1))));
+    let timing = (law.flatten().filter(|&(_, unexplained)| unexplained < EXACT))
+        .or_else(|| best(&DELAYS.map(|delay| Parameters::timed(delay, wait))))
+        .map_or(Parameters::timed(0, wait), |(timing, _)| timing);
+    Ok(if model == Model::Direct { Parameters { wait: 1, ..timing } } else { timing })
 }

@@ -3,6 +3,7 @@
 //! All three grow a partition of the [`Examples`], best split first, and prune it. They differ in
 //! what a split may test, how it is scored, what a leaf holds and how the result is read out.
 
+mod band;
 mod criteria;
 mod examples;
 mod grow;
@@ -91,7 +92,9 @@ impl Learner {
 
     /// At most so many rules, none with under an eighth of an even share of so many examples.
     pub fn allowing(encoding: Encoding, most_rules: usize, rows: usize) -> Self {
-        Self { encoding, most_rules, least_cases: (rows / (8 * most_rules.max(1))).max(5) }
+        // An equation has several numbers to estimate, where a leaf has one.
+        let floor = if encoding == Encoding::Clauses { 25 } else { 5 };
+        Self { encoding, most_rules, least_cases: (rows / (8 * most_rules.max(1))).max(floor) }
     }
 
     /// Learns a Coarse Decision: which examples are acted on. The examples' amounts, zero where
@@ -99,10 +102,21 @@ impl Learner {
     ///
     /// A missed action costs `eagerness` times as much as a needless one.
     pub fn coarse(&self, examples: &Examples, acted: &[bool], eagerness: f64) -> Rules<bool> {
-        let labels = acted.iter().map(|&acted| usize::from(acted)).collect();
+        let edges = self.language().sums.then(|| band::edges(examples, acted, eagerness)).flatten();
+        let edges = Rules(edges.into_iter().flatten().collect());
+        let within: Vec<_> = (0..acted.len()).filter(|&row| !edges.acts(examples.row(row))).collect();
+        let labels = within.iter().map(|&row| usize::from(acted[row])).collect();
         let classes = Classes::new(labels, vec![1.0, eagerness], self.encoding);
-        let rules = grow(examples, &classes, self.language()).map(|class| class == 1);
-        if self.encoding == Encoding::Clauses { rules.reduced(examples) } else { rules }
+        let most_rules = self.most_rules.saturating_sub(edges.0.len());
+        let examples = examples.select(within);
+        let rules = grow(&examples, &classes, Language { most_rules, ..self.language() });
+        let mut rules = rules.map(|class| class == 1);
+        if rules.0.iter().all(|rule| rule.then) {
+            return Rules::always(true, acted.len());
+        } else if self.encoding == Encoding::Clauses {
+            rules = rules.reduced(&examples);
+        }
+        Rules([edges.0, rules.0].concat())
     }
 
     /// Learns a Refined Decision: the amount of each example.

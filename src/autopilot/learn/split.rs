@@ -79,7 +79,7 @@ impl<'a, C: Criterion> Splitter<'a, C> {
     ) -> Self {
         let all: Vec<usize> = (0..examples.len()).collect();
         let attributes = (0..examples.width()).map(|index| (Sum(vec![(index, 1.0)]), 1.0));
-        let sums = guides.iter().filter_map(|guide| discriminant(guide, &all));
+        let sums = guides.iter().filter_map(|guide| discriminant(guide, &all)).filter(|sum| sum.0.len() > 1);
         let axes: Vec<_> = (attributes.chain(sums.map(|sum| (sum, FAMILIAR_HANDICAP))))
             .map(|(sum, handicap)| Axis::new(sum, handicap, examples, &all, 4 * C::THRESHOLDS))
             .collect();
@@ -97,6 +97,7 @@ impl<'a, C: Criterion> Splitter<'a, C> {
         let rows = sample(all, MOST_SEARCHED);
         let fresh: Vec<_> = (self.guides.iter().filter(|_| all.len() < self.examples.len()))
             .filter_map(|guide| discriminant(guide, &sample(all, MOST_FITTED)))
+            .filter(|sum| sum.0.len() > 1)
             .map(|sum| Axis::new(sum, FRESH_HANDICAP, self.examples, all, C::THRESHOLDS))
             .collect();
 
@@ -185,9 +186,9 @@ fn sample(rows: &[usize], most: usize) -> Cow<'_, [usize]> {
 }
 
 /// The direction of a regression on these rows, scaled so that its most telling attribute counts once.
-fn discriminant(guide: &Moments, rows: &[usize]) -> Option<Sum> {
+pub(super) fn discriminant(guide: &Moments, rows: &[usize]) -> Option<Sum> {
     let Sum(terms) = guide.select(&guide.tally(rows), MOST_TERMS).sum;
     let lead =
-        terms.first().map(|term| term.1).filter(|lead| lead.is_normal() && terms.len() > 1)?;
+        terms.first().map(|term| term.1).filter(|lead| lead.is_normal())?;
     Some(Sum(terms.iter().map(|&(k, weight)| (k, significant(weight / lead, 3))).collect()))
 }
