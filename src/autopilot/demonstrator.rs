@@ -87,7 +87,7 @@ fn need(control: Control, seen: &Percept) -> (f64, f64) {
         (Control::Aileron, &[error, rate, accel, ..]) => {
             (-(error / BANK_S + rate + ROLL_LEAD_S * accel), error.abs() / ENVELOPE.bank_deg)
         }
-        (Control::Elevator, &[error, climb, accel, _, steepness, steepening]) => {
+        (Control::Elevator, &[error, climb, accel, _, steepness, steepening, _]) => {
             let wanted = (-error * 60.0 / ALTITUDE_S - climb) / CLIMB_S;
             let short_g = (wanted - accel) / (GRAVITY_MPS2 * FEET_PER_METRE * 60.0);
             let bank = steepness.min(60.0).to_radians();

@@ -25,8 +25,9 @@ pub struct Instruments {
     pub climb_fpm: f64,
 }
 
-/// The paper's five attributes for the aileron, then its six for the elevator.
-const NAMES: [&str; 11] = [
+/// The paper's five attributes for the aileron, then its six for the elevator. The last is
+/// background knowledge: how fast the load factor that level flight needs is growing with the bank.
+const NAMES: [&str; 12] = [
     "bank_error_deg",
     "roll_rate_dps",
     "roll_accel_dps2",
@@ -38,6 +39,7 @@ const NAMES: [&str; 11] = [
     "climb_jerk_fpms2",
     "steepness_deg",
     "steepening_dps",
+    "lift_loss_gps",
 ];
 
 impl Control {
@@ -46,7 +48,7 @@ impl Control {
         self.share(&NAMES)
     }
 
-    fn share<T>(self, all: &[T; 11]) -> &[T] {
+    fn share<T>(self, all: &[T; 12]) -> &[T] {
         match self {
             Self::Aileron => &all[..5],
             Self::Elevator => &all[5..],
@@ -58,7 +60,7 @@ impl Control {
 /// of rules serves every task.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(super) struct Percept {
-    values: [f64; 11],
+    values: [f64; 12],
     pub goal_bank_deg: f64,
     pub goal_rate_dps: f64,
 }
@@ -109,9 +111,10 @@ impl Perception {
             rate(climb_accel, before.of(Control::Elevator)[2]),
             now.bank_deg.abs(),
             rate(now.bank_deg.abs(), last.bank_deg.abs()),
+            rate(level_load_g(now.bank_deg), level_load_g(last.bank_deg)),
         ];
         // Equal readings must give equal attributes, or a threshold could fall between them.
-        let values = values.map(|value| rounded(value, 4));
+        let values = values.map(|value| rounded(value, 5));
         let percept = Percept { values, goal_bank_deg: now.goal_bank_deg, goal_rate_dps };
         self.recent.truncate(memory);
         self.recent.push_front(percept);
@@ -122,4 +125,9 @@ impl Perception {
     pub fn delayed(&self, ticks: usize) -> Percept {
         self.recent.get(ticks).or(self.recent.back()).copied().unwrap_or_default()
     }
+}
+
+/// The load factor that holds a bank level, up to the steepest at which that is worth trying.
+fn level_load_g(bank_deg: f64) -> f64 {
+    bank_deg.abs().min(75.0).to_radians().cos().recip()
 }

@@ -44,7 +44,7 @@ impl Hands {
             let side = control.side(change);
             let size = [" a little", "", " firmly"][SIZES.partition_point(|&s| s < change.abs())];
             let why = reasons(rule, seen.of(control), change);
-            let why = why.into_iter().map(|index| phrase(control, index, &seen)).join(" and ");
+            let why = why.into_iter().map(|index| phrase(control, index, &seen)).dedup().join(" and ");
             let why = if why.is_empty() { "by habit" } else { &why };
             Some(format!("{why}: {control} {side}{size} [{}{}]", stage.rule_prefix(), index + 1))
         });
@@ -95,6 +95,7 @@ fn phrase(control: Control, index: usize, seen: &Percept) -> String {
         "climb_accel_fpms" => pick("too much lift", "too little lift"),
         "climb_jerk_fpms2" => pick("lift rising", "lift falling"),
         "steepness_deg" => format!("banked {degrees}"),
+        // The lift that is being lost has the sign of the steepening, and means the same.
         _ => pick("bank steepening", "bank easing"),
     }
 }

@@ -164,16 +164,30 @@ impl Criterion for Mean<'_> {
 
 /// A bounded linear equation in each clause, by squared error.
 pub(super) struct Equation<'a> {
-    amounts: &'a [f64],
     moments: Moments<'a>,
+    /// The range of all the amounts. A clause's own range would starve it outside its examples.
+    bounds: [f64; 2],
+    /// What a clause must save however exact the data are, or it would fit their rounding.
+    least_saving: f64,
 }
 
-/// The share of a clause's amounts left outside each of its bounds.
-const TRIM: f64 = 0.01;
+/// The share of the amounts left outside each bound, so that a slip of the hand does not set it.
+const TRIM: f64 = 0.002;
+
+/// The share of the amounts' whole variation that a clause must explain.
+const LEAST_SHARE: f64 = 2e-4;
 
 impl<'a> Equation<'a> {
     pub fn new(examples: &'a Examples) -> Self {
-        Self { amounts: examples.amounts(), moments: Moments::new(examples, examples.amounts()) }
+        let mut amounts = examples.amounts().to_vec();
+        let outside = (TRIM * amounts.len() as f64) as usize;
+        let bounds = amounts.len().checked_sub(1).map_or([0.0; 2], |last| {
+            [outside, last - outside]
+                .map(|rank| significant(*amounts.select_nth_unstable_by(rank, f64::total_cmp).1, 4))
+        });
+        let mean = amounts.iter().sum::<f64>() / amounts.len() as f64;
+        let least_saving = LEAST_SHARE * amounts.iter().map(|a| (a - mean).powi(2)).sum::<f64>();
+        Self { moments: Moments::new(examples, examples.amounts()), bounds, least_saving }
     }
 }
 
@@ -205,7 +219,7 @@ impl Criterion for Equation<'_> {
     }
 
     fn pruning_cost(&self, tally: &[f64], noise: f64) -> f64 {
-        self.impurity(tally) + 2.0 * VARIANCES_PER_LEAF * noise
+        self.impurity(tally) + self.least_saving.max(2.0 * VARIANCES_PER_LEAF * noise)
     }
 
     fn head(&self, rows: &[usize], tally: &[f64]) -> Amount {
@@ -215,11 +229,7 @@ impl Criterion for Equation<'_> {
         if sum.0.is_empty() {
             return Amount::fixed(constant);
         }
-        let mut amounts: Vec<f64> = rows.iter().map(|&row| self.amounts[row]).collect();
-        let outside = (TRIM * rows.len() as f64) as usize;
-        let bounds = [outside, rows.len() - 1 - outside]
-            .map(|rank| significant(*amounts.select_nth_unstable_by(rank, f64::total_cmp).1, 4));
-        Amount { constant, sum, bounds }
+        Amount { constant, sum, bounds: self.bounds }
     }
 }
 

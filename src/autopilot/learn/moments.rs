@@ -49,10 +49,11 @@ impl<'a> Moments<'a> {
     #[inline]
     pub fn add(&self, row: usize, tally: &mut [f64]) {
         let values = &self.shifted[row * self.side()..][..self.side()];
-        // With the length known the loops unroll, so the two controls' own lengths are spelt out.
+        // With the length known the loops unroll, so five to seven attributes are spelt out.
         match values.len() {
             7 => add_products(&values[..7], &mut tally[..28]),
             8 => add_products(&values[..8], &mut tally[..36]),
+            9 => add_products(&values[..9], &mut tally[..45]),
             _ => add_products(values, tally),
         }
     }
