@@ -83,6 +83,18 @@ fn a_clone_of_an_operator_who_rejects_everything_does_so_too() {
 }
 
 #[test]
+fn a_table_is_validated_on_the_columns_asked_for() {
+    let home = tempfile::tempdir().unwrap();
+    let row = |error: i32| format!("{};{error},5;fine\n", (error - 50).abs());
+    let rows: String = (0..400).map(|index| row(index * 37 % 101)).collect();
+    std::fs::write(home.path().join("t.csv"), format!("Change;Error;Note\n{rows}")).unwrap();
+    assert!(stderr(&wilco(home.path(), "autopilot validate t.csv")).contains("--without"));
+    let rows = json(home.path(), "autopilot validate t.csv --target change --without note --json");
+    let rmse = |row: usize| rows[row]["rmse"].as_f64().unwrap();
+    assert!(rmse(3) < rmse(0) / 10.0, "clauses bend where least squares cannot: {rows:?}");
+}
+
+#[test]
 #[ignore = "needs WILCO_SHARED"]
 fn shared_clauses_beat_least_squares_on_a_human_pilots_corrections() {
     let folder = PathBuf::from(std::env::var_os("WILCO_SHARED").unwrap()).join("f16");

@@ -44,7 +44,8 @@ impl Hands {
             let side = control.side(change);
             let size = [" a little", "", " firmly"][SIZES.partition_point(|&s| s < change.abs())];
             let why = reasons(rule, seen.of(control), change);
-            let why = why.into_iter().map(|index| phrase(control, index, &seen)).dedup().join(" and ");
+            let why =
+                why.into_iter().map(|index| phrase(control, index, &seen)).dedup().join(" and ");
             let why = if why.is_empty() { "by habit" } else { &why };
             Some(format!("{why}: {control} {side}{size} [{}{}]", stage.rule_prefix(), index + 1))
         });

@@ -9,7 +9,7 @@ use itertools::Itertools;
 use rayon::prelude::*;
 
 use super::out::Out;
-use super::progress;
+use super::{progress, report};
 use crate::debrief::habits::{Cases, Study};
 use crate::input::{choices, plain};
 
@@ -23,8 +23,8 @@ use crate::input::{choices, plain};
   wilco fly centre-line --mode consent --operator ana.toml")]
 #[command(mut_arg("out", |out| out.help("Also save the habits to this file, as a clone")))]
 pub struct Args {
-    /// Logs, or folders of them
-    #[arg(value_name = "LOG", required = true)]
+    /// Logs, or folders of them [default: your own]
+    #[arg(value_name = "LOG")]
     logs: Vec<PathBuf>,
     /// Only this operator's logs
     #[arg(long, value_name = "NAME")]
@@ -67,11 +67,10 @@ pub fn run(args: Args) -> anyhow::Result<()> {
 
 /// The cases of each operator, read on all cores.
 fn read(args: &Args) -> anyhow::Result<BTreeMap<String, Cases>> {
-    let mut paths = Vec::new();
-    for path in &args.logs {
-        paths.extend(if path.is_dir() { crate::log::find(path)? } else { vec![path.clone()] });
+    let (paths, problems) = report::logs(&args.logs)?;
+    if let Some(problem) = problems.into_iter().next() {
+        return Err(problem.into());
     }
-    ensure!(!paths.is_empty(), "there are no logs in that folder");
     // A log named twice would be both learnt from and held out.
     let paths: Vec<_> =
         paths.into_iter().unique_by(|p| p.canonicalize().unwrap_or(p.clone())).collect();

@@ -12,10 +12,15 @@ use super::{Examples, Rule, Test};
 const LEAST_BEYOND: f64 = 0.02;
 
 /// A rule for each edge, on the sum that best predicts the amounts, unless there is no such sum.
-pub(super) fn edges(examples: &Examples, acted: &[bool], eagerness: f64) -> Option<[Rule<bool>; 2]> {
+pub(super) fn edges(
+    examples: &Examples,
+    acted: &[bool],
+    eagerness: f64,
+) -> Option<[Rule<bool>; 2]> {
     let all: Vec<usize> = (0..examples.len()).collect();
     let sum = discriminant(&Moments::new(examples, examples.amounts()), &all)?;
-    let mut cases: Vec<_> = all.iter().map(|&row| (sum.of(examples.row(row)), acted[row])).collect();
+    let mut cases: Vec<_> =
+        all.iter().map(|&row| (sum.of(examples.row(row)), acted[row])).collect();
     cases.sort_by(|a, b| a.0.total_cmp(&b.0));
 
     let least = (LEAST_BEYOND * cases.len() as f64) as usize;

@@ -104,7 +104,8 @@ impl Learner {
     pub fn coarse(&self, examples: &Examples, acted: &[bool], eagerness: f64) -> Rules<bool> {
         let edges = self.language().sums.then(|| band::edges(examples, acted, eagerness)).flatten();
         let edges = Rules(edges.into_iter().flatten().collect());
-        let within: Vec<_> = (0..acted.len()).filter(|&row| !edges.acts(examples.row(row))).collect();
+        let within: Vec<_> =
+            (0..acted.len()).filter(|&row| !edges.acts(examples.row(row))).collect();
         let labels = within.iter().map(|&row| usize::from(acted[row])).collect();
         let classes = Classes::new(labels, vec![1.0, eagerness], self.encoding);
         let most_rules = self.most_rules.saturating_sub(edges.0.len());

@@ -79,7 +79,10 @@ impl<'a, C: Criterion> Splitter<'a, C> {
     ) -> Self {
         let all: Vec<usize> = (0..examples.len()).collect();
         let attributes = (0..examples.width()).map(|index| (Sum(vec![(index, 1.0)]), 1.0));
-        let sums = guides.iter().filter_map(|guide| discriminant(guide, &all)).filter(|sum| sum.0.len() > 1);
+        let sums = guides
+            .iter()
+            .filter_map(|guide| discriminant(guide, &all))
+            .filter(|sum| sum.0.len() > 1);
         let axes: Vec<_> = (attributes.chain(sums.map(|sum| (sum, FAMILIAR_HANDICAP))))
             .map(|(sum, handicap)| Axis::new(sum, handicap, examples, &all, 4 * C::THRESHOLDS))
             .collect();
@@ -188,7 +191,6 @@ fn sample(rows: &[usize], most: usize) -> Cow<'_, [usize]> {
 /// The direction of a regression on these rows, scaled so that its most telling attribute counts once.
 pub(super) fn discriminant(guide: &Moments, rows: &[usize]) -> Option<Sum> {
     let Sum(terms) = guide.select(&guide.tally(rows), MOST_TERMS).sum;
-    let lead =
-        terms.first().map(|term| term.1).filter(|lead| lead.is_normal())?;
+    let lead = terms.first().map(|term| term.1).filter(|lead| lead.is_normal())?;
     Some(Sum(terms.iter().map(|&(k, weight)| (k, significant(weight / lead, 3))).collect()))
 }

@@ -74,8 +74,44 @@ fn stages_that_were_never_flown_share_the_others_rules() {
     let mut traces = Traces::demonstrate(&training(10)).flights;
     traces.iter_mut().for_each(|trace| trace.0.retain(|tick| tick.0.stage != Manoeuvre::Right));
     let trained = train(&traces, clauses(&[]), &|| ()).unwrap();
-    assert_eq!(trained.pooled, Control::BOTH.map(|control| (control, Manoeuvre::Right)));
+    assert!(Control::BOTH.iter().all(|&c| trained.pooled.contains(&(c, Manoeuvre::Right))));
     assert_eq!(flown(&trained.autopilot, &training(5)).completed, 5);
+}
+
+#[test]
+fn a_few_flights_are_enough_for_a_safe_clone_even_untuned() {
+    for (seed, flights) in itertools::iproduct!(1..5, [1, 10]) {
+        let traces = Traces::demonstrate(&Task::training(seed).take(flights).collect::<Vec<_>>());
+        let autopilot = train(&traces.flights, clauses(&[]), &|| ()).unwrap().autopilot;
+        let flown = flown(&autopilot, &Task::held_out(seed).take(10).collect::<Vec<_>>());
+        assert!(flown.completed == 10 && flown.inside_envelope() > 0.9, "{flights}: {flown}");
+    }
+}
+
+#[test]
+fn a_control_law_that_never_rests_is_cloned_tick_by_tick() {
+    /// Proportional and integral, with an allowance for the lift lost in a bank.
+    #[derive(Default)]
+    struct Law([f64; 2]);
+    impl Controller for Law {
+        fn control(&mut self, seen: &Instruments) -> Controls {
+            let off = seen.deviation();
+            let errors = [-0.01 * off.bank_deg, -3e-5 * (8.0 * off.altitude_ft + off.climb_fpm)];
+            self.0 = [0, 1].map(|control| self.0[control] + 0.013 * errors[control]);
+            let lost = (seen.bank_deg.to_radians().cos().recip() - 1.0) / 8.0;
+            [errors[0] + self.0[0], errors[1] + self.0[1] + lost]
+        }
+    }
+    let record = |task: &Task| {
+        let mut trace = Trace::default();
+        Trial::fly(task, Law::default(), |seen, held| trace.push(seen, held));
+        trace
+    };
+    let traces: Vec<_> = training(6).iter().map(record).collect();
+    let autopilot = train(&traces, clauses(&[]), &|| ()).unwrap().autopilot;
+    assert!(autopilot.channels.iter().all(|channel| (channel.delay, channel.wait) == (0, 1)));
+    let flown = flown(&autopilot, &training(6));
+    assert!(flown.completed == 6 && flown.inside_envelope() > 0.9, "{flown}");
 }
 
 #[test]

@@ -91,4 +91,12 @@ fn a_driven_clone_moves_the_controls_as_it_does_in_its_own_airframe() {
     assert!(
         driver.answer(r#"{"time_s": 0}"#).unwrap_err().cause.contains("missing field `bank_deg`")
     );
+
+    let level = |time_s: f64, elevator: f64| {
+        let mut report = serde_json::to_value(Instruments::default()).unwrap();
+        (report["time_s"], report["elevator"]) = (time_s.into(), elevator.into());
+        report.to_string()
+    };
+    assert_eq!(driver.answer(&level(0.0, 0.25)).unwrap().elevator, 0.25);
+    assert_eq!(driver.answer(&level(60.0, 0.0)).unwrap().elevator, 0.25, "a gap keeps the trim");
 }

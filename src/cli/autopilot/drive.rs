@@ -10,7 +10,7 @@ use crate::input::plain;
 
 /// Have a clone fly another simulator, over standard input and output.
 ///
-/// Send one JSON object a line, at any rate from one a second up, with the keys time_s, bank_deg,
+/// Send one JSON object a line, ten a second or faster, with the keys time_s, bank_deg,
 /// goal_bank_deg, pitch_deg, altitude_ft, goal_altitude_ft and climb_fpm. Each is answered by a line
 /// with aileron and elevator, from -1 to 1, and the rules acting.
 ///

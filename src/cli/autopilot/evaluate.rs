@@ -9,6 +9,7 @@ use super::{Missions, read_traces};
 use crate::autopilot::{
     Autopilot, Control, Demonstrator, Deviation, Likeness, Performance, Task, Traces, Trial,
 };
+use crate::cli::{columns, progress};
 use crate::input::{count, plain};
 
 /// Fly clones on missions that they have not seen, beside the simulated demonstrator.
@@ -90,7 +91,7 @@ pub fn run(args: Args) -> anyhow::Result<()> {
         let (missions, completed) = (flown.missions, flown.completed);
         Half { missions, completed, clone: flown.into(), demonstrator: demonstrated.into() }
     };
-    let bar = crate::cli::progress::bar("Flying", clones.len());
+    let bar = progress::bar("Flying", clones.len());
     let evaluate = |(path, autopilot): (&PathBuf, &Autopilot)| {
         let likeness = autopilot.likeness(&traces.flights);
         Evaluation {
@@ -113,55 +114,62 @@ pub fn run(args: Args) -> anyhow::Result<()> {
         }
         return Ok(());
     }
-    Ok(print(&mut stdout, &evaluations, demonstrated)?)
+    write_flying(&mut stdout, &evaluations, demonstrated)?;
+    Ok(write_likeness(&mut stdout, &evaluations)?)
 }
 
-fn print(
+/// As the paper's Table 1.
+fn write_flying(
     to: &mut impl Write,
     all: &[Evaluation],
     demonstrated: [Performance; 2],
 ) -> io::Result<()> {
-    let width = all.iter().map(|each| each.name.chars().count()).fold(12, usize::max);
     let missions = demonstrated[0].missions;
-    writeln!(to, "{} in each half: training, then held out.\n", count(missions, "mission"))?;
-    writeln!(to, "{:width$}  completed   altitude ft  climb ft/min     bank deg  in envelope", "")?;
-    let mut row = |name: &str, completed: usize, [train, test]: [Flying; 2]| {
-        let (a, b) = (train.deviation, test.deviation);
-        writeln!(
-            to,
-            "{name:width$} {:>10}  {:6.1}{:6.1}   {:5.0} {:5.0} {:6.2}{:6.2} {:11.1}%",
+    let row = |name: &str, completed: usize, halves: [Flying; 2]| {
+        let [a, b] = halves.map(|half| half.deviation);
+        vec![
+            name.to_owned(),
             format!("{completed} of {}", 2 * missions),
-            a.altitude_ft,
-            b.altitude_ft,
-            a.climb_fpm,
-            b.climb_fpm,
-            a.bank_deg,
-            b.bank_deg,
-            100.0 * test.inside_envelope,
-        )
+            format!("{:.1} {:5.1}", a.altitude_ft, b.altitude_ft),
+            format!("{:.0} {:4.0}", a.climb_fpm, b.climb_fpm),
+            format!("{:.2} {:5.2}", a.bank_deg, b.bank_deg),
+            format!("{:.1}%", 100.0 * halves[1].inside_envelope),
+        ]
     };
-    for Evaluation { name, training, held_out, .. } in all {
-        row(name, training.completed + held_out.completed, [training.clone, held_out.clone])?;
-    }
+    let clones = all.iter().map(|Evaluation { name, training, held_out, .. }| {
+        row(name, training.completed + held_out.completed, [training.clone, held_out.clone])
+    });
     let completed = demonstrated[0].completed + demonstrated[1].completed;
-    row("demonstrator", completed, demonstrated.map(Flying::from))?;
+    let teacher = row("demonstrator", completed, demonstrated.map(Flying::from));
+    let half = count(missions, "mission");
+    writeln!(to, "Mean absolute deviations on {half} for training, then {missions} held out.\n")?;
+    let headings = ["", ">completed", ">altitude ft", ">climb ft/min", ">bank deg", ">in envelope"];
+    columns::write(to, &headings, &clones.chain([teacher]).collect::<Vec<_>>())
+}
 
-    if all.iter().any(|each| each.aileron.is_some()) {
-        writeln!(to, "\n{:width$}  size a stage  control   coarse  errors  refined     RMSE", "")?;
-    }
+/// As the paper's Tables 2 and 3.
+fn write_likeness(to: &mut impl Write, all: &[Evaluation]) -> io::Result<()> {
+    let mut rows = Vec::new();
     for each in all {
-        let mut lead = format!("{:width$}  {:>4} {:7}", each.name, each.size, each.size_unit);
+        let mut lead = vec![each.name.clone(), format!("{} {}", each.size, each.size_unit)];
         for (control, likeness) in Control::BOTH.into_iter().zip([each.aileron, each.elevator]) {
-            let Some(Likeness { coarse_size, error_rate, refined_size, rmse }) = likeness else {
-                continue;
-            };
-            let errors = 100.0 * error_rate;
-            writeln!(
-                to,
-                "{lead}  {control:8} {coarse_size:7} {errors:6.1}% {refined_size:8} {rmse:8.2e}"
-            )?;
-            lead = " ".repeat(width + 14);
+            let mut row = std::mem::replace(&mut lead, vec![String::new(); 2]);
+            row.extend(likeness.into_iter().flat_map(|likeness| {
+                [
+                    control.to_string(),
+                    likeness.coarse_size.to_string(),
+                    format!("{:.1}%", 100.0 * likeness.error_rate),
+                    likeness.refined_size.to_string(),
+                    format!("{:.2e}", likeness.rmse),
+                ]
+            }));
+            rows.extend(row.iter().any(|cell| !cell.is_empty()).then_some(row));
         }
     }
-    Ok(())
+    writeln!(to)?;
+    columns::write(
+        to,
+        &["", "size a stage", "control", ">coarse", ">errors", ">refined", ">RMSE"],
+        &rows,
+    )
 }

@@ -3,6 +3,8 @@
 use std::io::{self, Write};
 use std::path::PathBuf;
 
+use itertools::Itertools;
+
 use super::{Missions, read_traces};
 use crate::autopilot::learn::Encoding;
 use crate::autopilot::{Model, Recipe, TRAINING_STEPS, Traces, Trained, Trial, train};
@@ -65,8 +67,9 @@ pub fn run(args: Args) -> anyhow::Result<()> {
 
     let mut stderr = io::stderr();
     writeln!(stderr, "Trained {}.\n{}", autopilot.summary(), autopilot.origin)?;
-    for (control, stage) in pooled {
-        writeln!(stderr, "Few {control} corrections in {stage}: its rules come from all stages.")?;
+    for (control, stages) in &pooled.into_iter().chunk_by(|&(control, _)| control) {
+        let stages = stages.map(|(_, stage)| stage.key()).join(", ");
+        writeln!(stderr, "Corrections were few, so all stages taught the {control} in: {stages}.")?;
     }
     writeln!(stderr, "The pilot was {teacher}.")?;
     if !tasks.is_empty() {

@@ -8,7 +8,7 @@ use serde::Serialize;
 
 use crate::autopilot::Corrections;
 use crate::autopilot::learn::{Encoding, Learner, cross_validate, least_squares};
-use crate::cli::progress;
+use crate::cli::{columns, progress};
 use crate::input::{Source, count};
 
 /// Cross-validate the three learners, and least squares, on a table of corrections.
@@ -23,6 +23,9 @@ pub struct Args {
     /// The column that holds the change [default: the last]
     #[arg(long, value_name = "NAME")]
     target: Option<String>,
+    /// Leave this column out. May be repeated
+    #[arg(long, value_name = "NAME")]
+    without: Vec<String>,
     /// How many parts to hold out in turn
     #[arg(long, default_value_t = 10, value_parser = clap::value_parser!(u16).range(2..=100))]
     folds: u16,
@@ -46,7 +49,7 @@ struct Row {
 pub fn run(args: Args) -> anyhow::Result<()> {
     let source = Source::read(&args.table, Corrections::BYTE_LIMIT)?;
     let Corrections { names, target, examples } =
-        Corrections::parse(&source, args.target.as_deref())?;
+        Corrections::parse(&source, args.target.as_deref(), &args.without)?;
     let folds = usize::from(args.folds);
     if examples.len() < folds {
         let cause = format!("{} cannot make {folds} folds", count(examples.len(), "row"));
@@ -64,7 +67,7 @@ pub fn run(args: Args) -> anyhow::Result<()> {
             learner: encoding.map_or("least squares".to_owned(), |e| e.to_string()),
             rmse: result.rmse,
             size: encoding.map_or(1, |encoding| encoding.size(result.most_rules)),
-            size_unit: encoding.map_or("equation", Encoding::size_unit),
+            size_unit: encoding.map_or("equations", Encoding::size_unit),
             ms_per_fold: start.elapsed().as_secs_f64() * 1000.0 / folds as f64,
         }
     });
@@ -79,11 +82,11 @@ pub fn run(args: Args) -> anyhow::Result<()> {
     }
     let (size, attributes) = (count(examples.len(), "row"), count(names.len(), "attribute"));
     writeln!(stdout, "{target} from {attributes}: {size} in {folds} contiguous folds.\n")?;
-    writeln!(stdout, "{:14} {:>9}  largest model", "", "RMSE")?;
-    for Row { learner, rmse, size, size_unit, .. } in rows {
-        let unit = if size == 1 { size_unit.trim_end_matches('s') } else { size_unit };
-        writeln!(stdout, "{learner:14} {rmse:9.3e}  {size:3} {unit}")?;
-    }
+    let cells = |Row { learner, rmse, size, size_unit, .. }| {
+        vec![learner, format!("{rmse:.3e}"), count(size, size_unit.trim_end_matches('s'))]
+    };
+    let cells: Vec<_> = rows.into_iter().map(cells).collect();
+    columns::write(&mut stdout, &["learner", ">RMSE", "largest model"], &cells)?;
     if args.rules {
         let names: Vec<_> = names.iter().map(String::as_str).collect();
         write!(stdout, "\n{}", learner(Encoding::Clauses).refined(&examples).listing("", &names))?;

@@ -19,6 +19,9 @@ impl fmt::Display for Study {
         writeln!(f, "Habits of {}, from {}", self.operator, count(self.flights, "flight"))?;
         let occasions = [("When asked", "prompt", &self.asked), ("Unasked", "turn", &self.unasked)];
         for (title, noun, finding) in occasions {
+            if finding.cases.is_empty() && noun == "turn" {
+                continue;
+            }
             let cases = count(finding.cases.len(), noun);
             writeln!(f, "\n{title}: overrode {} of {cases}.", finding.overrides())?;
             let wrapping =
