@@ -62,22 +62,15 @@ fn a_flight_by_keyboard_is_kept_even_when_the_line_drops() {
 fn a_clone_of_an_operator_who_rejects_everything_does_so_too() {
     let home = tempfile::tempdir().unwrap();
     let home = home.path();
-    for (name, operator) in [("a", "reject"), ("b", "accept")] {
-        json(
-            home,
-            &format!(
-                "fly centre-line --mode consent --operator {operator} --log {name}.jsonl --json"
-            ),
-        );
-    }
+    json(home, "fly patrol --mode consent --operator reject --log a.jsonl --json");
+    json(home, "fly centre-line --mode consent --operator accept --log b.jsonl --json");
     let studies = json(home, "habits . --json");
     assert_eq!(studies[0]["asked"]["enough_data"], false);
     assert_eq!(studies[1]["asked"]["findings"][0], "Always overrides.");
     assert!(stderr(&wilco(home, "habits . --out h.toml")).contains("--trainee"));
     json(home, "habits . --trainee reject --out h.toml --json");
-    let fly = |operator| {
-        json(home, &format!("fly centre-line --mode consent --operator {operator} --json"))
-    };
+    let fly =
+        |operator| json(home, &format!("fly patrol --mode consent --operator {operator} --json"));
     assert_eq!(fly("h.toml")[0]["cost"], fly("reject")[0]["cost"]);
     assert_eq!(wilco(home, "fly centre-line --operator acept").status.code(), Some(2));
 }

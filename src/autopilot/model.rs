@@ -88,7 +88,7 @@ pub(super) struct Correction {
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(super) struct Hands {
     perception: Perception,
-    controls: Controls,
+    pub controls: Controls,
     pub latest: [Option<Correction>; 2],
 }
 

@@ -7,7 +7,7 @@ use rayon::prelude::*;
 use super::report::{NUMBERS, Report, Resampler};
 use super::rounded;
 use super::{Controls, Demonstrator, Instruments, Manoeuvre, Performance, TICK_S, Task, Trial};
-use crate::input::{MIB, Problem, Row, Source, Table, count, quoted, suggest};
+use crate::input::{Kind, MIB, Problem, Row, Source, Table, count, quoted, suggest};
 use crate::world::duration_words;
 
 /// One flight, a sample a tick.
@@ -66,6 +66,9 @@ impl Traces {
 
     /// Reads a CSV file. Columns other than the trace's own are allowed, and not used.
     pub fn parse(source: &Source) -> Result<Self, Problem> {
+        if !matches!(source.kind(), Kind::Table | Kind::Mission) {
+            return Err(source.wrong_kind("a trace"));
+        }
         let table = Table::parse(source, &NUMBERS.map(|(name, _)| name))?;
         let columns = NUMBERS.iter().map(|(name, _)| table.require(&[name]));
         let columns: Vec<_> = columns.collect::<Result<_, _>>()?;

@@ -5,11 +5,11 @@
 
 use itertools::Itertools;
 
-use super::learn::{Amount, Rule};
+use super::learn::{Amount, Rule, Sum};
 use super::model::{Correction, Hands};
 use super::perception::Percept;
 use super::rounded;
-use super::{Autopilot, Control, Manoeuvre};
+use super::{Autopilot, Control, Corrector, Manoeuvre};
 
 /// A second reason is given if it weighed at least this share of the first.
 const WORTH_SAYING: f64 = 0.25;
@@ -40,27 +40,47 @@ impl Hands {
         let wait = autopilot.channels[control as usize].wait;
         let acting = self.latest[control as usize].filter(|c| c.age < wait && c.change != 0.0);
         let words = acting.and_then(|Correction { stage, rule: index, seen, change, .. }| {
-            let rule = autopilot.corrector(control, stage).refined.0.get(index)?;
+            let corrector = autopilot.corrector(control, stage);
+            let rule = corrector.refined.0.get(index)?;
             let side = control.side(change);
             let size = [" a little", "", " firmly"][SIZES.partition_point(|&s| s < change.abs())];
-            let why = reasons(rule, seen.of(control), change);
+            let why = reasons(corrector, rule, seen.of(control), change);
             let why =
                 why.into_iter().map(|index| phrase(control, index, &seen)).dedup().join(" and ");
             let why = if why.is_empty() { "by habit" } else { &why };
             Some(format!("{why}: {control} {side}{size} [{}{}]", stage.rule_prefix(), index + 1))
         });
-        words.unwrap_or_else(|| format!("no correction needed: {control} held"))
+        words.unwrap_or_else(|| match self.controls[control as usize] {
+            held @ (-1.0 | 1.0) => {
+                format!("no travel left: {control} fully {}", control.side(held))
+            }
+            _ => format!("no correction needed: {control} held"),
+        })
     }
 }
 
-/// The one or two attributes that did most to make a rule give this change: through its equation
-/// or, where it has none, by taking the example through its tests.
-fn reasons(rule: &Rule<Amount>, attributes: &[f64], change: f64) -> Vec<usize> {
+/// The one or two attributes that did most to make a rule give this change: through its equation or,
+/// failing that, through its tests and those of the Coarse Decision that called on it.
+fn reasons(
+    corrector: &Corrector,
+    rule: &Rule<Amount>,
+    attributes: &[f64],
+    change: f64,
+) -> Vec<usize> {
+    let by_equation = strongest([(&rule.then.sum, change > 0.0)], attributes);
+    if !by_equation.is_empty() {
+        return by_equation;
+    }
+    let coarse = corrector.coarse.find(attributes).into_iter().flat_map(|(_, rule)| &rule.tests);
+    strongest(coarse.chain(&rule.tests).map(|test| (&test.sum, test.above)), attributes)
+}
+
+/// The attributes that push these sums furthest, each sum upwards or downwards as given.
+fn strongest<'a>(
+    sums: impl IntoIterator<Item = (&'a Sum, bool)>,
+    attributes: &[f64],
+) -> Vec<usize> {
     let mut pushes = vec![0.0; attributes.len()];
-    let sums = match rule.then.sum.0.is_empty() {
-        true => rule.tests.iter().map(|test| (&test.sum, test.above)).collect(),
-        false => vec![(&rule.then.sum, change > 0.0)],
-    };
     for (sum, upwards) in sums {
         let parts = || sum.0.iter().map(|&(index, weight)| (index, weight * attributes[index]));
         let size = parts().map(|part| part.1.abs()).sum::<f64>().max(f64::MIN_POSITIVE);

@@ -120,11 +120,12 @@ impl<'a, C: Criterion> Splitter<'a, C> {
             self.criterion.add_at(row, &places, &mut tallies, &mut scratch);
         }
 
+        let least = (self.least_cases * rows.len()) as f64 / all.len() as f64;
         let mut total = vec![0.0; width];
         tallies.chunks(width).take(room / width).for_each(|bin| add(&mut total, bin));
         let axes = self.axes.iter().chain(&fresh).zip(tallies.chunks(room));
         let mut splits: Vec<_> =
-            axes.filter_map(|(axis, bins)| self.sweep(axis, bins, &total)).collect();
+            axes.filter_map(|(axis, bins)| self.sweep(axis, bins, &total, least)).collect();
         if self.criterion.by_gain_ratio() {
             // C4.5 compares ratios only among tests of at least average gain.
             let mean = splits.iter().map(|split| split.gain).sum::<f64>() / splits.len() as f64;
@@ -136,8 +137,9 @@ impl<'a, C: Criterion> Splitter<'a, C> {
     }
 
     /// The best threshold on one axis: first among some evenly spaced, then among all beside it.
-    fn sweep(&self, axis: &Axis, bins: &[f64], total: &[f64]) -> Option<Split> {
-        let (width, least) = (total.len(), self.least_cases as f64);
+    /// Each side must have `least` of the examples tallied.
+    fn sweep(&self, axis: &Axis, bins: &[f64], total: &[f64], least: f64) -> Option<Split> {
+        let width = total.len();
         let (mut lower, mut lowers, mut edges) = (vec![0.0; width], Vec::new(), Vec::new());
         for (bin, &edge) in bins.chunks(width).zip(&axis.edges).filter(|(bin, _)| bin[0] > 0.0) {
             add(&mut lower, bin);

@@ -48,6 +48,13 @@ fn two_clauses_describe_a_bent_line() {
 }
 
 #[test]
+fn a_table_too_large_to_search_in_full_is_still_split() {
+    let bent = |row: &[f64; 3]| row[0].abs();
+    let rules = Learner::allowing(Encoding::Clauses, 2, 80_000).refined(&examples(1, 80_000, bent));
+    assert!(examples(2, 500, bent).rmse(|row| rules.amount(row)) < 0.05);
+}
+
+#[test]
 fn a_clause_never_extrapolates_beyond_the_amounts_that_it_saw() {
     let rules = Learner::for_table(Encoding::Clauses, 500).refined(&examples(1, 500, |row| row[0]));
     assert!((0.9..1.02).contains(&rules.amount(&[1000.0, 0.0, 0.0])));

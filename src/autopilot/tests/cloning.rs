@@ -180,4 +180,9 @@ fn a_rule_reads_as_a_pilot_would_say_it() {
         words.starts_with("rolling left and bank 2 degrees too steep: aileron right"),
         "{words}"
     );
+
+    let mut stuck = autopilot.engage([1.0, 0.0]);
+    stuck.control(&Instruments { bank_deg: -9.0, ..level });
+    let words = stuck.hands.words(&autopilot, Control::Aileron);
+    assert_eq!(words, "no travel left: aileron fully right");
 }

@@ -27,6 +27,7 @@ fn every_leg_ends_on_its_heading_near_the_ideal_arc() {
             assert!((end.heading - ideal.heading).abs().degrees() < 1.0, "{turn}: {end:?}");
             assert!(end.position.distance(ideal.position) < 0.1 * aircraft.step_km(), "{turn}");
             assert!(track.moments.iter().all(|moment| moment.1.deviation().inside_envelope()));
+            assert!(track.moments.iter().all(|moment| !moment.1.elevator.contains("by habit")));
             jet = jet.after(&autopilot, turn, step_s);
         }
     }

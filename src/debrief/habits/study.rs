@@ -102,7 +102,7 @@ impl Finding {
         }
         let rmse_deg = (turns.len() >= LEAST_OF_EACH)
             .then(|| [clauses, mean].map(|learn| cross_validate(&turns, FOLDS, learn).rmse));
-        // An equation in eleven attributes can fit a few turns by luck, so it has to prove itself.
+        // The best of eleven attributes can fit a few turns by luck, so it has to prove itself.
         let proven = rmse_deg.is_some_and(|[rules, plain]| rules < 0.9 * plain);
         let by = if proven { clauses(&turns) } else { mean(&turns) };
         let rmse_deg = rmse_deg.map(|[rules, plain]| [if proven { rules } else { plain }, plain]);
@@ -110,9 +110,21 @@ impl Finding {
     }
 }
 
+/// Up to three clauses about the one attribute that serves best: more could not be said aloud.
 fn clauses(turns: &Examples) -> Rules<Amount> {
-    Learner { encoding: Encoding::Clauses, most_rules: 4, least_cases: LEAST_OF_EACH }
-        .refined(turns)
+    let learner =
+        Learner { encoding: Encoding::Clauses, most_rules: 3, least_cases: LEAST_OF_EACH };
+    let about = |attribute: usize| {
+        let (mut alone, mut row) = (Examples::new(NAMES.len()), [0.0; NAMES.len()]);
+        for (index, &amount) in turns.amounts().iter().enumerate() {
+            row[attribute] = turns.row(index)[attribute];
+            alone.push(&row, amount);
+        }
+        let rules = learner.refined(&alone);
+        (turns.rmse(|seen| rules.amount(seen)), rules)
+    };
+    let best = (0..NAMES.len()).map(about).min_by(|a, b| a.0.total_cmp(&b.0));
+    best.map_or_else(|| mean(turns), |(_, rules)| rules)
 }
 
 fn mean(turns: &Examples) -> Rules<Amount> {

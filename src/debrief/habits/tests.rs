@@ -106,6 +106,16 @@ fn a_habit_shows_through_slips() {
 }
 
 #[test]
+fn an_amount_that_depends_on_the_advice_is_recovered_as_an_equation() {
+    let study =
+        study(4, |proposal| match proposal.prompt && proposal.turn().degrees().abs() > 20.0 {
+            true => Choice::Steer(proposal.turn() * 0.75),
+            false => Choice::Accept,
+        });
+    assert!(study.to_string().contains("Steers (-0.25*turn_deg"), "{study}");
+}
+
+#[test]
 fn no_habit_is_found_in_random_answers() {
     let mut random = ChaCha8Rng::seed_from_u64(2);
     let study =
