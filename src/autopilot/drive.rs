@@ -37,11 +37,7 @@ impl<'a> Driver<'a> {
     /// Answers one JSON object, whose keys are the columns of a trace. The controls start each
     /// flight where its first report says they are.
     pub fn answer(&mut self, line: &str) -> Result<Answer, Flaw> {
-        let report: Report = serde_json::from_str(line).map_err(|error| {
-            let remedy = "send one JSON object a line: see `wilco autopilot drive --help`";
-            Flaw::new(error.to_string().replace(" at line 1 column", " at column"), remedy)
-        })?;
-        report.check()?;
+        let report = Report::from_json(line)?;
         if self.resampler.breaks(&report) {
             // After a mere gap the rates are unknown, but the controls must not jump.
             let restarts = self.resampler.restarts(&report);

@@ -1,9 +1,9 @@
 //! Reports from a simulator, at whatever rate it runs, and the ticks that they become.
 
-use serde::Deserialize;
+use serde_json::{Map, Value};
 
 use super::{Controls, Instruments, Manoeuvre, TICK_S};
-use crate::input::{Flaw, check_range};
+use crate::input::{Flaw, check_range, quoted, suggest};
 
 /// The columns that every trace needs, with the largest size that each value may have.
 pub(super) const NUMBERS: [(&str, f64); 9] = [
@@ -25,83 +25,52 @@ const LONGEST_GAP_S: f64 = 1.0;
 const SAME_S: f64 = 1e-3;
 
 /// A row of a trace, or a line sent to a clone that is being driven, at any rate.
-#[derive(Clone, Copy, Debug, PartialEq, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) struct Report {
-    time_s: f64,
+    /// In the order of [`NUMBERS`].
+    numbers: [f64; 9],
     stage: Option<Manoeuvre>,
-    bank_deg: f64,
-    goal_bank_deg: f64,
-    pitch_deg: f64,
-    altitude_ft: f64,
-    goal_altitude_ft: f64,
-    climb_fpm: f64,
-    #[serde(default)]
-    aileron: f64,
-    #[serde(default)]
-    elevator: f64,
 }
 
 impl Report {
-    pub fn from_numbers(numbers: [f64; 9], stage: Option<Manoeuvre>) -> Self {
-        let [
-            time_s,
-            bank_deg,
-            goal_bank_deg,
-            pitch_deg,
-            altitude_ft,
-            goal_altitude_ft,
-            climb_fpm,
-            aileron,
-            elevator,
-        ] = numbers;
-        Self {
-            time_s,
-            stage,
-            bank_deg,
-            goal_bank_deg,
-            pitch_deg,
-            altitude_ft,
-            goal_altitude_ft,
-            climb_fpm,
-            aileron,
-            elevator,
+    /// A report, unless a value is out of range.
+    pub fn new(numbers: [f64; 9], stage: Option<&str>) -> Result<Self, Flaw> {
+        for ((name, most), value) in NUMBERS.into_iter().zip(numbers) {
+            check_range(name, value, -most..=most)?;
         }
+        Ok(Self { numbers, stage: stage.map(read_stage).transpose()? })
     }
 
-    fn numbers(&self) -> [f64; 9] {
-        [
-            self.time_s,
-            self.bank_deg,
-            self.goal_bank_deg,
-            self.pitch_deg,
-            self.altitude_ft,
-            self.goal_altitude_ft,
-            self.climb_fpm,
-            self.aileron,
-            self.elevator,
-        ]
+    /// Reads a JSON object, which may leave out the controls.
+    pub fn from_json(line: &str) -> Result<Self, Flaw> {
+        let flaw = |cause| Flaw::new(cause, "see `wilco autopilot drive --help`");
+        let object: Map<String, Value> = serde_json::from_str(line).map_err(|error| {
+            flaw(format!("this is not a JSON object, at column {}", error.column()))
+        })?;
+        let mut numbers = [0.0; 9];
+        for (number, (name, _)) in numbers.iter_mut().zip(NUMBERS) {
+            *number = match object.get(name) {
+                None if matches!(name, "aileron" | "elevator") => 0.0,
+                value => value
+                    .and_then(Value::as_f64)
+                    .ok_or_else(|| flaw(format!("`{name}` needs a number")))?,
+            };
+        }
+        Self::new(numbers, object.get("stage").map(|stage| stage.as_str().unwrap_or_default()))
     }
 
-    /// Says which value is out of range, if one is.
-    pub fn check(&self) -> Result<(), Flaw> {
-        (NUMBERS.iter().zip(self.numbers()))
-            .try_for_each(|(&(name, most), value)| check_range(name, value, -most..=most).map(drop))
+    fn time_s(&self) -> f64 {
+        self.numbers[0]
     }
 
     pub fn controls(&self) -> Controls {
-        [self.aileron, self.elevator]
+        let [.., aileron, elevator] = self.numbers;
+        [aileron, elevator]
     }
 
     fn instruments(&self) -> Instruments {
-        let Self {
-            bank_deg,
-            goal_bank_deg,
-            pitch_deg,
-            altitude_ft,
-            goal_altitude_ft,
-            climb_fpm,
-            ..
-        } = *self;
+        let [_, bank_deg, goal_bank_deg, pitch_deg, altitude_ft, goal_altitude_ft, climb_fpm, ..] =
+            self.numbers;
         let stage = self.stage.unwrap_or(Manoeuvre::of_bank(goal_bank_deg));
         Instruments {
             stage,
@@ -115,6 +84,14 @@ impl Report {
     }
 }
 
+fn read_stage(text: &str) -> Result<Manoeuvre, Flaw> {
+    let known = Manoeuvre::ALL.into_iter().find(|stage| stage.key().eq_ignore_ascii_case(text));
+    known.ok_or_else(|| {
+        let remedy = suggest(text, Manoeuvre::ALL.map(Manoeuvre::key));
+        Flaw::new(format!("{} is not a stage", quoted(text)), remedy)
+    })
+}
+
 /// Turns reports at any rate into ticks: instruments are interpolated, and controls held.
 #[derive(Clone, Debug, Default)]
 pub(super) struct Resampler {
@@ -126,24 +103,25 @@ pub(super) struct Resampler {
 impl Resampler {
     /// Whether this report would begin a new flight.
     pub fn breaks(&self, report: &Report) -> bool {
-        let follows =
-            |last: Report| (0.0..=LONGEST_GAP_S + SAME_S).contains(&(report.time_s - last.time_s));
+        let follows = |last: Report| {
+            (0.0..=LONGEST_GAP_S + SAME_S).contains(&(report.time_s() - last.time_s()))
+        };
         !self.last.is_some_and(follows)
     }
 
     /// Whether this report is the first, or earlier than the last.
     pub fn restarts(&self, report: &Report) -> bool {
-        self.last.is_none_or(|last| report.time_s < last.time_s)
+        self.last.is_none_or(|last| report.time_s() < last.time_s())
     }
 
     /// Passes on the ticks that fall due up to this report.
     pub fn push(&mut self, report: Report, mut each: impl FnMut(Instruments, Controls)) {
         if self.breaks(&report) {
-            *self = Self { last: None, start_s: report.time_s, ticks: 0 };
+            *self = Self { last: None, start_s: report.time_s(), ticks: 0 };
         }
         let last = self.last.replace(report).unwrap_or(report);
         loop {
-            let early_s = report.time_s - (self.start_s + self.ticks as f64 * TICK_S);
+            let early_s = report.time_s() - (self.start_s + self.ticks as f64 * TICK_S);
             if early_s < -SAME_S {
                 return;
             }
@@ -152,10 +130,10 @@ impl Resampler {
                 each(report.instruments(), report.controls());
                 continue;
             }
-            let (from, to) = (last.numbers(), report.numbers());
-            let share = 1.0 - early_s / (report.time_s - last.time_s);
+            let (from, to) = (last.numbers, report.numbers);
+            let share = 1.0 - early_s / (report.time_s() - last.time_s());
             let between = std::array::from_fn(|i| from[i] + (to[i] - from[i]) * share);
-            each(Report::from_numbers(between, last.stage).instruments(), last.controls());
+            each(Report { numbers: between, ..last }.instruments(), last.controls());
         }
     }
 }

@@ -6,8 +6,8 @@ use rayon::prelude::*;
 
 use super::report::{NUMBERS, Report, Resampler};
 use super::rounded;
-use super::{Controls, Demonstrator, Instruments, Manoeuvre, Performance, TICK_S, Task, Trial};
-use crate::input::{Kind, MIB, Problem, Row, Source, Table, count, quoted, suggest};
+use super::{Controls, Demonstrator, Instruments, Performance, TICK_S, Task, Trial};
+use crate::input::{Kind, MIB, Problem, Source, Table, count};
 use crate::world::duration_words;
 
 /// One flight, a sample a tick.
@@ -81,9 +81,8 @@ impl Traces {
             for (number, &column) in numbers.iter_mut().zip(&columns) {
                 *number = row.number(column)?;
             }
-            let stage = stage.map(|column| read_stage(&row, row.text(column))).transpose()?;
-            let report = Report::from_numbers(numbers, stage);
-            report.check().map_err(|flaw| row.problem(flaw.cause, flaw.remedy))?;
+            let report = Report::new(numbers, stage.map(|column| row.text(column)))
+                .map_err(|flaw| row.problem(flaw.cause, flaw.remedy))?;
             traces.native &= simulator.is_some_and(|c| row.text(c).eq_ignore_ascii_case(NATIVE));
             if resampler.breaks(&report) {
                 traces.flights.push(Trace::default());
@@ -112,22 +111,10 @@ impl Traces {
         for (tick, (seen, [aileron, elevator])) in
             self.flights.iter().flat_map(|f| f.0.iter().enumerate())
         {
-            let Instruments {
-                bank_deg,
-                goal_bank_deg,
-                pitch_deg,
-                altitude_ft,
-                goal_altitude_ft,
-                climb_fpm,
-                ..
-            } = seen;
-            writeln!(
-                out,
-                "{:.1},{bank_deg},{goal_bank_deg},{pitch_deg},{altitude_ft},{goal_altitude_ft},\
-                 {climb_fpm},{aileron},{elevator},{},{simulator}",
-                tick as f64 * TICK_S,
-                seen.stage.key(),
-            )?;
+            write!(out, "{:.1},", tick as f64 * TICK_S)?;
+            write!(out, "{},{},{},", seen.bank_deg, seen.goal_bank_deg, seen.pitch_deg)?;
+            write!(out, "{},{},{},", seen.altitude_ft, seen.goal_altitude_ft, seen.climb_fpm)?;
+            writeln!(out, "{aileron},{elevator},{},{simulator}", seen.stage.key())?;
         }
         out.flush()
     }
@@ -143,12 +130,4 @@ impl Traces {
         let (flights, time) = (count(all.missions, "flight"), duration_words(all.seconds()));
         format!("{flights}, {time}, {}: {all}", count(all.corrections, "control movement"))
     }
-}
-
-fn read_stage(row: &Row, text: &str) -> Result<Manoeuvre, Problem> {
-    let known = Manoeuvre::ALL.into_iter().find(|stage| stage.key().eq_ignore_ascii_case(text));
-    known.ok_or_else(|| {
-        let remedy = suggest(text, Manoeuvre::ALL.map(Manoeuvre::key));
-        row.problem(format!("{} is not a stage", quoted(text)), remedy)
-    })
 }

@@ -89,7 +89,7 @@ fn a_driven_clone_moves_the_controls_as_it_does_in_its_own_airframe() {
         });
     }
     assert!(
-        driver.answer(r#"{"time_s": 0}"#).unwrap_err().cause.contains("missing field `bank_deg`")
+        driver.answer(r#"{"time_s": 0}"#).unwrap_err().cause.contains("`bank_deg` needs a number")
     );
 
     let level = |time_s: f64, elevator: f64| {
