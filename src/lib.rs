@@ -3,6 +3,15 @@
 //! The modules are layers. In the order [`world`], [`input`], [`mission`], [`ldt`], [`milp`],
 //! [`autopilot`], [`pilot`], [`sortie`], [`teach`], [`log`], [`debrief`], [`course`], [`ui`],
 //! [`cli`], each uses only those before it. Only the last two know the terminal or the wall clock.
+//!
+//! A [`pilot::Pilot`] decides one turn. A [`sortie::Sortie`] adds the operator, the mission's script
+//! and the events that a log holds.
+//!
+//! ```no_run
+#![doc = include_str!("../examples/explain.rs")]
+//! ```
+
+#![warn(missing_docs)]
 
 pub mod autopilot;
 pub mod cli;
