@@ -26,7 +26,7 @@ pub enum Subject {
     Edge,
     /// The threat, or the margin of the zone, that the shortest way goes round first.
     Passed,
-    /// Of the other threats, the one whose edge is nearest.
+    /// Of the other threats nearby, the one whose edge is nearest.
     Other,
     /// The threat whose centre is nearest.
     Nearest,

@@ -8,6 +8,9 @@ use crate::world::{Aircraft, Point, Situation, Threat, Turn};
 /// The hardest turn in the tree's own terms: the paper's limit for one step.
 pub const TREE_MAX_TURN: Turn = Turn::from_degrees(65.0);
 
+/// Beyond this many units, a threat that is not in the way has no say in a turn.
+const NEARBY: f64 = 3.0;
+
 /// How many of this aircraft's steps make one of the tree's.
 ///
 /// The tree knows an aircraft that turns 65 degrees a step. One that needs three steps for that
@@ -51,12 +54,16 @@ impl<'a> Sight<'a> {
         point.distance(self.situation.pose.position) / self.unit_km
     }
 
-    /// The threat whose edge is nearest, leaving out the one that the way goes round.
+    /// The nearby threat whose edge is nearest, leaving out the one that the way goes round.
     pub fn other(&self) -> Option<&'a Threat> {
-        let passed = self.way.passed().map(|pass| pass.obstacle);
-        let (field, here) = (self.situation.field, self.situation.pose.position);
         *self.by_edge.get_or_init(|| {
-            field.nearest_threat_of(here, |i| Some(Obstacle::Threat(i)) != passed).map(|(_, t)| t)
+            let (passed, here) =
+                (self.way.passed().map(|pass| pass.obstacle), self.situation.pose.position);
+            (self.situation.field.threats_near(here, NEARBY * self.unit_km))
+                .filter(|&(i, _)| Some(Obstacle::Threat(i)) != passed)
+                .map(|(i, threat)| (threat.clearance_km(here), i, threat))
+                .min_by(|a, b| a.0.total_cmp(&b.0).then(a.1.cmp(&b.1)))
+                .map(|(_, _, threat)| threat)
         })
     }
 

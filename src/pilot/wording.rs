@@ -21,7 +21,8 @@ pub fn clause(
             match (attribute.subject, sight.and_then(|sight| sight.way.passed())) {
                 (Subject::Passed, _) => "there is nothing to go round",
                 (Subject::Second, _) => "there is no second threat",
-                (Subject::Other, Some(_)) => "there is no other threat",
+                (Subject::Other, Some(_)) => "no other threat is near",
+                (Subject::Other, None) => "no threat is near",
                 _ => "there is no threat",
             },
         );

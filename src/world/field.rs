@@ -125,30 +125,11 @@ impl Field {
 
     /// The threat whose edge is nearest to a point, or that the point is deepest in.
     pub fn nearest_threat(&self, point: Point) -> Option<(usize, &Threat)> {
-        self.nearest_threat_of(point, |_| true)
-    }
-
-    /// [`Self::nearest_threat`], among those whose place in [`Self::threats`] is `wanted`.
-    pub fn nearest_threat_of(
-        &self,
-        point: Point,
-        wanted: impl Fn(usize) -> bool,
-    ) -> Option<(usize, &Threat)> {
-        let clearance = |i: usize| self.threats[i].clearance_km(point);
-        let reach_km =
-            || self.threat_index.by_distance(point).find(|&i| wanted(i)).map_or(0.0, clearance);
-        let reach_km = if self.threats.len() <= Index::FEW {
-            0.0
-        } else {
-            reach_km().max(0.0) * (1.0 + 1e-9) + 1e-9
-        };
-        let near = self
-            .threat_index
-            .near(point, reach_km)
-            .filter(|&i| wanted(i))
-            .map(|i| (clearance(i), i));
-        near.min_by(|a, b| a.0.total_cmp(&b.0).then(a.1.cmp(&b.1)))
-            .map(|(_, i)| (i, &self.threats[i]))
+        let candidate = &self.threats[self.threat_index.any_close_to(point)?];
+        self.threats_near(point, candidate.clearance_km(point).max(0.0) * (1.0 + 1e-9) + 1e-9)
+            .min_by(|a, b| {
+                a.1.clearance_km(point).total_cmp(&b.1.clearance_km(point)).then(a.0.cmp(&b.0))
+            })
     }
 
     /// Risk times depth, summed over threats and integrated along a leg. Divided by the length of a
@@ -193,8 +174,8 @@ impl Index {
         Either::Right(self.0.locate_in_envelope_intersecting(around).map(|item| item.data))
     }
 
-    fn by_distance(&self, point: Point) -> impl Iterator<Item = usize> {
-        self.0.nearest_neighbor_iter(point.to_array()).map(|item| item.data)
+    fn any_close_to(&self, point: Point) -> Option<usize> {
+        self.0.nearest_neighbor(point.to_array()).map(|item| item.data)
     }
 }
 
