@@ -1,5 +1,7 @@
 //! `wilco evaluate` and `wilco rules`, run as a user runs them.
 
+#![allow(clippy::unwrap_used)]
+
 use std::process::{Command, Output};
 
 use serde_json::Value;

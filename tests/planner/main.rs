@@ -1,5 +1,7 @@
 //! The MILP planner, flown closed-loop and held against a brute-force search and against HiGHS.
 
+#![allow(clippy::unwrap_used)]
+
 mod arcs;
 mod paper;
 mod reference;

@@ -59,7 +59,7 @@ fn write_mistakes(out: &mut impl Write, report: &Report) -> io::Result<()> {
     let mistakes = &report.debrief.mistakes;
     match mistakes.len() {
         0 => writeln!(out, "\nNo mistakes.")?,
-        ..=MISTAKES => writeln!(out, "\nMistakes")?,
+        1..=MISTAKES => writeln!(out, "\nMistakes")?,
         all => {
             let all = count(all, "mistake");
             writeln!(out, "\nThe {MISTAKES} costliest of {all} (--json and review list them all)")?;
