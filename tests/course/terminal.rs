@@ -26,7 +26,8 @@ questionnaires = ["trust"]
 pass = { arrive = true, max_misses = 0 }
 "#;
 
-/// The first proposal turns into a threat that the automation has missed. The rest flies itself.
+/// The first proposal turns into a threat that the automation has missed. The rest flies itself,
+/// from the first instant: a second prompt would slow time to fit its long window.
 const TRAP: &str = r#"
 name = "Trap"
 window_s = 3000
@@ -35,7 +36,7 @@ waypoint = [{ position_km = [90, 70] }]
 threat = [{ name = "SAM 1", position_km = [45, 35], radius_km = 36 }]
 event = [
   { at_s = 0, missed = "SAM 1" },
-  { at_s = 5, mode = "auto" },
+  { at_s = 0.001, mode = "auto" },
   { at_s = 5, freeze = ["mode", "target_bearing"] },
 ]
 "#;
