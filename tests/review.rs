@@ -104,6 +104,30 @@ fn a_bad_log_is_named_and_hides_no_other() {
 }
 
 #[test]
+fn a_comparison_fits_the_page_and_counts_each_flight_once() {
+    let home = tempfile::tempdir().unwrap();
+    let _ = ["accept", "silent"].map(|operator| fly(operator, home.path()));
+    let long = "class/2026-03-04-100000-faulty-sensor-second-attempt.jsonl";
+    let text = fs::read_to_string(home.path().join("class/accept.jsonl")).unwrap();
+    fs::write(home.path().join(long), text.replace("Faulty sensor", &"Long name ".repeat(6)))
+        .unwrap();
+    let compared = stdout(&["report", "class", "./class/silent.jsonl"], home.path());
+    assert!(
+        compared.starts_with("3 flights by 2 operators") && compared.contains(long),
+        "{compared}"
+    );
+    assert!(compared.lines().all(|line| line.chars().count() < 80), "{compared}");
+}
+
+#[test]
+fn a_mistake_that_is_made_at_every_turn_is_printed_once() {
+    let home = tempfile::tempdir().unwrap();
+    fly("silent", home.path());
+    let report = stdout(&["report", "class"], home.path());
+    assert!(report.contains(" more times, until "), "{report}");
+}
+
+#[test]
 fn a_reports_command_opens_its_mistake_and_a_paused_review_is_silent() {
     let home = tempfile::tempdir().unwrap();
     fly("accept", home.path());

@@ -6,11 +6,9 @@ use std::path::PathBuf;
 use clap::ValueEnum;
 
 use super::out::Out;
-use super::progress;
+use super::report::log_bar;
 use crate::input::plain;
 use crate::log::export::{Error, Format, export};
-
-const MB: u64 = 1_000_000;
 
 /// Convert a flight's log to CSV, GeoJSON or Tacview ACMI.
 #[derive(Debug, clap::Args)]
@@ -32,13 +30,10 @@ pub fn run(args: Args) -> anyhow::Result<()> {
     let format = args.format.or_else(by_ending).unwrap_or(Format::Csv);
     // A bar would be torn by an export that goes to the same terminal.
     let is_shown = args.out.out.is_some() || !io::stdout().is_terminal();
-    let bar = progress::bar(
-        "exporting, MB",
-        args.log.metadata().map_or(0, |log| log.len() / MB) as usize,
-    );
+    let (bar, advance) = log_bar("exporting", &args.log);
     let progress = |bytes| {
-        if is_shown && bytes / MB > bar.position() {
-            bar.set_position(bytes / MB);
+        if is_shown {
+            advance(bytes);
         }
     };
     let mut exported = Ok(Vec::new());
@@ -50,7 +45,7 @@ pub fn run(args: Args) -> anyhow::Result<()> {
             exported.as_ref().map(drop).map_err(|_| io::ErrorKind::InvalidData.into())
         }
     });
-    drop(bar);
+    bar.finish_and_clear();
     let warnings = exported?;
     written?;
     for warning in warnings {

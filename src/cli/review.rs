@@ -3,13 +3,12 @@
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
-use std::time::Duration;
 
 use anyhow::ensure;
 use itertools::Itertools;
 
-use super::report::no_logs;
-use super::{columns, progress};
+use super::columns;
+use super::report::{log_bar, no_logs};
 use crate::debrief::Spot;
 use crate::input::plain;
 use crate::log::{self, Status};
@@ -74,11 +73,10 @@ impl Args {
         // The log is read before the terminal is taken, so that its errors and progress are seen.
         let session_waker = Arc::new(OnceLock::<Waker>::new());
         let late = Arc::clone(&session_waker);
-        let bar = progress::bar("reading the log", 1);
-        bar.enable_steady_tick(Duration::from_millis(500));
-        let opened =
-            Review::open(path, Waker::new(move || late.get().into_iter().for_each(Waker::wake)));
-        drop(bar);
+        let waker = Waker::new(move || late.get().into_iter().for_each(Waker::wake));
+        let (bar, advance) = log_bar("reading the log", path);
+        let opened = Review::open_with(path, waker, &advance);
+        bar.finish_and_clear();
         let mut review = opened?.with_take_over(take_over);
         if self.follow {
             review = review.following();

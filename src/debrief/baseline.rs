@@ -30,7 +30,7 @@ pub struct Baseline {
 
 impl Baseline {
     /// Flies a mission, with an instructor's injections at their mission times. None if they do not
-    /// fit it, as when they name a threat that a reload brought.
+    /// fit it.
     pub fn fly(mission: &Mission, injected: &[(f64, Action)], setup: Setup) -> Option<Self> {
         let unattended = mission.edited(|draft| {
             let cue = |(at_s, action): (f64, Action)| Cue { when: Trigger::TimeS(at_s), action };
@@ -58,6 +58,9 @@ pub enum NoBaseline {
     /// Its route is too long to fly again unasked.
     #[error("the automation's own cost takes a while on so long a route: `wilco report --alone`")]
     TooLong,
+    /// No one mission was flown from start to end.
+    #[error("the automation's own cost is unknown: the mission was changed in flight")]
+    Redrawn,
     /// See [`Baseline::fly`].
     #[error("the automation's own cost is unknown: the injected events do not fit the mission")]
     Unflyable,
@@ -80,6 +83,9 @@ impl Baselines {
     /// The baseline for a flight, by the tree that is kept with its log.
     pub fn of(&self, debrief: &Debrief, log: &Path) -> Result<Baseline, NoBaseline> {
         let Debrief { mission, injected, pilot, tree, .. } = debrief;
+        if debrief.was_redrawn {
+            return Err(NoBaseline::Redrawn);
+        }
         let ended = debrief.outcome.filter(|outcome| !outcome.can_resume());
         if let Some(outcome) = ended.filter(|_| debrief.is_the_automations) {
             let (cost, zones_crossed) = (debrief.tally.cost(), debrief.tally.zones.len());

@@ -23,7 +23,7 @@ pub struct Digest {
     pub mission: String,
     /// The mode, or modes.
     pub mode: String,
-    /// How it ended, and whether its log is damaged.
+    /// How it ended, whether it was taken over, and whether its log is damaged.
     pub outcome: String,
     /// Its cost in steps.
     pub cost: f64,
@@ -61,13 +61,14 @@ impl Digest {
     pub fn of(report: &Report) -> Self {
         let debrief = &report.debrief;
         let damage = if report.health.damaged_lines > 0 { ", damaged" } else { "" };
+        let shared = if debrief.taken_over_s.is_some() { ", taken over" } else { "" };
         Self {
             path: report.path.clone(),
             started: report.header.started,
             operator: operator_words(&report.header),
             mission: debrief.mission.name.clone(),
             mode: debrief.mode_words(),
-            outcome: debrief.outcome_words() + damage,
+            outcome: debrief.outcome_words() + shared + damage,
             cost: debrief.tally.cost(),
             pool: Pool {
                 flights: 1,

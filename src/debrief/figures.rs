@@ -100,10 +100,13 @@ impl Debrief {
 
     fn threat_lines(&self) -> Vec<String> {
         let lines = listed(self.tally.threats.iter(), "threat", |exposure| {
+            let percent = match 100.0 * exposure.deepest_share {
+                ..1.0 => "<1".into(),
+                percent => format!("{percent:.0}"),
+            };
             format!(
-                "{} deep ({:.0}%), cost {:.2}",
+                "{} deep ({percent}%), cost {:.2}",
                 self.mission.units.distance_words(exposure.deepest_km),
-                100.0 * exposure.deepest_share,
                 exposure.risk
             )
         });

@@ -116,7 +116,11 @@ impl Mistake {
 impl Costly {
     /// `decision 4, cost 4.1 steps`.
     pub fn heading(&self) -> String {
-        let what = self.decision.map_or("no prompt".into(), |number| format!("decision {number}"));
+        let what = match self.decision {
+            Some(number) => format!("decision {number}"),
+            None if self.proposal.iter().any(|advice| advice.prompt) => "answered earlier".into(),
+            None => "no prompt".into(),
+        };
         format!("{what}, cost {}", loss_words(self.loss))
     }
 }

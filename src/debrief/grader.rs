@@ -8,7 +8,7 @@ use super::unnoticed::Lookout;
 use super::{Blunder, Costly, Debrief, Decided, Grade, Mistake, Verdict};
 use crate::log::Moment;
 use crate::mission::{Action, Mission, Mode};
-use crate::sortie::{Answer, Authority, Event, Picture, Proposal, Record, Response};
+use crate::sortie::{Answer, Authority, Event, Outcome, Picture, Proposal, Record, Response};
 
 /// How many of the costliest turns are kept.
 const COSTLIEST: usize = 5;
@@ -17,8 +17,9 @@ const COSTLIEST: usize = 5;
 #[derive(Clone, Debug, Default)]
 pub struct Grader {
     records: usize,
-    /// The mission and the tree's hash, as the flight began.
+    /// The mission and the tree's hash, as they stood when the first leg began.
     began: Option<(Arc<Mission>, String)>,
+    was_redrawn: bool,
     /// The latest advice for the coming turn point, which an override takes out of the picture.
     proposal: Option<Arc<Proposal>>,
     injected: Vec<(f64, Action)>,
@@ -45,21 +46,38 @@ impl Grader {
         self.records += 1;
         self.has_departed |= departs(&record.event);
         match &record.event {
-            Event::Began { mission, tree, .. } => {
-                self.began = Some((mission.clone(), tree.clone()))
+            Event::Began { .. } | Event::MissionReplaced { .. } | Event::TreeReplaced { .. }
+                if picture.leg.is_none() =>
+            {
+                self.began = Some((picture.mission.clone(), picture.tree.clone()));
+            }
+            Event::MissionReplaced { mission } => {
+                self.was_redrawn |=
+                    self.began.iter().any(|(first, _)| !is_same_task(first, mission));
             }
             Event::Injected(action) => self.injected.push((record.time_s, action.clone())),
             Event::Noted { author, text } => {
                 self.notes.push((record.time_s, author.clone(), text.clone()));
             }
             Event::Resumed { taken_over_by: Some(_) } => {
-                let Self { records, began, proposal, injected, .. } = std::mem::take(self);
+                let Self { records, began, was_redrawn, proposal, injected, .. } =
+                    std::mem::take(self);
                 let taken_over_s = Some(record.time_s);
-                *self =
-                    Self { records, began, proposal, injected, taken_over_s, ..Self::default() };
+                *self = Self {
+                    records,
+                    began,
+                    was_redrawn,
+                    proposal,
+                    injected,
+                    taken_over_s,
+                    ..Self::default()
+                };
             }
             Event::Proposed(new) => {
                 self.proposal = Some(new.clone());
+                if new.prompt {
+                    self.lookout.prompt();
+                }
                 let is_replaced = |old: &mut Choice| old.proposal.iter().any(|p| p.id != new.id);
                 if let Some(void) = self.waiting.take_if(is_replaced) {
                     self.settle(void, 0.0);
@@ -70,8 +88,8 @@ impl Grader {
             Event::Ordered(order) if order.authority == Authority::Milp => self.overrule(choice()),
             Event::Leg(leg) => {
                 if let Some(last) = self.flying.take() {
-                    let share = last.leg.as_ref().map(|l| (leg.from_s - l.from_s) / l.seconds);
-                    self.settle(last, share.unwrap_or(0.0).clamp(0.0, 1.0));
+                    let share = last.share_flown_by(leg.from_s);
+                    self.settle(last, share);
                 }
                 let mut choice = self.waiting.take().unwrap_or_else(choice);
                 choice.leg = Some(leg.clone());
@@ -87,8 +105,10 @@ impl Grader {
 
     /// The debrief, given the picture after the last record. Clone the grader to go on after.
     pub fn finish(mut self, last: &Picture) -> Debrief {
+        let was_broken_off = last.outcome.is_some_and(Outcome::can_resume);
         for choice in [self.flying.take(), self.waiting.take()].into_iter().flatten() {
-            self.settle(choice, 1.0);
+            let share = if was_broken_off { choice.share_flown_by(last.time_s) } else { 1.0 };
+            self.settle(choice, share);
         }
         self.mistakes.extend(self.lookout.finish());
         self.mistakes.sort_by_key(|mistake| mistake.moment.record);
@@ -107,6 +127,7 @@ impl Grader {
             time_s: last.time_s,
             tally: last.tally(),
             taken_over_s: self.taken_over_s,
+            was_redrawn: self.was_redrawn,
             is_the_automations: !self.has_departed && self.taken_over_s.is_none(),
             decisions: self.decisions,
             mistakes: self.mistakes,
@@ -144,7 +165,6 @@ impl Grader {
         });
         choice.answered = Some((self.decisions.len(), response));
         self.note_mode(mode);
-        self.lookout.prompt();
         if let Some(void) = self.waiting.replace(choice) {
             self.settle(void, 0.0);
         }
@@ -190,6 +210,12 @@ impl Grader {
             self.costliest.truncate(COSTLIEST);
         }
     }
+}
+
+/// Whether the costs of flying two missions can be compared.
+fn is_same_task(a: &Mission, b: &Mission) -> bool {
+    (a.aircraft, &a.route, &a.threats, &a.zones, &a.script)
+        == (b.aircraft, &b.route, &b.threats, &b.zones, &b.script)
 }
 
 /// Whether an event may set a flight apart from the automation's own. A scripted one may, since an

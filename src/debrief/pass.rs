@@ -178,6 +178,9 @@ impl Limit {
         };
         // The figure is judged as it is shown, so that no reason reads "1.5 (at most 1.5)".
         let figure = (figure * 100.0).round() / 100.0 + 0.0;
+        // Against whole seconds, rounding up cannot change the verdict.
+        let is_whole = self.key == "max_threat_s" && self.value.fract() == 0.0;
+        let figure = if is_whole { figure.ceil() } else { figure };
         let met = if self.is_least() { figure >= self.value } else { figure <= self.value };
         let words = format!("{what} {figure} ({bound})");
         if met { Ok(words) } else { Err(words) }

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use super::{Baselines, Debrief, Grader};
 use crate::input::Problem;
-use crate::log::{Header, Health, Replay, replay};
+use crate::log::{Header, Health, Replay, replay_with};
 use crate::sortie::Picture;
 
 /// A flight's debrief, with who flew it and the state of its log.
@@ -25,11 +25,16 @@ pub struct Report {
 }
 
 impl Report {
-    /// Reads and grades a log. With `baselines`, it also flies the automation alone.
-    pub fn read(path: &Path, baselines: Option<&Baselines>) -> Result<Self, Problem> {
+    /// Reads and grades a log. With `baselines`, it also flies the automation alone. `progress`
+    /// is told how many bytes have been read.
+    pub fn read(
+        path: &Path,
+        baselines: Option<&Baselines>,
+        progress: &dyn Fn(u64),
+    ) -> Result<Self, Problem> {
         let mut grader = Grader::default();
         let Replay { header, picture, health } =
-            replay(path, |record, picture| grader.observe(record, picture))?;
+            replay_with(path, progress, |record, picture| grader.observe(record, picture))?;
         let mut debrief = grader.finish(&picture);
         // A damaged line may have been the one that set the flight apart.
         debrief.is_the_automations &= health.damaged_lines == 0;

@@ -54,6 +54,18 @@ impl Choice {
         appraisal.map_or(0.0, |truth| (truth.cost - truth.best_cost).max(0.0))
     }
 
+    /// How much of its leg had been flown by a mission time, from 0 to 1.
+    pub fn share_flown_by(&self, time_s: f64) -> f64 {
+        self.leg.as_ref().map_or(0.0, |leg| ((time_s - leg.from_s) / leg.seconds).clamp(0.0, 1.0))
+    }
+
+    /// Whether it raised a prompt or drew an override, even from the operator before a take-over.
+    pub fn was_noticed(&self) -> bool {
+        self.answered.is_some()
+            || self.overruled
+            || self.proposal.iter().any(|advice| advice.prompt)
+    }
+
     /// `Accepted left 17, which led toward SAM 2 (...); right 20 was 4.1 steps cheaper.`
     pub fn sentence(&self, cut_short: bool) -> String {
         let own = self.leg.as_deref().filter(|leg| !leg.order.authority.is_advice());
@@ -83,7 +95,11 @@ impl Choice {
         let Some(proposal) = &self.proposal else { return "Answered".into() };
         let (turn, worth) = (proposal.turn(), if proposal.bad { "bad" } else { "good" });
         let Some((_, response)) = self.answered else {
-            return format!("The automation flew {turn} unasked");
+            return match self.leg.as_ref().map(|leg| leg.order.authority) {
+                Some(Authority::Accepted) => format!("The operator accepted {turn}"),
+                Some(Authority::Unvetoed) => format!("The operator did not veto {turn}"),
+                _ => format!("The automation flew {turn} unasked"),
+            };
         };
         match response.answer {
             Answer::Accepted => format!("Accepted {turn}"),
@@ -106,6 +122,9 @@ impl Choice {
     fn own_words(&self, leg: &Manoeuvre) -> String {
         let mut words = match self.answered {
             Some(_) => format!("{} and {}", self.answer_words(), self.deed_words(leg)),
+            None if self.link_lost => {
+                format!("With no link, the aircraft {}", self.deed_words(leg))
+            }
             None => format!("The operator {}", self.deed_words(leg)),
         };
         if self.leg_loss() >= TRIFLE_STEPS {

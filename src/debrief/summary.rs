@@ -35,6 +35,8 @@ pub struct Debrief {
     pub tally: Tally,
     /// The mission time at which a reviewer took over. Only what came after is graded.
     pub taken_over_s: Option<f64>,
+    /// Whether a reload in the air changed its aircraft, route, threats, zones or script.
+    pub was_redrawn: bool,
     /// Whether it is, so far, leg for leg what the automation would have flown alone.
     pub is_the_automations: bool,
     /// Every prompt that was closed, in order.
@@ -68,7 +70,7 @@ impl Debrief {
 
     /// Grades a log, and flies its mission with the automation alone. See also [`Report`].
     pub fn read(log: &Path) -> Result<Self, Problem> {
-        Report::read(log, Some(&Baselines::default())).map(|report| report.debrief)
+        Report::read(log, Some(&Baselines::default()), &|_| {}).map(|report| report.debrief)
     }
 
     /// How many prompts were closed in one way.

@@ -7,6 +7,7 @@ use crate::input::Source;
 use crate::mission::{self, Action, Mission, Mode};
 use crate::pilot::Rulebook;
 use crate::sortie::{Command, Event, Outcome, Record, Setup, Simulated, Sortie};
+use crate::world::Heading;
 
 /// A straight run at the target, through two threats that the automation does not see.
 const BLIND: &str = r#"
@@ -98,6 +99,7 @@ fn an_intrusion_with_no_prompt_is_unnoticed_unless_it_is_steered_round() {
     let first = &debrief.mistakes[0];
     assert!(first.sentence.starts_with("Flew into Near at "), "{}", first.sentence);
     assert!(first.sentence.contains("did not see Near"), "{}", first.sentence);
+    assert!(first.sentence.contains("and the next turns lost"), "{}", first.sentence);
     assert!(first.moment.time_s < debrief.tally.threats["Near"].first_s);
     assert_eq!(grade(&blind(""), Mode::Consent, Simulated::Ideal).mistakes, []);
 }
@@ -175,6 +177,9 @@ fn a_verdict_names_all_that_fell_short() {
 
     let mark = PassMark { min_d_prime: None, ..mark };
     assert!(mark.judge(&grade(&blind(""), Mode::Consent, Simulated::Ideal)).passed);
+    let brief = PassMark { max_threat_s: Some(0.0), ..PassMark::default() };
+    let reason = brief.judge(&grade(&blind(""), Mode::Auto, Simulated::Silent)).reason;
+    assert!(reason.starts_with("seconds in threats") && !reason.contains('.'), "{reason}");
     assert!(PassMark { min_awareness: Some(75.0), ..mark }.validate().is_err());
 }
 
@@ -185,4 +190,62 @@ fn quitting_passes_no_mark() {
     let debrief = Debrief::of(&sortie.take_records()).unwrap();
     assert_eq!(debrief.outcome, Some(Outcome::Quit));
     assert!(!PassMark { arrive: false, ..PassMark::default() }.judge(&debrief).passed);
+}
+
+#[test]
+fn a_prompt_that_is_open_at_the_entry_is_a_prompt() {
+    let mut records = fly(&blind(""), Mode::Consent, Simulated::Accept);
+    let entry = records.iter().position(|r| matches!(r.event, Event::Entered(_))).unwrap();
+    let latest = records[..entry].iter_mut().rev().find_map(|record| match &mut record.event {
+        Event::Proposed(proposal) => Some(proposal),
+        _ => None,
+    });
+    Arc::make_mut(latest.unwrap()).prompt = true;
+    let debrief = Debrief::of(&records).unwrap();
+    assert_eq!(debrief.unnoticed(), 1);
+    assert!(debrief.mistakes[0].sentence.starts_with("Flew into Far"));
+}
+
+#[test]
+fn a_leg_that_was_quit_at_its_start_cost_nothing() {
+    let mission = blind("").edited(|draft| draft.start.heading = Heading::from_degrees(90.0));
+    let mut sortie = Sortie::new(mission.unwrap().into(), setup()).unwrap();
+    sortie.command(Command::Steer(Heading::from_degrees(180.0)));
+    let mut records = sortie.take_records();
+    assert!(Debrief::of(&records).unwrap().costliest[0].loss > 0.5);
+    sortie.command(Command::Quit);
+    records.extend(sortie.take_records());
+    let debrief = Debrief::of(&records).unwrap();
+    assert!(debrief.costliest.is_empty() && debrief.decisions[0].loss == 0.0);
+}
+
+#[test]
+fn advice_accepted_before_a_take_over_was_not_flown_unasked() {
+    let mission = mission::load("faulty-sensor").unwrap();
+    let mut records = fly(&mission, Mode::Consent, Simulated::Accept);
+    let graded = Debrief::of(&records).unwrap();
+    let miss = graded.costliest.iter().find(|costly| costly.decision.is_some()).unwrap();
+    let answer = miss.moment.record + 1;
+    let event = Event::Resumed { taken_over_by: Some("Kim".into()) };
+    records.insert(answer + 1, Record { event, ..records[answer].clone() });
+    let debrief = Debrief::of(&records).unwrap();
+    let same = debrief.costliest.iter().find(|costly| costly.loss == miss.loss).unwrap();
+    assert!(same.sentence.starts_with("The operator accepted"), "{}", same.sentence);
+    assert!(same.heading().starts_with("answered earlier"));
+    assert_eq!(debrief.unnoticed(), 0);
+}
+
+#[test]
+fn the_baseline_is_of_the_mission_that_was_flown() {
+    let nearer = Arc::new(blind("").edited(|draft| draft.route[0].position.y = 90.0).unwrap());
+    let reloaded_after = |legs| {
+        let mut sortie = Sortie::new(blind("").into(), setup()).unwrap();
+        (0..legs).for_each(|_| sortie.fly_leg(&mut Simulated::Accept));
+        sortie.command(Command::Replace(nearer.clone()));
+        sortie.fly_out(&mut Simulated::Accept);
+        let debrief = Debrief::of(&sortie.take_records()).unwrap();
+        let alone = Baselines::default().of(&debrief, "log".as_ref());
+        alone.map(|alone| (alone.cost - debrief.tally.cost()).abs() < 1e-6)
+    };
+    assert_eq!([reloaded_after(0), reloaded_after(1)], [Ok(true), Err(NoBaseline::Redrawn)]);
 }

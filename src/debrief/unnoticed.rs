@@ -6,6 +6,7 @@
 
 use std::collections::VecDeque;
 
+use super::findings::{TRIFLE_STEPS, is_zone_crossing, loss_words};
 use super::sentence::{Choice, approach_legs, better_words, fault_about, fault_words};
 use super::{Blunder, Mistake};
 use crate::log::Moment;
@@ -49,7 +50,7 @@ impl Lookout {
         while self.approach.pop_front_if(|lapse| lapse.moment.time_s < since_s).is_some() {}
 
         let Choice { moment, position, .. } = *choice;
-        let (loss, noticed) = (choice.leg_loss(), choice.answered.is_some() || choice.overruled);
+        let (loss, noticed) = (choice.leg_loss(), choice.was_noticed());
         let appraisal = choice.leg.as_ref().and_then(|leg| leg.appraisal);
         let counts = loss > choice.mission.margin_steps && !choice.link_lost;
         let Some(appraisal) = appraisal.filter(|_| counts) else { return };
@@ -101,8 +102,13 @@ impl Intrusion {
         };
         let fault =
             self.fault.map(|fault| format!(" (the automation {fault})")).unwrap_or_default();
+        let later = match loss - (appraisal.cost - appraisal.best_cost) {
+            ..TRIFLE_STEPS => String::new(),
+            _ if is_zone_crossing(loss) => String::new(),
+            more => format!(", and the next turns lost {} more", loss_words(more)),
+        };
         let sentence = format!(
-            "{deed} at {} with no prompt and no override{fault}; at {}, {}.",
+            "{deed} at {} with no prompt and no override{fault}; at {}, {}{later}.",
             clock_words(self.entered_s),
             clock_words(moment.time_s),
             better_words(appraisal),

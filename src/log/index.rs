@@ -73,18 +73,21 @@ pub struct Log {
 impl Log {
     /// Reads and indexes a log.
     pub fn open(path: impl AsRef<Path>) -> Result<Self, Problem> {
-        Self::open_with(path, |_, _, _| {})
+        Self::open_with(path, &|_| {}, |_, _, _| {})
     }
 
     /// The same, showing each event to `visit` with its number and the picture just after it, so
-    /// that a timeline or a debrief needs no second reading.
+    /// that a timeline or a debrief needs no second reading, and telling `progress` how many bytes
+    /// have been read.
     pub fn open_with(
         path: impl AsRef<Path>,
+        progress: &dyn Fn(u64),
         mut visit: impl FnMut(usize, &Record, &Picture),
     ) -> Result<Self, Problem> {
         let (mut reader, mut index, mut last) =
             (Reader::open(path.as_ref())?, Index::default(), None);
         reader.read_on(&mut last, |record, picture, end| {
+            progress(end);
             visit(index.add(record, picture, end), record, picture);
         })?;
         Ok(Self {

@@ -23,6 +23,6 @@ pub use notes::{Note, notes};
 pub use place::{
     EXTENSION, Group, create_private, create_private_folder, data_folder, default_folder, find_tree,
 };
-pub use reader::{Replay, replay};
+pub use reader::{Replay, replay, replay_with};
 pub use recording::Recording;
 pub use writer::{Writer, is_live};

@@ -36,10 +36,22 @@ pub struct Replay {
 }
 
 /// Reads a log once, showing each event to `visit` with the picture just after it.
-pub fn replay(path: &Path, mut visit: impl FnMut(&Record, &Picture)) -> Result<Replay, Problem> {
+pub fn replay(path: &Path, visit: impl FnMut(&Record, &Picture)) -> Result<Replay, Problem> {
+    replay_with(path, &|_| {}, visit)
+}
+
+/// The same, telling `progress` how many bytes have been read.
+pub fn replay_with(
+    path: &Path,
+    progress: &dyn Fn(u64),
+    mut visit: impl FnMut(&Record, &Picture),
+) -> Result<Replay, Problem> {
     let mut reader = Reader::open(path)?;
     let mut picture = None;
-    reader.read_on(&mut picture, |record, picture, _| visit(record, picture))?;
+    reader.read_on(&mut picture, |record, picture, end| {
+        progress(end);
+        visit(record, picture);
+    })?;
     let picture = picture.ok_or_else(|| reader.no_beginning())?;
     Ok(Replay { header: reader.header, picture, health: reader.health })
 }
@@ -172,6 +184,9 @@ fn parse_header(path: &Path, line: &[u8]) -> Result<Header, Problem> {
             format!("this log is in a newer format ({format}) than this Wilco reads ({FORMAT})"),
             "open it with a newer release of Wilco",
         )),
+        Err(_) if line.is_empty() => {
+            Err(problem("the file is empty, so the log is incomplete".into(), "find a whole copy"))
+        }
         Err(_) if is_ours && !line.ends_with(b"\n") => Err(cut_at_start(path)),
         Err(_) if !is_ours => Err(problem(
             "this is not a flight log".into(),

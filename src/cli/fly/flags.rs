@@ -12,7 +12,7 @@ use crate::sortie::Setup;
 
 #[derive(Clone, Debug, Default, clap::Args)]
 pub struct Flags {
-    /// Who has authority over the turns
+    /// Who has authority over the turns [default: the mission's mode, but auto for `wilco fly`]
     #[arg(long, value_enum)]
     pub mode: Option<Mode>,
     /// Which pilot advises

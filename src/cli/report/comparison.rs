@@ -1,70 +1,124 @@
 //! Many flights compared, for a person. The summaries come last, where a terminal leaves them in view.
 
-use std::io::{self, Write};
+use std::collections::BTreeMap;
+use std::io::{self, BufRead, Write};
 
 use itertools::Itertools;
+use unicode_width::UnicodeWidthStr;
 
-use super::printed::hang;
+use super::printed::{WIDTH, hang};
 use crate::cli::columns;
 use crate::debrief::{Digest, Pool};
 use crate::input::{count, plain};
 use crate::ui::widgets::cut;
+use crate::world::duration_words;
 
-/// Names longer than this are cut, so that the figures stay on the line.
-const NAME_WIDTH: usize = 24;
+/// Names are cut so that the figures stay on the line, but to no fewer columns than this.
+const NAME_WIDTH: usize = 12;
+/// The topics of questions that fit side by side.
+const TOPICS: usize = 4;
 const LEGEND: &str = "H hits and M misses, on bad advice; FA false alarms and CA correct accepts, \
     on good advice; TO time-outs; U unnoticed intrusions. d' and bias are from the pooled counts, \
     so their sample is H+M bad and FA+CA good; a bias above 0 leans to accepting. x auto: cost \
     over that of the automation alone, where both arrived. answer: the median, in seconds.";
 
 pub fn write(out: &mut impl Write, flights: &[Digest]) -> io::Result<()> {
-    let trainees = Digest::grouped(flights, |flight| &flight.operator);
-    writeln!(out, "{} by {}", count(flights.len(), "flight"), count(trainees.len(), "operator"))?;
-    for (name, flights) in &trainees {
-        writeln!(out, "\n{}, oldest first", plain(name))?;
-        let headings =
-            ["mission", "mode", "outcome", ">cost", ">x auto", ">mistakes", "result", "log"];
-        columns::write(out, &headings, &flights.iter().map(|f| flight_row(f)).collect_vec())?;
-    }
+    let operators = Digest::grouped(flights, |flight| &flight.operator);
+    let (all, by) = (count(flights.len(), "flight"), count(operators.len(), "operator"));
+    writeln!(out, "{all} by {by}, oldest first\n")?;
+    write_flights(out, &operators)?;
 
     let missions = Digest::grouped(flights, |flight| &flight.mission);
     let modes = Digest::grouped(flights, |flight| &flight.mode);
-    for (what, groups) in [("mission", &missions), ("mode", &modes), ("operator", &trainees)] {
+    for (what, groups) in [("mission", &missions), ("mode", &modes), ("operator", &operators)] {
         if groups.len() > 1 || what == "operator" {
-            writeln!(out, "\nBy {what}")?;
-            let headings =
-                [">H", ">M", ">FA", ">CA", ">TO", ">U", ">d'", ">bias", ">x auto", ">answer"];
+            let counts = [what, ">flights", ">H", ">M", ">FA", ">CA", ">TO", ">U"];
+            let headings = [&counts[..], &[">d'", ">bias", ">x auto", ">answer"]].concat();
             let rows = groups.iter().map(|(name, flights)| judgement_row(name, &Pool::of(flights)));
-            columns::write(
-                out,
-                &[&[what, ">flights"], &headings[..]].concat(),
-                &rows.collect_vec(),
-            )?;
+            write_table(out, &format!("By {what}"), &headings, rows)?;
         }
     }
 
-    let all = Pool::of(&flights.iter().collect_vec());
-    let topics = all.topics().collect_vec();
-    let names = topics.iter().map(|topic| format!(">{}", name_cell(topic))).collect_vec();
-    let headings = ["operator", ">passed", ">mistakes", ">in threats"].into_iter();
-    let rows =
-        trainees.iter().map(|(name, flights)| results_row(name, &Pool::of(flights), &topics));
-    writeln!(out, "\nResults")?;
-    let headings = headings.chain(names.iter().map(String::as_str)).collect_vec();
-    columns::write(out, &headings, &rows.collect_vec())?;
-
-    let halves = trainees.iter().filter_map(|(name, flights)| Some((name, Pool::halves(flights)?)));
-    let rows = halves.map(|(name, halves)| progress_row(name, &halves)).collect_vec();
-    if !rows.is_empty() {
-        writeln!(out, "\nProgress, from the earlier half of each operator's flights to the later")?;
-        columns::write(out, &["operator", "mistakes/flight", "d'", "x auto", "answer"], &rows)?;
+    let pools = operators.iter().map(|(name, flights)| (*name, Pool::of(flights))).collect_vec();
+    let rows = pools.iter().map(|(name, pool)| results_row(name, pool));
+    write_table(out, "Results", &["operator", ">passed", ">mistakes", ">in threats"], rows)?;
+    let topics = pools.iter().flat_map(|(_, pool)| pool.topics()).unique().collect_vec();
+    for topics in topics.chunks(TOPICS) {
+        let names =
+            topics.iter().map(|topic| format!(">{}", cut(&plain(topic), NAME_WIDTH))).collect_vec();
+        let headings =
+            ["operator"].into_iter().chain(names.iter().map(String::as_str)).collect_vec();
+        let rows = pools.iter().map(|(name, pool)| scores_row(name, pool, topics));
+        write_table(out, "Questions", &headings, rows)?;
     }
+
+    let halves =
+        operators.iter().filter_map(|(name, flights)| Some((name, Pool::halves(flights)?)));
+    write_table(
+        out,
+        "Progress, from the earlier half of each operator's flights to the later",
+        &["operator", "mistakes/flight", "d'", "x auto", "answer"],
+        halves.map(|(name, halves)| progress_row(name, &halves)),
+    )?;
     writeln!(out)?;
     hang(out, "", LEGEND)
 }
 
-fn name_cell(name: &str) -> String {
-    cut(&plain(name), NAME_WIDTH)
+/// Every flight under its operator's name. A log's path is never cut, so that it can be copied:
+/// where the paths do not fit beside the figures, each has a line of its own.
+fn write_flights(out: &mut impl Write, operators: &BTreeMap<&str, Vec<&Digest>>) -> io::Result<()> {
+    let headings =
+        ["  mission", "mode", "outcome", ">cost", ">x auto", ">mistakes", "result", "log"];
+    let rows = operators.values().flatten().map(|flight| flight_row(flight)).collect_vec();
+    let whole = lines(&headings, &rows)?;
+    let is_beside = excess(&whole) == 0;
+    let lines = if is_beside { whole } else { fitted(&headings[..headings.len() - 1], rows)? };
+    let mut lines = lines.into_iter();
+    lines.next().iter().try_for_each(|headings| writeln!(out, "{headings}"))?;
+    for (name, flights) in operators {
+        writeln!(out, "{}", plain(name))?;
+        for (flight, line) in flights.iter().zip(&mut lines) {
+            writeln!(out, "{line}")?;
+            if !is_beside {
+                writeln!(out, "    {}", plain(&flight.path.to_string_lossy()))?;
+            }
+        }
+    }
+    Ok(())
+}
+
+/// Writes a table under its title, unless it has no rows.
+fn write_table(
+    out: &mut impl Write,
+    title: &str,
+    headings: &[&str],
+    rows: impl Iterator<Item = Vec<String>>,
+) -> io::Result<()> {
+    match rows.collect_vec() {
+        rows if rows.is_empty() => Ok(()),
+        rows => writeln!(out, "\n{title}\n{}", fitted(headings, rows)?.join("\n")),
+    }
+}
+
+/// A table's lines, with the names in its first column cut as far as the page demands.
+fn fitted(headings: &[&str], mut rows: Vec<Vec<String>>) -> io::Result<Vec<String>> {
+    let widest = rows.iter().filter_map(|row| Some(row.first()?.width())).max().unwrap_or(0);
+    let room = widest.saturating_sub(excess(&lines(headings, &rows)?)).max(NAME_WIDTH);
+    for name in rows.iter_mut().filter_map(|row| row.first_mut()) {
+        *name = cut(name, room);
+    }
+    lines(headings, &rows)
+}
+
+fn lines(headings: &[&str], rows: &[Vec<String>]) -> io::Result<Vec<String>> {
+    let mut text = Vec::new();
+    columns::write(&mut text, headings, rows)?;
+    text.lines().collect()
+}
+
+/// The columns by which the longest line overruns the page.
+fn excess(lines: &[String]) -> usize {
+    lines.iter().map(|line| line.width().saturating_sub(WIDTH.into())).max().unwrap_or(0)
 }
 
 fn figure(value: Option<f64>, decimals: usize) -> String {
@@ -75,7 +129,7 @@ fn flight_row(flight: &Digest) -> Vec<String> {
     let pool = &flight.pool;
     let result = [(pool.passed, "pass"), (pool.judged, "fail")].into_iter().find(|r| r.0 > 0);
     vec![
-        name_cell(&flight.mission),
+        format!("  {}", plain(&flight.mission)),
         flight.mode.clone(),
         flight.outcome.clone(),
         figure(Some(flight.cost), 2),
@@ -92,21 +146,22 @@ fn judgement_row(name: &str, pool: &Pool) -> Vec<String> {
     let counts = [pool.flights].into_iter().chain(counts).chain([pool.timed_out, pool.unnoticed]);
     let figures =
         [graded.d_prime(), graded.bias(), pool.cost_ratio()].map(|value| figure(value, 2));
-    std::iter::once(name_cell(name))
+    std::iter::once(plain(name))
         .chain(counts.map(|count| count.to_string()))
         .chain(figures)
         .chain([figure(pool.median_response_s(), 1)])
         .collect()
 }
 
-fn results_row(name: &str, pool: &Pool, topics: &[&str]) -> Vec<String> {
+fn results_row(name: &str, pool: &Pool) -> Vec<String> {
     let passed = (pool.judged > 0).then(|| format!("{} of {}", pool.passed, pool.judged));
-    let exposure = crate::world::duration_words(pool.threat_s);
+    let exposure = duration_words(pool.threat_s);
+    vec![plain(name), passed.unwrap_or_default(), pool.mistakes.to_string(), exposure]
+}
+
+fn scores_row(name: &str, pool: &Pool, topics: &[&str]) -> Vec<String> {
     let scores = topics.iter().map(|topic| pool.score(topic).map_or("-".into(), |s| s.words()));
-    [name_cell(name), passed.unwrap_or_default(), pool.mistakes.to_string(), exposure]
-        .into_iter()
-        .chain(scores)
-        .collect()
+    std::iter::once(plain(name)).chain(scores).collect()
 }
 
 fn progress_row(name: &str, halves: &[Pool; 2]) -> Vec<String> {
@@ -116,7 +171,7 @@ fn progress_row(name: &str, halves: &[Pool; 2]) -> Vec<String> {
         values => values.map(|value| figure(value, decimals)).join(" to "),
     };
     vec![
-        name_cell(name),
+        plain(name),
         change(|pool| Some(pool.mistakes as f64 / pool.flights as f64), 1),
         change(|pool| pool.detection.d_prime(), 2),
         change(Pool::cost_ratio, 2),

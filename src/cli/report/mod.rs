@@ -3,20 +3,21 @@
 mod comparison;
 mod fields;
 mod printed;
+mod reading;
 mod row;
 
 use std::io::{self, BufWriter, Write};
-use std::path::{Path, PathBuf};
-use std::time::Duration;
+use std::path::PathBuf;
 
+use itertools::Itertools;
 use rayon::prelude::*;
 
 pub(super) use self::printed::write_debrief;
+pub(super) use self::reading::{log_bar, logs, no_logs};
 use self::row::Row;
 use super::progress;
 use crate::debrief::{Baselines, Digest, Report};
 use crate::input::{Problem, count, plain};
-use crate::log;
 
 /// Logs are read this many at a time, so that output is in order and memory does not grow.
 const BATCH: usize = 64;
@@ -24,7 +25,7 @@ const BATCH: usize = 64;
 /// Debrief a flight, or compare many.
 ///
 /// For one log it prints the outcome, the cost beside the automation's alone, the graded answers, a
-/// map, each mistake and the costliest decisions. For several it compares trainees, modes, missions
+/// map, each mistake and the costliest turns. For several it compares operators, modes, missions
 /// and progress. A log that cannot be read is named on stderr, the rest are still reported, and the
 /// exit status is 1.
 #[derive(Debug, clap::Args)]
@@ -73,12 +74,20 @@ pub fn run(args: Args) -> anyhow::Result<()> {
     if args.decisions && !args.json && !paths.is_empty() {
         fields::write_decision_headings(&mut stdout)?;
     }
-    let bar = progress::bar("reading logs", paths.len());
-    bar.enable_steady_tick(Duration::from_millis(500));
+    let (bar, by_bytes) = match paths.as_slice() {
+        [only] => {
+            let (bar, advance) = log_bar("reading the log", only);
+            (bar, Some(advance))
+        }
+        _ => (progress::bar("reading logs", paths.len()), None),
+    };
+    let progress = |bytes| by_bytes.iter().for_each(|advance| advance(bytes));
     for batch in paths.chunks(BATCH) {
         let part = |path: &PathBuf| {
-            let report = Report::read(path, (!args.decisions).then_some(&baselines));
-            bar.inc(1);
+            let report = Report::read(path, (!args.decisions).then_some(&baselines), &progress);
+            if by_bytes.is_none() {
+                bar.inc(1);
+            }
             report.map(|report| args.part(&report, paths.len() > 1))
         };
         let parts: Vec<_> = batch.par_iter().map(part).collect();
@@ -101,10 +110,12 @@ pub fn run(args: Args) -> anyhow::Result<()> {
             anyhow::Ok(stdout.flush()?)
         })?;
     }
-    drop(bar);
+    bar.finish_and_clear();
     row::write_table(&mut stdout, &rows)?;
     if !digests.is_empty() {
-        comparison::write(&mut stdout, &digests)?;
+        // A log that is named twice, as by its folder and its own name, is still one flight.
+        let file = |flight: &Digest| flight.path.canonicalize().unwrap_or(flight.path.clone());
+        comparison::write(&mut stdout, &digests.into_iter().unique_by(file).collect_vec())?;
     }
     stdout.flush()?;
     fail_for(problems, total)
@@ -130,31 +141,6 @@ impl Args {
         }
         Ok(part)
     }
-}
-
-/// The logs that some files and folders stand for, or the user's own for none, and a problem for
-/// each folder that has none or cannot be read.
-pub(super) fn logs(named: &[PathBuf]) -> Result<(Vec<PathBuf>, Vec<Problem>), Problem> {
-    let own = named.is_empty().then(log::default_folder).transpose()?;
-    let (mut paths, mut problems) = (Vec::new(), Vec::new());
-    for path in named.iter().chain(&own) {
-        match path.is_dir().then(|| log::find(path)) {
-            None if own.is_none() => paths.push(path.clone()),
-            Some(Ok(found)) if !found.is_empty() => paths.extend(found),
-            Some(Err(problem)) => problems.push(problem),
-            _ => problems.push(no_logs(path)),
-        }
-    }
-    Ok((paths, problems))
-}
-
-/// The problem with a folder that holds no logs.
-pub(super) fn no_logs(folder: &Path) -> Problem {
-    Problem::new(
-        folder.to_string_lossy(),
-        format!("there are no logs (*.{}) in this folder", log::EXTENSION),
-        "fly a mission with `wilco`, or name a log or another folder",
-    )
 }
 
 /// Names every log that could not be read, last, where it will be seen.

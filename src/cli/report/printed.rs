@@ -11,9 +11,9 @@ use crate::pilot::Decision;
 use crate::ui::review::marked_track;
 use crate::world::clock_words;
 
-const WIDTH: u16 = 79;
+pub const WIDTH: u16 = 79;
 const MAP_HEIGHT: u16 = 22;
-/// Past this many mistakes, only the costliest are printed.
+/// Past this many different mistakes, only the costliest are printed.
 const MISTAKES: usize = 20;
 /// The rules printed for a decision.
 const RULES: usize = 3;
@@ -56,25 +56,31 @@ pub fn write_debrief(out: &mut impl Write, report: &Report) -> io::Result<()> {
 }
 
 fn write_mistakes(out: &mut impl Write, report: &Report) -> io::Result<()> {
-    let mistakes = &report.debrief.mistakes;
-    match mistakes.len() {
+    let mistakes = (1..).zip(&report.debrief.mistakes).collect_vec();
+    // An operator who has stopped answering makes the same mistake at every turn.
+    let runs = mistakes.chunk_by(|a, b| a.1.sentence == b.1.sentence).collect_vec();
+    match runs.len() {
         0 => writeln!(out, "\nNo mistakes.")?,
         1..=MISTAKES => writeln!(out, "\nMistakes")?,
-        all => {
-            let all = count(all, "mistake");
-            writeln!(out, "\nThe {MISTAKES} costliest of {all} (--json and review list them all)")?;
+        _ => {
+            let all = count(mistakes.len(), "mistake");
+            writeln!(out, "\nThe costliest of {all} (--json and review list them all)")?;
         }
     }
-    let shown = ((1..).zip(mistakes))
-        .k_smallest_by(MISTAKES, |a, b| b.1.loss.total_cmp(&a.1.loss).then(usize::cmp(&a.0, &b.0)))
-        .sorted_by_key(|(number, _)| *number);
-    for (number, mistake) in shown {
-        writeln!(
-            out,
-            "{number:>2}  {}  {}",
-            clock_words(mistake.moment.time_s),
-            mistake.heading()
-        )?;
+    let shown = (runs.into_iter())
+        .filter_map(|run| run.split_first())
+        .k_smallest_by(MISTAKES, |(a, _), (b, _)| {
+            b.1.loss.total_cmp(&a.1.loss).then(usize::cmp(&a.0, &b.0))
+        })
+        .sorted_by_key(|(first, _)| first.0);
+    for (&(number, mistake), repeats) in shown {
+        let again = repeats.last().map(|(_, last)| {
+            let (times, until) =
+                (count(repeats.len(), "more time"), clock_words(last.moment.time_s));
+            format!("; the same {times}, until {until}")
+        });
+        let (time, again) = (clock_words(mistake.moment.time_s), again.unwrap_or_default());
+        writeln!(out, "{number:>2}  {time}  {}{again}", mistake.heading())?;
         hang(out, INDENT, &mistake.sentence)?;
         writeln!(out, "{INDENT}{}", command(report, Spot::Mistake(number)))?;
     }
@@ -83,7 +89,7 @@ fn write_mistakes(out: &mut impl Write, report: &Report) -> io::Result<()> {
 
 fn write_costliest(out: &mut impl Write, report: &Report) -> io::Result<()> {
     for (rank, costly) in (1..).zip(&report.debrief.costliest) {
-        write!(out, "{}", if rank == 1 { "\nCostliest decisions\n" } else { "" })?;
+        write!(out, "{}", if rank == 1 { "\nCostliest turns\n" } else { "" })?;
         writeln!(out, "{rank:>2}  {}  {}", clock_words(costly.moment.time_s), costly.heading())?;
         hang(out, INDENT, &costly.sentence)?;
         costly.proposal.iter().try_for_each(|proposal| write_rules(out, &proposal.decision))?;

@@ -99,8 +99,10 @@ pub fn of_item(item: &Item, dossier: &Dossier) -> Caption {
         lead += &format!(" {number} of {}", dossier.debrief.mistakes.len());
     }
     let text = text.strip_prefix(&format!("{noun}: ")).unwrap_or(&text);
-    let text = text.strip_prefix("note ").unwrap_or(text).to_owned();
-    Caption { kind: item.kind, lead: lead + ":", text }
+    match text.strip_prefix("note ") {
+        Some(signed) => Caption { kind: item.kind, lead, text: signed.into() },
+        None => Caption { kind: item.kind, lead: lead + ":", text: text.into() },
+    }
 }
 
 /// What is worth knowing at any moment: a recent note, or else how good the advice truly is.
@@ -141,7 +143,8 @@ fn of_advice(proposal: &Proposal, picture: &Picture, debrief: &Debrief) -> Capti
     Caption { kind, lead: worth.into(), text }
 }
 
-fn belief_words(picture: &Picture) -> String {
+/// What the automation has wrong, as a sentence, if it has anything.
+pub fn belief_words(picture: &Picture) -> String {
     match *picture.perception == Default::default() {
         true => String::new(),
         false => format!("{}.", picture.perception.to_string().replacen("the", "The", 1)),

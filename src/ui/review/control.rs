@@ -84,7 +84,7 @@ impl Review {
             Debrief => self.show_debrief(),
             Rules => self.hold_for(Focus::Rules(Pager::default())),
             Milp => self.ask_milp(),
-            Plots => self.plots = Some(!self.shows_plots()),
+            Plots => self.toggle_plots(),
             Sight => self.change_sight(),
             Note => {
                 // A note belongs to the moment at which it was begun, even in a flight that goes on.
@@ -165,14 +165,31 @@ impl Review {
         self.say(words);
     }
 
+    fn toggle_plots(&mut self) {
+        self.plots = Some(!self.shows_plots());
+        if self.asking.is_some() && !self.has_room_for_both() {
+            self.ask_milp();
+        }
+    }
+
     fn ask_milp(&mut self) {
         self.asking = match self.asking.take() {
             None => Some((Comparer::new(self.waker.clone()), None)),
             Some(_) => None,
         };
         self.go(self.moment);
-        if self.asking.is_some() && self.picture.proposal.is_none() {
-            self.say("There is no turn to plan here: the MILP answers wherever there is advice.");
+        match (&self.asking, &self.picture.proposal) {
+            (None, _) => {}
+            (_, None) => {
+                self.say(
+                    "There is no turn to plan here: the MILP answers wherever there is advice.",
+                );
+            }
+            _ if self.picture.perception.faults.is_empty() => {}
+            _ => {
+                let belief = caption::belief_words(&self.picture);
+                self.say(format!("{belief} So does the MILP, which plans on the same picture."));
+            }
         }
     }
 

@@ -36,9 +36,9 @@ pub fn order(a: Moment, b: Moment) -> Ordering {
 }
 
 impl Dossier {
-    pub fn open(path: &Path) -> Result<Self, Problem> {
+    pub fn open(path: &Path, progress: &dyn Fn(u64)) -> Result<Self, Problem> {
         let (mut grader, mut journal) = (Grader::default(), Journal::default());
-        let log = Log::open_with(path, |number, record, picture| {
+        let log = Log::open_with(path, progress, |number, record, picture| {
             grader.observe(record, picture);
             journal.observe(number, record, picture);
         })?;

@@ -1,5 +1,6 @@
 //! A review's screen: the console's panels, a caption, the plots, the timeline and the hint line.
 
+use itertools::Itertools;
 use ratatui::buffer::Buffer;
 use ratatui::layout::Constraint::{Fill, Length};
 use ratatui::layout::{Layout, Rect};
@@ -20,6 +21,8 @@ pub const GUTTER: u16 = 12;
 const RIGHT_GUTTER: u16 = 9;
 /// From this height the plots are shown unasked.
 const ROOM_FOR_PLOTS: u16 = 40;
+/// Below this height the plots and the MILP together would crowd out the rules, so they take turns.
+const ROOM_FOR_BOTH: u16 = 30;
 /// A caption has this many rows while things move, so that the map keeps still, and up to the
 /// second number when they do not.
 const CAPTION_ROWS: (usize, usize) = (2, 5);
@@ -27,6 +30,11 @@ const CAPTION_ROWS: (usize, usize) = (2, 5);
 impl Review {
     pub(super) fn shows_plots(&self) -> bool {
         self.plots.unwrap_or(self.height >= ROOM_FOR_PLOTS)
+            && (self.asking.is_none() || self.has_room_for_both())
+    }
+
+    pub(super) fn has_room_for_both(&self) -> bool {
+        self.height >= ROOM_FOR_BOTH
     }
 
     pub(super) fn draw_review(&self, area: Rect, buffer: &mut Buffer, theme: &Theme) {
@@ -106,7 +114,8 @@ impl Review {
         match (health.damaged_lines, health.is_incomplete() && !health.live) {
             (1.., _) => Span::styled(" damaged", theme.caution),
             (_, true) => Span::styled(" cut off", theme.caution),
-            _ => format!(" {}", clock_words(self.dossier.log.end().time_s)).into(),
+            _ => format!(" {}", clock_words(self.dossier.log.end().time_s.max(self.moment.time_s)))
+                .into(),
         }
     }
 
@@ -158,6 +167,7 @@ impl Review {
             LOOKING.hints(|action| action == Action::Help),
         ]
         .concat();
+        hints = hints.into_iter().unique_by(|(keys, _)| keys.clone()).collect();
         for (_, hint) in &mut hints {
             *hint = match *hint {
                 "play" if self.motion != Motion::Paused => "pause",

@@ -123,7 +123,12 @@ pub struct Review {
 impl Review {
     /// Reads a log, and stands paused at its first advice.
     pub fn open(path: &Path, waker: Waker) -> Result<Self, Problem> {
-        let dossier = Dossier::open(path)?;
+        Self::open_with(path, waker, &|_| {})
+    }
+
+    /// The same, telling `progress` how many bytes have been read.
+    pub fn open_with(path: &Path, waker: Waker, progress: &dyn Fn(u64)) -> Result<Self, Problem> {
+        let dossier = Dossier::open(path, progress)?;
         let moment = dossier.start();
         let picture = dossier.log.picture(moment)?;
         Ok(Self {

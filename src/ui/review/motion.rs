@@ -81,7 +81,10 @@ impl Review {
         let found = (dossier.next(self.moment, forward, wanted))
             .or_else(|| dossier.next(round, forward, wanted).filter(|_| !is_stepping));
         match (found, kind) {
-            (Some(item), Some(Kind::Turn)) => self.stand(item.moment, None),
+            // The caption of the moment says more: how good the advice was, and its answer.
+            (Some(item), Some(Kind::Turn | Kind::Prompt | Kind::TimeOut)) => {
+                self.stand(item.moment, None)
+            }
             (Some(item), _) => self.stand(item.moment, Some(caption::of_item(item, dossier))),
             (None, Some(kind)) if !is_stepping => {
                 self.say(format!("This flight has no {}s.", kind.noun()));

@@ -27,8 +27,8 @@ pub struct Page {
     chosen: Option<usize>,
     worker: Worker<Result<Baseline, NoBaseline>>,
     alone: Option<Result<Baseline, NoBaseline>>,
-    /// How many injections the baseline was flown with.
-    injections: Option<usize>,
+    /// How many injections the baseline was flown with, and whether the mission had been changed.
+    flown_with: Option<(usize, bool)>,
 }
 
 /// The moment at a place of the list.
@@ -46,13 +46,13 @@ fn places(debrief: &Debrief) -> usize {
 
 impl Page {
     pub fn new(waker: Waker) -> Self {
-        Self { chosen: None, worker: Worker::new(waker), alone: None, injections: None }
+        Self { chosen: None, worker: Worker::new(waker), alone: None, flown_with: None }
     }
 
     /// Has the automation flown alone, unless it has been.
     pub fn open(&mut self, dossier: &Dossier) {
-        let injections = Some(dossier.debrief.injected.len());
-        if std::mem::replace(&mut self.injections, injections) != injections {
+        let present = (dossier.debrief.injected.len(), dossier.debrief.was_redrawn);
+        if self.flown_with.replace(present) != Some(present) {
             let (mut debrief, log) = (dossier.debrief.clone(), dossier.log.path().to_owned());
             debrief.is_the_automations &= dossier.log.health().damaged_lines == 0;
             self.worker.start(move |_| Baselines::default().of(&debrief, &log));
@@ -142,11 +142,7 @@ impl Page {
             }
             Spot::Worst(rank) => {
                 let costly = &debrief.costliest[rank - 1];
-                (
-                    "Costliest decisions",
-                    rank,
-                    Some((costly.moment, costly.heading(), &costly.sentence)),
-                )
+                ("Costliest turns", rank, Some((costly.moment, costly.heading(), &costly.sentence)))
             }
             _ => ("", 1, None),
         };

@@ -64,6 +64,7 @@ fn both_pictures_are_shown_until_only_the_operators_is_asked_for() {
 fn each_jump_lands_on_its_kind() {
     let (mut rig, _folder) = review(Simulated::Accept);
     assert!(rig.keys("p").screen.picture.window.is_some());
+    assert!(rig.text().contains("Decision 1: accepted"), "{}", rig.text());
     let second = rig.screen.moment;
     assert_eq!(rig.keys("pP").screen.moment, second);
     assert!(!rig.keys("x").screen.picture.inside.is_empty());
@@ -115,6 +116,16 @@ fn the_milp_is_asked_about_the_moment_shown() {
     let picture = &rig.screen.picture;
     assert_eq!(picture.fresh_comparison().unwrap().at_s, picture.proposal.as_ref().unwrap().at_s);
     assert!(!rig.keys("m").screen.picture.comparing);
+}
+
+#[test]
+fn on_a_short_screen_the_plots_and_the_milp_take_turns() {
+    let (mut rig, _folder) = review(Simulated::Accept);
+    let shown = |text: String| ["clearance", "Beside the MILP", "THEN"].map(|s| text.contains(s));
+    assert_eq!(shown(rig.keys("$~m").text()), [false, true, true]);
+    assert!(rig.text().contains("So does the MILP"), "{}", rig.text());
+    assert_eq!(shown(rig.keys("~").text()), [true, false, true]);
+    assert_eq!(shown(rig.resize(80, 36).keys("m").text()), [true, true, true]);
 }
 
 #[test]

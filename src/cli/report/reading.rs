@@ -1,0 +1,48 @@
+//! Finding the logs that a command line names, and showing how much of one has been read.
+
+use std::path::{Path, PathBuf};
+
+use indicatif::ProgressBar;
+
+use crate::cli::progress;
+use crate::input::Problem;
+use crate::log;
+
+const MB: u64 = 1_000_000;
+
+/// The logs that some files and folders stand for, or the user's own for none, and a problem for
+/// each folder that has none or cannot be read.
+pub fn logs(named: &[PathBuf]) -> Result<(Vec<PathBuf>, Vec<Problem>), Problem> {
+    let own = named.is_empty().then(log::default_folder).transpose()?;
+    let (mut paths, mut problems) = (Vec::new(), Vec::new());
+    for path in named.iter().chain(&own) {
+        match path.is_dir().then(|| log::find(path)) {
+            None if own.is_none() => paths.push(path.clone()),
+            Some(Ok(found)) if !found.is_empty() => paths.extend(found),
+            Some(Err(problem)) => problems.push(problem),
+            _ => problems.push(no_logs(path)),
+        }
+    }
+    Ok((paths, problems))
+}
+
+/// The problem with a folder that holds no logs.
+pub fn no_logs(folder: &Path) -> Problem {
+    Problem::new(
+        folder.to_string_lossy(),
+        format!("there are no logs (*.{}) in this folder", log::EXTENSION),
+        "fly a mission with `wilco`, or name a log or another folder",
+    )
+}
+
+/// A bar for one log, and what moves it on, given the bytes read. A small log never draws it.
+pub fn log_bar(doing: &str, log: &Path) -> (ProgressBar, impl Fn(u64) + Sync + use<>) {
+    let length = log.metadata().map_or(0, |file| file.len() / MB);
+    let bar = progress::bar(format!("{doing}, MB"), length as usize);
+    let own = bar.clone();
+    (bar, move |bytes| {
+        if bytes / MB > own.position() {
+            own.set_position(bytes / MB);
+        }
+    })
+}
