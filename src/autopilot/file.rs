@@ -9,9 +9,8 @@ use super::learn::{Encoding, RawRule, Rules};
 use super::perception::LONGEST_DELAY;
 use super::rounded;
 use super::{Autopilot, Channel, Control, Corrector, Manoeuvre, Model, TICK_S};
-use crate::input::{Flaw, Kind, MIB, Problem, Source, Within, check_range, choices, plain};
+use crate::input::{FORMAT, Flaw, Kind, MIB, Problem, Source, Within, check_range, choices, plain};
 
-const FORMAT: u32 = 1;
 const LONGEST_WAIT_S: f64 = 10.0;
 
 const PREAMBLE: &str = "\

@@ -7,7 +7,7 @@ use rayon::prelude::*;
 use super::report::{NUMBERS, Report, Resampler};
 use super::rounded;
 use super::{Controls, Demonstrator, Instruments, Performance, TICK_S, Task, Trial};
-use crate::input::{Kind, MIB, Problem, Source, Table, count};
+use crate::input::{MIB, Problem, Source, Table, count};
 use crate::world::duration_words;
 
 /// One flight, a sample a tick.
@@ -66,9 +66,6 @@ impl Traces {
 
     /// Reads a CSV file. Columns other than the trace's own are allowed, and not used.
     pub fn parse(source: &Source) -> Result<Self, Problem> {
-        if !matches!(source.kind(), Kind::Table | Kind::Mission) {
-            return Err(source.wrong_kind("a trace"));
-        }
         let table = Table::parse(source, &NUMBERS.map(|(name, _)| name))?;
         let columns = NUMBERS.iter().map(|(name, _)| table.require(&[name]));
         let columns: Vec<_> = columns.collect::<Result<_, _>>()?;
@@ -81,8 +78,9 @@ impl Traces {
             for (number, &column) in numbers.iter_mut().zip(&columns) {
                 *number = row.number(column)?;
             }
-            let report = Report::new(numbers, stage.map(|column| row.text(column)))
-                .map_err(|flaw| row.problem(flaw.cause, flaw.remedy))?;
+            let stage = stage.map(|column| row.text(column)).filter(|word| !word.is_empty());
+            let report =
+                Report::new(numbers, stage).map_err(|flaw| row.problem(flaw.cause, flaw.remedy))?;
             traces.native &= simulator.is_some_and(|c| row.text(c).eq_ignore_ascii_case(NATIVE));
             if resampler.breaks(&report) {
                 traces.flights.push(Trace::default());

@@ -6,6 +6,7 @@
 use super::induce::{Lessons, Parameters};
 use super::learn::{Encoding, least_squares};
 use super::{Autopilot, Control, Manoeuvre, Model, Performance, Task, Trace, Trial};
+use crate::input::count;
 
 /// What to train.
 #[derive(Clone, Copy, Debug)]
@@ -30,8 +31,9 @@ pub struct Trained {
 /// The traces show too little of a control being used.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 #[error(
-    "the traces hold {found} corrections of the {control}, and a clone needs at least \
-     {LEAST_CORRECTIONS}; record more flying, and train on all the files together"
+    "the traces hold {} of the {control}, and a clone needs at least \
+     {LEAST_CORRECTIONS}; record more flying, and train on all the files together",
+    count(*.found, "correction")
 )]
 pub struct TooFewCorrections {
     control: Control,

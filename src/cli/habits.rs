@@ -23,7 +23,7 @@ use crate::input::{choices, plain};
   wilco fly centre-line --mode consent --operator ana.toml")]
 #[command(mut_arg("out", |out| out.help("Also save the habits to this file, as a clone")))]
 pub struct Args {
-    /// Logs, or folders of them [default: your own]
+    /// Logs, or folders of them [default: your own logs]
     #[arg(value_name = "LOG")]
     logs: Vec<PathBuf>,
     /// Only this operator's logs
@@ -45,7 +45,7 @@ pub fn run(args: Args) -> anyhow::Result<()> {
     let names = choices(operators.keys().map(String::as_str));
     if let Some(trainee) = &args.trainee {
         operators.retain(|name, _| name.to_lowercase() == trainee.to_lowercase());
-        ensure!(!operators.is_empty(), "no log is by {}; choose {names}", plain(trainee));
+        ensure!(!operators.is_empty(), "no log is by {trainee}; choose {names}");
     }
     if args.out.out.is_some() && operators.len() > 1 {
         bail!("a clone is of one operator; choose {names} with --trainee, or add --together");
@@ -97,5 +97,6 @@ fn read(args: &Args) -> anyhow::Result<BTreeMap<String, Cases>> {
 fn save(study: &Study, out: &Out) -> anyhow::Result<()> {
     let habits = study.habits().context("there is too little data for a clone; give more logs")?;
     let text = habits.text()?;
-    out.write(|to| to.write_all(text.as_bytes()))
+    out.write(|to| to.write_all(text.as_bytes()))?;
+    Ok(writeln!(io::stderr(), "Saved {}.", habits.summary())?)
 }

@@ -2,7 +2,7 @@
 
 use std::fs;
 use std::io::{self, Write};
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use anyhow::Context;
 use itertools::Itertools;
@@ -15,16 +15,17 @@ use crate::mission::{self, Builtin, Mission};
 /// List the built-in missions, or copy them for editing
 #[derive(Debug, clap::Args)]
 #[command(
-    after_help = "Examples:\n  wilco missions\n  wilco missions centre-line --out mine.toml\n  wilco missions --all my-missions"
+    after_help = "Examples:\n  wilco missions\n  wilco missions centre-line --out mine.toml\n  wilco missions --all --out my-missions"
 )]
+#[command(mut_arg("out", |out| out.help("Write to this file or, with --all, into this folder")))]
 pub struct Args {
     /// Print this mission's file instead of the list
     name: Option<String>,
     #[command(flatten)]
     out: Out,
-    /// Write every mission into this folder
-    #[arg(long, value_name = "FOLDER", conflicts_with_all = ["name", "json", "out"])]
-    all: Option<PathBuf>,
+    /// Copy every mission
+    #[arg(long, requires = "out", conflicts_with_all = ["name", "json"])]
+    all: bool,
     /// List them as JSON, one object a line
     #[arg(long, conflicts_with = "name")]
     json: bool,
@@ -32,8 +33,8 @@ pub struct Args {
 
 pub fn run(args: Args) -> anyhow::Result<()> {
     let builtins = mission::builtins();
-    if let Some(folder) = &args.all {
-        return write_all(&builtins, folder);
+    if let (true, Some(folder)) = (args.all, &args.out.out) {
+        return write_all(&builtins, folder, args.out.force);
     }
     let Some(name) = &args.name else {
         let missions: Vec<_> = builtins
@@ -72,18 +73,15 @@ fn list(missions: &[(&Builtin, Mission)], json: bool, to: &mut dyn Write) -> io:
     Ok(())
 }
 
-/// Writes none of the files if any is there already.
-fn write_all(builtins: &[Builtin], folder: &Path) -> anyhow::Result<()> {
-    let shown = |path: &Path| plain(&path.display().to_string());
-    let path = |builtin: &Builtin| folder.join(format!("{}.toml", builtin.name));
-    if let Some(taken) = builtins.iter().map(path).find(|path| path.exists()) {
-        anyhow::bail!("{} already exists; choose another folder", shown(&taken));
-    }
-    fs::create_dir_all(folder)
-        .with_context(|| format!("cannot make the folder {}", shown(folder)))?;
+/// Writes none of the files if any is in the way.
+fn write_all(builtins: &[Builtin], folder: &Path, force: bool) -> anyhow::Result<()> {
+    let shown = plain(&folder.to_string_lossy());
+    fs::create_dir_all(folder).with_context(|| format!("cannot make the folder {shown}"))?;
+    let out =
+        |builtin: &Builtin| Out { out: Some(folder.join(format!("{}.toml", builtin.name))), force };
+    builtins.iter().try_for_each(|builtin| out(builtin).check())?;
     for builtin in builtins {
-        let out = Out { out: Some(path(builtin)), force: false };
-        out.write(|to| to.write_all(builtin.text.as_bytes()))?;
+        out(builtin).write(|to| to.write_all(builtin.text.as_bytes()))?;
     }
-    Ok(writeln!(io::stderr(), "wrote {} into {}", count(builtins.len(), "mission"), shown(folder))?)
+    Ok(writeln!(io::stderr(), "Wrote {} into {shown}.", count(builtins.len(), "mission"))?)
 }

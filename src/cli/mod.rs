@@ -30,6 +30,8 @@ use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
 
+use crate::input::plain_lines;
+
 /// Supervise a simulated UAV whose automation explains itself.
 ///
 /// With no command, choose among the built-in missions and fly one.
@@ -64,7 +66,23 @@ enum Command {
 
 /// Runs the command that the process's arguments name.
 pub fn main() -> ExitCode {
-    let result = match Cli::parse().command {
+    let result = match Cli::try_parse() {
+        Ok(cli) => dispatch(cli.command),
+        Err(help) if !help.use_stderr() => help.exit(),
+        Err(usage) => Err(usage.into()),
+    };
+    let (message, status) = match result {
+        Err(error) if error.is::<clap::Error>() => (error.to_string(), ExitCode::from(2)),
+        Err(error) if !is_closed_pipe(&error) => (format!("error: {error:#}"), ExitCode::FAILURE),
+        _ => return ExitCode::SUCCESS,
+    };
+    // Any message may quote an argument or a file's name. With stderr gone there is nobody to tell.
+    let _ = writeln!(io::stderr(), "{}", plain_lines(&message));
+    status
+}
+
+fn dispatch(command: Option<Command>) -> anyhow::Result<()> {
+    match command {
         None => run::pick(),
         Some(Command::Run(args)) => run::run(args),
         Some(Command::Fly(args)) => fly::run(args),
@@ -84,18 +102,6 @@ pub fn main() -> ExitCode {
         Some(Command::Habits(args)) => habits::run(args),
         Some(Command::Completions(args)) => completions::run(args),
         Some(Command::Manual(args)) => manual::run(args),
-    };
-    match result {
-        Ok(()) => ExitCode::SUCCESS,
-        Err(error) if is_closed_pipe(&error) => ExitCode::SUCCESS,
-        Err(error) => {
-            if let Some(usage) = error.downcast_ref::<clap::Error>() {
-                usage.exit();
-            }
-            // With stderr gone there is nobody left to tell.
-            let _ = writeln!(io::stderr(), "error: {error:#}");
-            ExitCode::FAILURE
-        }
     }
 }
 

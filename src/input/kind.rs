@@ -5,7 +5,15 @@ use std::fs::File;
 use std::io::Read;
 use std::path::Path;
 
-use super::{Problem, Source};
+use super::{Flaw, Problem, Source, Within, choices, nearest, quoted};
+
+/// The kinds that a TOML file can say it is.
+const STATED: [(&str, Kind); 4] = [
+    ("tree", Kind::Tree),
+    ("autopilot", Kind::Autopilot),
+    ("habits", Kind::Habits),
+    ("course", Kind::Course),
+];
 
 /// What a file holds.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -42,7 +50,7 @@ impl Kind {
     }
 
     /// Whether files of this kind are TOML.
-    pub fn is_toml(self) -> bool {
+    pub(super) fn is_toml(self) -> bool {
         matches!(self, Self::Mission | Self::Tree | Self::Autopilot | Self::Habits | Self::Course)
     }
 
@@ -96,7 +104,10 @@ impl Source {
             let decides = |line: &str| match line.strip_prefix("[[") {
                 Some(list) if list.starts_with("step]]") => Some(Kind::Course),
                 Some(_) => Some(Kind::Mission),
-                None => stated_kind(line),
+                None => stated_kind(line).and_then(|word| {
+                    let mut stated = STATED.into_iter();
+                    stated.find(|(known, _)| known.eq_ignore_ascii_case(word)).map(|(_, kind)| kind)
+                }),
             };
             head.clone().find_map(decides).unwrap_or(Kind::Mission)
         }
@@ -104,7 +115,33 @@ impl Source {
 
     /// Refuses a file that holds something else, saying what it is for.
     pub fn expect(&self, wanted: Kind) -> Result<(), Problem> {
-        if self.kind() == wanted { Ok(()) } else { Err(self.wrong_kind(wanted)) }
+        // A misspelt kind would pass for a mission's having none.
+        let top = self.text().lines().map(str::trim).take_while(|line| !line.starts_with('['));
+        match (self.kind(), top.filter_map(stated_kind).next()) {
+            (Kind::Mission, Some(word)) => {
+                let remedy = match nearest(word, STATED.map(|(known, _)| known)) {
+                    Some(meant) => format!("did you mean `{meant}`?"),
+                    None => format!(
+                        "use {}; a mission has no `kind`",
+                        choices(STATED.map(|(known, _)| known))
+                    ),
+                };
+                let cause = format!("{} is not a kind of file", quoted(word));
+                Err(self.locate(Flaw::new(cause, remedy).key("kind")))
+            }
+            (kind, _) if kind == wanted => Ok(()),
+            _ => Err(self.wrong_kind(wanted)),
+        }
+    }
+
+    /// Refuses a file that is plainly not a table. One with an odd title passes for a mission, so
+    /// only a mission with its `[uav]` is refused.
+    pub(super) fn expect_table(&self) -> Result<(), Problem> {
+        match self.kind() {
+            Kind::Table => Ok(()),
+            Kind::Mission if !self.text().contains("[uav]") => Ok(()),
+            _ => Err(self.wrong_kind(Kind::Table)),
+        }
     }
 
     /// The problem of this file having been given in place of what is `wanted`.
@@ -124,13 +161,8 @@ fn is_toml_line(line: &str) -> bool {
         || line.split_once('=').is_some_and(|(key, _)| is_key(key.trim_end()) && key != "sep")
 }
 
-fn stated_kind(line: &str) -> Option<Kind> {
+/// The word in a line such as `kind = "tree"`.
+fn stated_kind(line: &str) -> Option<&str> {
     let value = line.strip_prefix("kind")?.trim_start().strip_prefix('=')?;
-    match value.split(['"', '\'']).nth(1)?.to_ascii_lowercase().as_str() {
-        "tree" => Some(Kind::Tree),
-        "autopilot" => Some(Kind::Autopilot),
-        "habits" => Some(Kind::Habits),
-        "course" => Some(Kind::Course),
-        _ => None,
-    }
+    value.split(['"', '\'']).nth(1)
 }

@@ -41,6 +41,7 @@ impl<'a> Table<'a> {
     /// Finds the headings: the row that holds most of the `expected` ones or, with none of them,
     /// the wordiest that has numbers under it.
     pub fn parse(source: &'a Source, expected: &[&str]) -> Result<Self, Problem> {
+        source.expect_table()?;
         let expected: Vec<_> = expected.iter().map(|name| folded(name)).collect();
         let text = source.text();
         let head = &text[..text.floor_char_boundary(BYTES_SEARCHED)];
@@ -109,6 +110,17 @@ impl<'a> Table<'a> {
         let width = self.columns().last().map_or(0, |(column, _)| column.0 + 1);
         self.records().filter(|cells| !is_blank(cells)).map(move |cells| {
             let row = Row { table: self, cells };
+            // A cell may run over lines, but not over one with a whole row's separators.
+            let is_row =
+                |line: &str| line.split(char::from(self.delimiter)).count() >= width.max(2);
+            if row.cells.as_slice().contains('\n')
+                && row.cells.iter().any(|cell| cell.lines().skip(1).any(is_row))
+            {
+                return Err(row.problem(
+                    "a quote that opens in this row takes in the row below",
+                    "close the quote, or remove it",
+                ));
+            }
             if row.cells.iter().skip(self.headings.len()).all(|cell| cell.trim().is_empty()) {
                 return Ok(row);
             }

@@ -20,8 +20,6 @@ pub const CUES: usize = 10_000;
 pub const ROUTE_STEPS: usize = 1_000_000;
 /// Items of any kind in a ground-station file.
 pub const ITEMS: usize = 500_000;
-/// Opening square brackets in a mission file: more than all the limits above need together.
-pub const BRACKETS: usize = 1_000_000;
 /// Characters in a name.
 pub const NAME_CHARS: usize = 200;
 

@@ -3,7 +3,7 @@
 use super::check::{check_count, check_threat};
 use super::file::{Ruler, Unit};
 use super::{Draft, LatLon, limits};
-use crate::input::{Column, Flaw, Kind, Problem, Source, Table, choices, quoted};
+use crate::input::{Column, Flaw, Problem, Source, Table, choices, quoted};
 use crate::world::Threat;
 
 type Names = &'static [&'static str];
@@ -34,10 +34,6 @@ pub fn count_threats(source: &Source) -> Result<usize, Problem> {
 
 /// Adds a table's threats to a draft, and names any columns that were not used.
 pub(super) fn add(source: &Source, draft: &mut Draft) -> Result<Option<String>, Problem> {
-    // A file that looks like nothing in particular passes for a mission.
-    if !matches!(source.kind(), Kind::Table | Kind::Mission) {
-        return Err(source.wrong_kind("a CSV list of threats"));
-    }
     let positions = POSITIONS.iter().flat_map(|(_, first, second)| [*first, *second]);
     let known = positions.chain(RADII.map(|(_, names)| names)).chain([NAME, RISK]);
     let table = Table::parse(source, &known.flatten().copied().collect::<Vec<_>>())?;

@@ -8,7 +8,7 @@ use crate::{assert_has, fixture, text, wilco};
 fn every_built_in_can_be_written_out_and_checks_clean() {
     let folder = tempfile::tempdir().unwrap();
     let run = |args: &[&str]| wilco(folder.path(), args);
-    assert!(run(&["missions", "--all", "my missions"]).status.success());
+    assert!(run(&["missions", "--all", "--out", "my missions"]).status.success());
     let builtins = wilco::mission::builtins();
     let files: Vec<_> =
         builtins.iter().map(|builtin| format!("my missions/{}.toml", builtin.name)).collect();
@@ -19,7 +19,7 @@ fn every_built_in_can_be_written_out_and_checks_clean() {
     assert_has(text(&run(&["missions"]).stdout), "centre-line");
 
     fs::write(folder.path().join(&files[0]), "my edit").unwrap();
-    assert_eq!(run(&["missions", "--all", "my missions"]).status.code(), Some(1));
+    assert_eq!(run(&["missions", "--all", "--out", "my missions"]).status.code(), Some(1));
     assert_eq!(run(&["missions", "wall", "--out", &files[0]]).status.code(), Some(1));
     assert_eq!(fs::read_to_string(folder.path().join(&files[0])).unwrap(), "my edit");
 }
@@ -92,5 +92,20 @@ fn the_man_page_and_completions_cover_commands_and_their_flags() {
     }
     for shell in ["bash", "zsh", "fish"] {
         assert_has(text(&wilco(&fixture(""), &["completions", shell]).stdout), "radius-m");
+    }
+}
+
+#[test]
+fn no_error_passes_on_an_escape_sequence_from_the_command_line() {
+    let folder = tempfile::tempdir().unwrap();
+    for (args, status) in [
+        (&["import", "wall", "--out", "a\x1b[2J/b"][..], 1),
+        (&["fly", "wall", "--mode", "\x1b[2J\u{9b}"], 2),
+        (&["check", "--\x1b]0;title\x07"], 2),
+    ] {
+        let output = wilco(folder.path(), args);
+        let message = text(&output.stderr);
+        assert_eq!(output.status.code(), Some(status), "{message}");
+        assert!(message.starts_with("error: ") && !message.contains(['\x1b', '\u{9b}', '\x07']));
     }
 }

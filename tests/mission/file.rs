@@ -149,7 +149,7 @@ fn ten_thousand_of_each_load_and_past_the_limits_is_refused() {
     let mission = parse(&["[uav]\n", &both.repeat(10_000)].concat());
     assert_eq!((mission.route.len(), mission.threats.len()), (10_000, 10_000));
     let refusal = |text: &str| open(&[text]).unwrap_err();
-    assert_has(refusal(&["a = ", &"[],".repeat(1 << 20)].concat()), "1,000,000 opening brackets");
+    assert_has(refusal(&["a = ", &"[],".repeat(2_500_000)].concat()), "5,000,000 values");
     assert_has(
         refusal(&[SMALLEST, &"[[threat]]\n".repeat(limits::THREATS + 1)].concat()),
         "100,000 threats",
@@ -160,6 +160,17 @@ fn ten_thousand_of_each_load_and_past_the_limits_is_refused() {
         "nesting is over the limit",
     );
     assert_has(refusal(&"{\"a\":".repeat(1 << 16)), "nesting depth");
+}
+
+#[test]
+fn comments_and_empty_lines_change_neither_the_mission_nor_the_line_of_an_error() {
+    let padded = |number| {
+        format!("# é [[[\n\n[uav] # a\n \n[[waypoint]]\nposition_km = [ # b\n\n{number}, 0]\n# c")
+    };
+    assert_eq!(parse(&padded("300")), parse(SMALLEST));
+    assert_eq!(open(&[&padded("'x'")]).unwrap_err().line, Some(8));
+    let briefed = parse(&format!("briefing = '''a\n\n# b'''\n{SMALLEST}"));
+    assert_eq!(briefed.briefing, "a\n\n# b");
 }
 
 #[test]

@@ -161,3 +161,28 @@ fn shared_ground_station_files_import_with_the_right_counts_and_fly() {
         &["mission", "fence"].map(|part| folder.join(format!("ardupilot_avoid_{part}.txt"))),
     );
 }
+
+#[test]
+fn an_import_does_not_start_facing_a_fence_that_it_cannot_turn_away_from() {
+    // An L, 30 m wide, with home at the end of one arm and the waypoint at the end of the other.
+    let corners = [(-15, -15), (15, -15), (15, 285), (315, 285), (315, 315), (-15, 315)];
+    let place = |(east, north): (i32, i32)| [north, east].map(|m| 1.0 + f64::from(m) / 111e3);
+    let [north, east] = place((300, 300));
+    let plan = serde_json::json!({
+        "mission": {
+            "plannedHomePosition": [1, 1, 0],
+            "cruiseSpeed": 15,
+            "items": [{ "command": 16, "params": [0, 0, 0, 0, north, east, 50] }],
+        },
+        "geoFence": { "polygons": [{ "inclusion": true, "polygon": corners.map(place) }] },
+    });
+    let folder = tempfile::tempdir().unwrap();
+    std::fs::write(folder.path().join("l.plan"), plan.to_string()).unwrap();
+    let imported = wilco(
+        folder.path(),
+        &["import", "l.plan", "--step-s", "2", "--max-turn-deg", "30", "--out", "wide.toml"],
+    );
+    assert_has(text(&imported.stderr), "The turning radius is 57 m");
+    let mission = mission::load(folder.path().join("wide.toml")).unwrap();
+    assert_eq!(mission.start.heading.degrees(), 0.0);
+}

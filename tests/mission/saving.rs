@@ -51,6 +51,8 @@ fn what_is_not_a_mission_is_named_for_what_it_is() {
         (b"kind = \"tree\"\nformat = 1", "looks like a tree, not a mission"),
         (b"{\"kind\":\"wilco_log\",\"format\":1}", "looks like a flight log"),
         (b"name = 'Basic'\n[[step]]", "looks like a course"),
+        (b"kind = \"Autopilot\"", "looks like an autopilot clone"),
+        (b"kind = \"autopliot\"\n[aileron]", "did you mean `autopilot`?"),
         (b"a,b\n1,2", "looks like a CSV table"),
     ] {
         std::fs::write(&path, bytes).unwrap();
@@ -73,7 +75,7 @@ fn a_list_of_threats_reads_the_same_from_any_spreadsheet() {
     for csv in [
         "Name;East (km);North (km);Radius [m]\nA;1,5;-2;1234\nB;0,125;7,125;50",
         "sep=;\nThreats, as of May;;;\n;;;\nNAME;EAST_KM;NORTH_KM;RADIUS_M\n\nA;1,5;-2;1234\n;;;\nB;0,125;7,125;50\n",
-        "radius_m\tname\teast_km\tnorth_km\tnotes\n1234\tA\t1.5\t\u{2212}2\tseen, twice\n50\tB\t0.125\t7.125\n",
+        "radius_m\tname\teast_km\tnorth_km\tnotes\n1234\tA\t1.5\t\u{2212}2\t\"seen,\ntwice\"\n50\tB\t0.125\t7.125\n",
         "name, east_km, north_km, radius_m,,\n A ,\"1,5\", -2 ,1234,,\nB,\"0,125\",\"7,125\",5e1,,\n",
     ] {
         assert_eq!(threats(csv).as_ref(), Ok(&clean), "{csv}");
@@ -92,6 +94,7 @@ fn a_list_of_threats_reads_the_same_from_any_spreadsheet() {
         ("east_km,north_km,radius_m\n1,NaN,3", "not a finite number"),
         ("east_km,north_km,radius_m\n1,2,3\n1,2,0", "test:3: `radius_m` must be above zero"),
         ("east_km,north_km,radius_m\n1,2", "`radius_m` is empty"),
+        ("east_km,north_km,radius_m,notes\n1,2,3,\"old\n4,5,6,new", "test:2: a quote that opens"),
         ("1,2,3\n4,5,6", "no row of headings"),
     ] {
         assert_has(threats(csv).unwrap_err(), message);
@@ -107,6 +110,14 @@ fn headings_are_found_under_a_title_when_none_is_expected() {
     let cells: Vec<_> =
         table.columns().map(|(column, heading)| (heading, row.number(column).unwrap())).collect();
     assert_eq!(cells, [("roll", 0.5), ("pitch", 1.25)]);
+}
+
+#[test]
+fn no_other_kind_of_file_is_read_as_a_table() {
+    for name in ["mission.toml", "tree.toml", "flight.jsonl"] {
+        let source = Source::new(name, fixture_text(&format!("format-1/{name}")));
+        assert_has(Table::parse(&source, &[]).unwrap_err(), "not a CSV table");
+    }
 }
 
 #[test]

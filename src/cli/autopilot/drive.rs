@@ -6,7 +6,6 @@ use anyhow::{Context, ensure};
 
 use super::Chosen;
 use crate::autopilot::{Autopilot, Driver};
-use crate::input::plain;
 
 /// Have a clone fly another simulator, over standard input and output.
 ///
@@ -43,8 +42,7 @@ pub fn run(args: Args) -> anyhow::Result<()> {
         }
         let report = line.trim_start_matches('\u{feff}').trim();
         if !report.is_empty() {
-            let answer = (driver.answer(report))
-                .map_err(|flaw| anyhow::anyhow!("{}: {}", place(), plain(&flaw.to_string())))?;
+            let answer = driver.answer(report).with_context(place)?;
             writeln!(stdout, "{}", serde_json::to_string(&answer)?)?;
             stdout.flush()?;
         }

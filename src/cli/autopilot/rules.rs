@@ -20,14 +20,14 @@ pub struct Args {
 }
 
 const LEGEND: &str = "\
-Right and up are positive, and a control runs from -1 to 1. Errors and roll rates
+Right and up are positive, and a control runs from -1 to 1. Errors and roll rates \
 are measured from the goal. Steepness is the size of the bank, either way.";
 
 pub fn run(args: Args) -> anyhow::Result<()> {
     let autopilot = Autopilot::load(&args.clone.path)?;
     let mut stdout = io::stdout().lock();
-    writeln!(stdout, "This is {}.", autopilot.summary())?;
-    writeln!(stdout, "{}\n{LEGEND}", textwrap::fill(&autopilot.origin, 80))?;
+    let about = format!("This is {}. {}\n\n{LEGEND}", autopilot.summary(), autopilot.origin);
+    writeln!(stdout, "{}", textwrap::fill(&about, 80))?;
     let stages = Manoeuvre::ALL.into_iter().filter(|&s| args.stage.is_none_or(|only| only == s));
     for (stage, control) in itertools::iproduct!(stages, Control::BOTH) {
         let (channel, names) = (&autopilot.channels[control as usize], control.attributes());

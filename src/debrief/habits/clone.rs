@@ -6,12 +6,11 @@ use serde::{Deserialize, Serialize};
 
 use super::attributes::{NAMES, attributes};
 use crate::autopilot::learn::{Amount, RawRule, Rules};
-use crate::input::{Flaw, Kind, MIB, Problem, Source, Within, count, plain};
+use crate::input::{FORMAT, Flaw, Kind, MIB, Problem, Source, Within, count, plain};
 use crate::sortie::{Choice, Operator, Picture, Proposal};
 use crate::world::Turn;
 
 const KIND: &str = "habits";
-const FORMAT: u32 = 1;
 
 const PREAMBLE: &str = "\
 # A clone of an operator, for `wilco fly --operator`. In each list the first rule that matches

@@ -99,11 +99,10 @@ pub(super) struct Written {
 
 pub(super) fn read(source: &Source) -> Result<Written, Problem> {
     source.expect(Kind::Mission)?;
-    // Counting refuses a file of millions of tables or corners without the memory to parse it.
+    // Counting refuses a file of millions of tables without the memory to parse it.
     for (noun, mark, limit) in [
         ("waypoint", "\n[[waypoint]]", limits::WAYPOINTS),
         ("threat", "\n[[threat]]", limits::THREATS),
-        ("opening bracket", "[", limits::BRACKETS),
     ] {
         let found =
             memchr::memmem::find_iter(source.text().as_bytes(), mark).take(limit + 1).count();

@@ -85,9 +85,20 @@ impl Station<'_> {
         draft.route = (stops.iter().zip(&points[1..]))
             .map(|(stop, &position)| Waypoint { name: stop.name.into(), position, radius_km })
             .collect();
+        let suited_km = step_m / 1000.0 / draft.aircraft.max_turn.radians();
         overrides.apply(&mut draft);
-        let heading =
+        let turn_radius_km = draft.aircraft.turn_radius_km();
+        if !zones.is_empty() && turn_radius_km > 1.5 * suited_km {
+            let [given, suited] =
+                [turn_radius_km, suited_km].map(|km| draft.units.distance_words(km));
+            notes.push(format!(
+                "The turning radius is {given} where {suited} suits the file, so the aircraft may be \
+                 unable to keep to its zones."
+            ));
+        }
+        let direct =
             Heading::from_degrees(first_heading(Point::ZERO, &draft.route).degrees().round());
+        let heading = scale::start_heading(direct, turn_radius_km, &zones);
         Draft { start: Pose { position: Point::ZERO, heading }, zones, ..draft }
     }
 

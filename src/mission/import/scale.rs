@@ -46,6 +46,23 @@ pub(super) fn step_km(points: &[Point], zones: &[Zone]) -> f64 {
     step.max(1.5 * total_km / limits::ROUTE_STEPS as f64).max(1e-4)
 }
 
+/// The heading nearest to `direct` that leaves room to turn. A ground station gives no heading, and
+/// one that faces an outline from within a turning radius would force a crossing.
+pub(super) fn start_heading(direct: Heading, turn_radius_km: f64, zones: &[Zone]) -> Heading {
+    let is_clear = |heading, radii: f64| {
+        let run =
+            Leg::new(Pose { position: Point::ZERO, heading }, Turn::NONE, radii * turn_radius_km);
+        zones.iter().all(|zone| zone.breaches(&run).is_empty())
+    };
+    if is_clear(direct, 1.3) {
+        return direct;
+    }
+    let swings = (1..=36).flat_map(|n| [5 * n, -5 * n]);
+    let headings = swings.map(|swing| Heading::from_degrees(direct.degrees() + f64::from(swing)));
+    let clear_for = |radii| headings.clone().find(|&heading| is_clear(heading, radii));
+    [4.0, 2.0, 1.3].into_iter().find_map(clear_for).unwrap_or(direct)
+}
+
 /// How close the start or a waypoint is to a zone's outline.
 fn least_clearance(points: &[Point], zones: &[Zone], samples: usize) -> f64 {
     let points = points.iter().step_by(points.len() / samples + 1);
