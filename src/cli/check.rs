@@ -83,13 +83,22 @@ fn check(path: &Path) -> Result<Verdict, Problem> {
         Kind::Habits => Habits::parse(&source)?.summary(),
         Kind::Course => return check_course(&Course::parse(&source, path.parent())?),
         Kind::Autopilot => Autopilot::parse(&source)?.summary(),
-        Kind::Table if Table::parse(&source, &["aileron"])?.find(&["aileron"])?.is_some() => {
-            Traces::parse(&source)?.summary()
-        }
-        Kind::Table => format!("a list of {}", count(mission::count_threats(&source)?, "threat")),
+        Kind::Table => check_table(&source)?,
         _ => return Err(source.wrong_kind("a file that can be checked")),
     };
     Ok(contents.into())
+}
+
+fn check_table(source: &Source) -> Result<String, Problem> {
+    let table = Table::parse(source, &["aileron", "turn_deg"])?;
+    if table.find(&["aileron"])?.is_some() {
+        Ok(Traces::parse(source)?.summary())
+    } else if table.find(&["turn_deg"])?.is_some() {
+        let cause = "this is a table of examples, whose columns depend on the tree to be made";
+        Err(source.whole_problem(cause, "`wilco train --examples` checks it"))
+    } else {
+        Ok(format!("a list of {}", count(mission::count_threats(source)?, "threat")))
+    }
 }
 
 fn check_mission(source: Source) -> Result<Verdict, Problem> {

@@ -70,6 +70,12 @@ pub fn nearest<'a>(word: &str, known: impl IntoIterator<Item = &'a str>) -> Opti
 pub fn suggest<'a>(word: &str, known: impl IntoIterator<Item = &'a str>) -> String {
     const LISTED: usize = 30;
     let known: Vec<_> = known.into_iter().collect();
+    // To pick one of `radius_km` and `radius_m` for `radius` would be to guess the unit.
+    let stem = format!("{}_", word.to_lowercase());
+    let with_units: Vec<_> = known.iter().copied().filter(|key| key.starts_with(&stem)).collect();
+    if (2..=LISTED).contains(&with_units.len()) {
+        return format!("did you mean {}?", choices(with_units));
+    }
     match nearest(word, known.iter().copied()) {
         Some(meant) => format!("did you mean {}?", quoted(meant)),
         None if known.is_empty() => "remove it".into(),

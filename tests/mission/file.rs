@@ -163,6 +163,12 @@ fn ten_thousand_of_each_load_and_past_the_limits_is_refused() {
 }
 
 #[test]
+fn a_key_without_its_unit_is_offered_every_unit() {
+    let problem = open(&[&format!("{SMALLEST}radius = 43")]).unwrap_err();
+    assert_eq!(problem.remedy, "did you mean `radius_km`, `radius_m` or `radius_nm`?");
+}
+
+#[test]
 fn comments_and_empty_lines_change_neither_the_mission_nor_the_line_of_an_error() {
     let padded = |number| {
         format!("# é [[[\n\n[uav] # a\n \n[[waypoint]]\nposition_km = [ # b\n\n{number}, 0]\n# c")

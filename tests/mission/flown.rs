@@ -183,6 +183,5 @@ fn an_import_does_not_start_facing_a_fence_that_it_cannot_turn_away_from() {
         &["import", "l.plan", "--step-s", "2", "--max-turn-deg", "30", "--out", "wide.toml"],
     );
     assert_has(text(&imported.stderr), "The turning radius is 57 m");
-    let mission = mission::load(folder.path().join("wide.toml")).unwrap();
-    assert_eq!(mission.start.heading.degrees(), 0.0);
+    fly_cleanly(&[folder.path().join("wide.toml")]);
 }

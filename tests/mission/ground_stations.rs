@@ -163,3 +163,10 @@ fn a_damaged_file_gets_the_line_at_fault() {
         assert!(problem.line == Some(line) && problem.cause.contains(cause), "{to}: {problem}");
     }
 }
+
+#[test]
+fn decimal_commas_in_a_plan_are_not_taken_for_more_parameters() {
+    let plan =
+        r#"{"mission": {"items": [{"command": 16, "params": [0, 0, 0, 0, 47,5, 8,5, 50]}]}}"#;
+    assert_has(open(&[plan]).unwrap_err(), "9 `params`, not 7");
+}

@@ -5,7 +5,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::{Amount, Rule, Rules, Sum, Test};
-use crate::input::{Flaw, Within, quoted, suggest};
+use crate::input::{Flaw, Within, count, quoted, suggest};
 
 const TEST_REMEDY: &str =
     "write a sum as `a - 0.5*b`, and a test as a sum, `>` or `<=`, and a number";
@@ -122,8 +122,9 @@ impl<T: Head> Rules<T> {
             let bounds = rule.within().map_or(String::new(), |bounds| {
                 format!("\n           within {}", bounds.map(number_words).join(" to "))
             });
-            let (number, then, cases) = (format!("{prefix}{}", index + 1), &rule.then, rule.cases);
-            text += &format!("{number:>4}  {start} {then}{bounds}  ({cases} cases)\n");
+            let (number, then, cases) =
+                (format!("{prefix}{}", index + 1), &rule.then, count(rule.cases, "case"));
+            text += &format!("{number:>4}  {start} {then}{bounds}  ({cases})\n");
         }
         text
     }

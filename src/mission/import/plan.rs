@@ -152,6 +152,10 @@ fn read_simple(station: &mut Station, item: &RawItem, spot: Spot) -> Result<(), 
         let command =
             item.command.ok_or_else(|| Flaw::new("this item has no `command`", remedy))?;
         let mut params = [f64::NAN; 7];
+        if item.params.len() > params.len() {
+            let cause = format!("this item has {} `params`, not 7", item.params.len());
+            return Err(Flaw::new(cause, "write decimals with a point").key("params"));
+        }
         let given = item.params.iter().chain(&item.coordinate);
         params.iter_mut().zip(given).for_each(|(param, value)| *param = value.unwrap_or(f64::NAN));
         let number = item.do_jump_id.map(|id| whole("`doJumpId`", id)).transpose()?;
