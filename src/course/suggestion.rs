@@ -1,8 +1,10 @@
 //! Events as an instructor types them: on one line, in the words of a mission's `[[event]]`.
 
+use std::collections::HashSet;
+
 use crate::autopilot::rounded;
 use crate::input::{Problem, Source};
-use crate::mission::{Action, Mode};
+use crate::mission::{Action, Fault, Mode};
 use crate::sortie::Picture;
 use crate::world::{Point, Turn};
 
@@ -30,7 +32,16 @@ pub fn suggested_events(picture: &Picture) -> Vec<(&'static str, String)> {
     let (threats, believed) = (picture.truth.threats(), picture.perceived.threats());
     let stem = threats.last().map_or("Threat", |threat| &threat.name);
     let stem = stem.trim_end_matches(|c: char| c.is_ascii_digit()).trim_end();
-    let is_free = |name: &String| threats.iter().chain(believed).all(|old| old.name != *name);
+    // Under the name of a threat that the script has yet to bring, the two would become one.
+    let scripted = picture.mission.script.iter().filter_map(|cue| match &cue.action {
+        Action::Appear(threat) | Action::Fault { fault: Fault::Phantom(threat), .. } => {
+            Some(threat)
+        }
+        _ => None,
+    });
+    let taken: HashSet<_> =
+        threats.iter().chain(believed).chain(scripted).map(|t| &t.name).collect();
+    let is_free = |name: &String| !taken.contains(name);
     let name =
         (threats.len() + 1..).map(|n| format!("{stem} {n}")).find(is_free).unwrap_or_default();
     let new = format!(

@@ -79,6 +79,13 @@ impl fmt::Display for Key {
     }
 }
 
+/// The ten digit keys for a [`Binding`], each with the action that a variant makes of its character.
+macro_rules! digits {
+    ($action:path) => { digits!($action, '0' '1' '2' '3' '4' '5' '6' '7' '8' '9') };
+    ($action:path, $($digit:literal)+) => { [$(($crate::ui::Key::Char($digit), $action($digit))),+] };
+}
+pub(super) use digits;
+
 /// One row of a key table: keys that belong together, each with its action.
 #[derive(Clone, Copy, Debug)]
 pub struct Binding<A: 'static> {

@@ -12,6 +12,7 @@ use super::sheet::{Quit, Sheet};
 use crate::course::{Form, Question};
 use crate::input::count;
 use crate::sortie::Reply;
+use crate::ui::keys::digits;
 use crate::ui::widgets::wrap;
 use crate::ui::{Binding, Input, Key, KeyTable, Screen, Theme};
 
@@ -23,16 +24,6 @@ enum Action {
     Erase,
     Enter,
 }
-
-const fn typing(c: char) -> (Key, Action) {
-    (Key::Char(c), Action::Type(c))
-}
-
-#[rustfmt::skip]
-const DIGITS: [(Key, Action); 10] = [
-    typing('0'), typing('1'), typing('2'), typing('3'), typing('4'),
-    typing('5'), typing('6'), typing('7'), typing('8'), typing('9'),
-];
 
 const KEYS: KeyTable<Action> = KeyTable {
     title: "Answering",
@@ -47,8 +38,12 @@ const KEYS: KeyTable<Action> = KeyTable {
             "choose",
             "move along a scale",
         ),
-        Binding::new(&DIGITS, "type", "type a number"),
-        Binding::new(&[typing('.'), (Key::Char(','), Action::Type('.'))], "", ""),
+        Binding::new(&digits!(Action::Type), "type", "type a number"),
+        Binding::new(
+            &[(Key::Char('.'), Action::Type('.')), (Key::Char(','), Action::Type('.'))],
+            "",
+            "",
+        ),
         Binding::new(&[(Key::Backspace, Action::Erase)], "", "erase a digit"),
         Binding::new(&[(Key::Enter, Action::Enter)], "go on", "give the answer, or go on"),
     ],

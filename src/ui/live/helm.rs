@@ -34,11 +34,11 @@ impl Helm {
     }
 
     /// Types a digit. A fourth begins a new heading.
-    pub fn type_digit(&mut self, digit: u8) {
+    pub fn type_digit(&mut self, digit: char) {
         if self.digits.len() == 3 {
             self.digits.clear();
         }
-        self.digits.push(char::from(b'0' + digit));
+        self.digits.push(digit);
         self.warned = false;
     }
 

@@ -1,9 +1,10 @@
 //! The live console's keys.
 
 use crate::mission::Mode;
-use crate::ui::Key::{Char, Down, Enter, Esc, Left, Right, Up};
+use crate::ui::Key::{Char, Down, Enter, Left, Right, Up};
+use crate::ui::keys::digits;
 use crate::ui::widgets::Help;
-use crate::ui::{Binding, Key, KeyTable, map, panels};
+use crate::ui::{Binding, KeyTable, map, panels};
 
 /// What a key asks of the console.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -12,7 +13,7 @@ pub enum Action {
     Reject,
     /// Moves the own heading by so many degrees.
     Nudge(i8),
-    Digit(u8),
+    Digit(char),
     /// Flies the own heading, acknowledges a message, or leaves the briefing.
     Confirm,
     Run,
@@ -28,16 +29,6 @@ pub enum Action {
     Quit,
     Help,
 }
-
-const DIGITS: [(Key, Action); 10] = {
-    let mut digits = [(Esc, Action::Digit(0)); 10];
-    let mut digit = 0;
-    while digit < 10 {
-        digits[digit as usize] = (Char((b'0' + digit) as char), Action::Digit(digit));
-        digit += 1;
-    }
-    digits
-};
 
 pub const FLIGHT: KeyTable<Action> = KeyTable {
     title: "Flying",
@@ -55,11 +46,12 @@ pub const FLIGHT: KeyTable<Action> = KeyTable {
             "",
             "own heading, by 1 degree",
         ),
-        Binding::new(&DIGITS, "", "type an own heading"),
+        Binding::new(&digits!(Action::Digit), "", "type an own heading"),
         Binding::new(&[(Enter, Action::Confirm)], "", "fly it; clear a message"),
         Binding::new(&[(Char(' '), Action::Run)], "pause", "run or pause"),
         Binding::new(&[(Char('t'), Action::TakeMilp)], "take MILP", "take the MILP's turn"),
         Binding::new(&[(Char('m'), Action::Compare)], "MILP", "compare with the MILP"),
+        Binding::new(&[(Char('w'), Action::Rules)], "why", "why: every rule that fired"),
         Binding::new(
             &[(Char('+'), Action::Faster), (Char('-'), Action::Slower)],
             "pace",
@@ -67,7 +59,6 @@ pub const FLIGHT: KeyTable<Action> = KeyTable {
         ),
         Binding::new(&[(Char('='), Action::Faster), (Char('_'), Action::Slower)], "", ""),
         Binding::new(&[(Char('a'), Action::Mode)], "mode", "authority: change the mode"),
-        Binding::new(&[(Char('w'), Action::Rules)], "why", "why: every rule that fired"),
         Binding::new(&[(Char('.'), Action::Step)], "step", "fly one leg, then pause"),
         Binding::new(&[(Char('e'), Action::Alerts)], "", "every alert and message"),
         Binding::new(&[(Char('r'), Action::Reload)], "", "reload the mission and tree"),

@@ -64,6 +64,13 @@ impl Reloader {
         }
         let Some((mission, tree)) = self.worker.result() else { return };
         self.errors.drain(..).for_each(|error| recording.command(Command::Retract(error)));
+        // News of an earlier save must not stand beside the error in this one.
+        if matches!(mission, Some(Err(_))) {
+            recording.command(Command::Retract("mission reloaded".into()));
+        }
+        if matches!(tree, Some(Err(_))) {
+            recording.command(Command::Retract("tree reloaded".into()));
+        }
         let mission = mission.map(|read| read.map(|m| recording.command(Command::Replace(m))));
         let tree = tree.map(|read| read.map(|tree| recording.replace_tree(tree)));
         for problem in [mission, tree].into_iter().flatten().filter_map(Result::err) {

@@ -3,6 +3,7 @@
 use itertools::Itertools;
 
 use crate::sortie::{Outcome, Picture};
+use crate::ui::panels::answer_words;
 use crate::world::{clock_words, duration_words};
 
 /// What a flight came to, as headings and their words.
@@ -21,10 +22,6 @@ pub fn summary_lines(picture: &Picture) -> Vec<(&'static str, String)> {
         1..=4 => items.join("; "),
         count => format!("{}; and {} more", items.iter().take(3).join("; "), count - 3),
     };
-    let answers = format!(
-        "{} accepted, {} rejected, {} timed out",
-        tally.accepted, tally.rejected, tally.timed_out
-    );
     let mut lines = vec![
         ("outcome", format!("{outcome} at T+{}, {flown} flown", clock_words(picture.time_s))),
         (
@@ -34,6 +31,6 @@ pub fn summary_lines(picture: &Picture) -> Vec<(&'static str, String)> {
         ("entered", list(threats.collect())),
     ];
     lines.extend((!picture.truth.zones().is_empty()).then(|| ("crossed", list(zones.collect()))));
-    lines.push(("answers", answers));
+    lines.push(("answers", answer_words(picture)));
     lines
 }

@@ -87,6 +87,26 @@ fn the_briefing_the_prompt_and_the_help() {
 }
 
 #[test]
+fn the_smallest_screen_holds_the_rules_the_vote_and_a_confidence_on_every_leg() {
+    for (airframe, least_rules) in [("ideal", 2), ("f16", 1)] {
+        let mission = ONE_SITE.replace("[uav]", &format!("[uav]\nairframe = '{airframe}'"));
+        let (mut rig, _folder) = console_for(&format!("mode = 'auto'{mission}"));
+        rig.keys("  ");
+        for _ in 0..8 {
+            let proposal = rig.screen.picture().proposal.as_ref().unwrap();
+            let explanation = &proposal.decision.explanation;
+            let notable = explanation.rules.iter().filter(|rule| rule.weight >= 0.01).count();
+            let text = rig.text();
+            assert!(text.matches("THEN").count() >= notable.min(least_rules), "{text}");
+            for words in ["Vote", "What follows", &explanation.confidence_word().to_string()] {
+                assert_shows(&rig, words);
+            }
+            rig.keys(".");
+        }
+    }
+}
+
+#[test]
 fn no_size_and_no_page_panics() {
     let (mut rig, _folder) = console_for(&ONE_SITE.replace("[uav]", "[uav]\nairframe = 'f16'"));
     rig.draw_at_every_size();

@@ -39,7 +39,7 @@ impl Panels<'_> {
 
     /// One line of as many alerts as fit, or more lines if the first alone needs them.
     pub(super) fn alert_strip(&self, width: u16, theme: &Theme) -> Vec<Line<'static>> {
-        const COUNT: &str = "  +9 more";
+        const COUNT: &str = "  +9 more (e)";
         let items = self.items(theme);
         let room = width.saturating_sub(1 + if items.len() > 1 { COUNT.len() as u16 } else { 0 });
         let mut items = items.into_iter().peekable();
@@ -52,7 +52,7 @@ impl Panels<'_> {
                 last.extend(["   ".into(), lead, Span::raw(text)]);
             }
             if items.len() > 0 {
-                last.push_span(Span::styled(format!("  +{} more", items.len()), theme.strong));
+                last.push_span(Span::styled(format!("  +{} more (e)", items.len()), theme.strong));
             }
         }
         lines.iter_mut().for_each(|line| line.spans.insert(0, " ".into()));

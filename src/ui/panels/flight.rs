@@ -4,7 +4,17 @@
 use ratatui::text::{Line, Span};
 
 use super::{Panels, Section};
+use crate::sortie::Picture;
 use crate::ui::Theme;
+
+/// How the prompts so far were answered.
+pub fn answer_words(picture: &Picture) -> String {
+    let tally = picture.tally();
+    format!(
+        "{} accepted, {} rejected, {} timed out",
+        tally.accepted, tally.rejected, tally.timed_out
+    )
+}
 
 impl Panels<'_> {
     pub(super) fn flight(&self, theme: &Theme) -> Section {
@@ -13,10 +23,6 @@ impl Panels<'_> {
         let leg = picture.leg.as_ref().map_or("waiting at the start".into(), |leg| {
             format!("{} ({})", leg.order.turn, leg.order.authority.words())
         });
-        let answers = format!(
-            "{} accepted, {} rejected, {} timed out",
-            tally.accepted, tally.rejected, tally.timed_out
-        );
         let route = format!(
             "{} of {} reached, {} flown",
             picture.reached,
@@ -26,7 +32,7 @@ impl Panels<'_> {
         let rows = [
             ("leg", leg),
             ("agreed", format!("{}, give or take {}", picture.agreed, mission.tolerance.degrees())),
-            ("answers", answers),
+            ("answers", answer_words(picture)),
             ("route", route),
             ("window", format!("{} s to answer", picture.window_s)),
         ];

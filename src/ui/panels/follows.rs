@@ -46,7 +46,7 @@ impl Panels<'_> {
         let style = match (&outlook.breach, &outlook.intrusion, &outlook.closest) {
             (Some(zone), ..) => {
                 phrases.push(match zone.in_s {
-                    ..=0.0 => format!("is on the WRONG SIDE of {}", zone.name),
+                    ..=0.0 => format!("starts on the WRONG SIDE of {}", zone.name),
                     in_s => format!("CROSSES {} in {}", zone.name, wait(in_s)),
                 });
                 theme.warning
@@ -60,7 +60,7 @@ impl Panels<'_> {
             }
             (_, Some(threat), deepest) => {
                 phrases.push(match threat.in_s {
-                    ..=0.0 => format!("is INSIDE {}", threat.name),
+                    ..=0.0 => format!("starts INSIDE {}", threat.name),
                     in_s => format!("ENTERS {} in {}", threat.name, wait(in_s)),
                 });
                 phrases.extend(deepest.iter().map(|deepest| match deepest.name == threat.name {

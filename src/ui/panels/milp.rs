@@ -30,7 +30,8 @@ impl Panels<'_> {
         let (words, style, note) = match (self.comparison, &picture.comparison) {
             (Some(fresh), _) => match (&fresh.plan, fresh.turn()) {
                 (Ok(plan), Some(turn)) => {
-                    let note = if fresh.proven { "proved best" } else { "unproven" };
+                    // The proof is of the planner's own model: flown again, advice can cost less.
+                    let note = if fresh.proven { "best in its own model" } else { "unproven" };
                     (figures(turn, cost(plan), fresh.solve_ms), Style::new(), note)
                 }
                 (plan, _) => (

@@ -9,6 +9,7 @@ mod flight;
 mod follows;
 mod milp;
 mod prompt;
+mod rule;
 mod status;
 mod vote;
 mod why;
@@ -20,6 +21,7 @@ use ratatui::widgets::Widget;
 
 pub use briefing::briefing;
 pub use chart::{legend, mission_scene, track_scene, view_for};
+pub use flight::answer_words;
 
 use self::column::Section;
 use super::Theme;
@@ -118,9 +120,10 @@ impl<'a> Panels<'a> {
         self.prompt(prompt.width, theme).render(prompt, buffer);
     }
 
-    /// The rules take whatever room the other sections leave, and the vote gives way to them.
+    /// The rules take whatever room the other sections leave, and the vote shrinks for two of them.
     fn draw_explanation(&self, area: Rect, buffer: &mut Buffer, theme: &Theme) {
-        const TWO_RULES: usize = 8;
+        /// The rules keep this many rows even when they need fewer, so that the sections stay put.
+        const USUAL: usize = 10;
         let width = area.width.saturating_sub(4);
         let mut sections = Vec::from_iter(self.follows(width, theme));
         sections.extend(self.milp(width, theme));
@@ -128,10 +131,15 @@ impl<'a> Panels<'a> {
             let used: usize = sections.iter().map(|section| section.lines.len() + 1).sum();
             usize::from(area.height).saturating_sub(used + 2)
         };
-        let for_rules = self.least_rows_for_why(width, theme).max(TWO_RULES);
-        let spare = room(&sections).saturating_sub(for_rules + 1);
-        if let Some(vote) = self.vote(width, spare.min(1 + spare * 2 / 5), theme) {
-            sections.insert(0, vote);
+        let spare_after = |rows: usize| room(&sections).saturating_sub(rows);
+        let least = self.least_rows_for_why(2, width, theme);
+        let rows = match spare_after(least.max(USUAL) + 1) {
+            spare @ 3.. => (1 + spare * 2 / 5).max(3),
+            _ => usize::from(spare_after(least) > 1),
+        };
+        // Only the strongest rule comes before the vote's one row.
+        if spare_after(self.least_rows_for_why(1, width, theme)) > 0 {
+            sections.splice(0..0, self.vote(width, rows, theme));
         }
         sections.insert(0, self.why(width, room(&sections), theme));
         column::draw(sections, area, buffer, theme);

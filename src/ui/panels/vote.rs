@@ -5,7 +5,7 @@ use ratatui::style::Style;
 use ratatui::text::{Line, Span};
 use unicode_width::UnicodeWidthStr;
 
-use super::why::percent;
+use super::rule::percent;
 use super::{Panels, Section};
 use crate::mission::Transparency;
 use crate::pilot::Vote;
@@ -17,13 +17,18 @@ const NOTABLE: f64 = 0.05;
 const OUTVOTED: &str = " outvoted";
 
 impl Panels<'_> {
-    /// The labels with the most votes, as many as `rows`, in order from left to right.
+    /// The labels with the most votes, as many as `rows`, in order from left to right. With one
+    /// row they share it, and with none they stand in the title.
     pub(super) fn vote(&self, width: u16, rows: usize, theme: &Theme) -> Option<Section> {
         let proposal = self.picture.proposal.as_ref();
         let explanation =
             &proposal.filter(|_| self.shows(Transparency::Rules))?.decision.explanation;
         let votes = &explanation.vote;
-        let label_width = votes.iter().map(|vote| vote.label.width()).max().filter(|_| rows > 0)?;
+        let label_width = votes.iter().map(|vote| vote.label.width()).max()?;
+        if rows == 0 {
+            let leaders = in_one_line(votes, width.saturating_sub(8));
+            return Some(Section::new(format!("Vote: {leaders}"), Vec::new()));
+        }
         let room = usize::from(width).saturating_sub(label_width + 6);
         let shown = (votes.iter().enumerate())
             .k_largest_by(rows, |a, b| a.1.share.total_cmp(&b.1.share))
@@ -41,25 +46,26 @@ impl Panels<'_> {
                 Span::styled(if is_remarked { OUTVOTED } else { "" }, theme.faint),
             ])
         });
-        let lines = if rows > 1 { lines.collect() } else { vec![in_one_line(votes, width, theme)] };
+        let lines = match rows {
+            1 => vec![Line::styled(in_one_line(votes, width), theme.good)],
+            _ => lines.collect(),
+        };
         let note = theme.corner_tag(format!("rules say {}", explanation.turn), theme.faint);
         Some(Section { note: Some(note), ..Section::new("Vote", lines) })
     }
 }
 
 /// The labels with the most votes, the first first, as many as fit.
-fn in_one_line(votes: &[Vote], width: u16, theme: &Theme) -> Line<'static> {
-    let mut line = Line::default();
+fn in_one_line(votes: &[Vote], width: u16) -> String {
+    let mut line = String::new();
     for vote in votes.iter().sorted_by(|a, b| b.share.total_cmp(&a.share)) {
+        let gap = if line.is_empty() { "" } else { ", " };
         let remark = if vote.counted { "" } else { OUTVOTED };
-        let words = format!("{} {}{remark}", vote.label, percent(vote.share));
+        let words = format!("{gap}{} {}{remark}", vote.label, percent(vote.share).trim_start());
         if vote.share < NOTABLE || line.width() + words.width() > width.into() {
             break;
         }
-        line.push_span(Span::styled(
-            words + "   ",
-            if vote.counted { theme.good } else { theme.faint },
-        ));
+        line += &words;
     }
     line
 }
