@@ -50,13 +50,15 @@ fn write_text(course: &Course, transcript: &Transcript, out: &mut impl Write) ->
         number => format!(", sitting {number}"),
     };
     writeln!(out, "{}: {} ({why}{sitting})", transcript.trainee, standing.words())?;
-    for attempt in course.steps.iter().flat_map(|step| transcript.attempts_at(step)) {
+    for (number, attempt) in course.steps.iter().flat_map(|s| (1..).zip(transcript.attempts_at(s)))
+    {
+        let again = if number > 1 { format!(", attempt {number}") } else { String::new() };
         let scores = Score::by_topic(attempt.replies.iter());
         let scores = scores.iter().map(|score| format!("{} {}", score.topic, score.words()));
         let shortfall = attempt.verdict.iter().filter(|v| !v.passed).map(|v| v.reason.clone());
         let details = shortfall.chain(scores).join("; ");
         if attempt.verdict.is_some() || !details.is_empty() {
-            let line = format!("  {:<7}{}: {details}", result(attempt), attempt.step);
+            let line = format!("  {:<7}{}{again}: {details}", result(attempt), attempt.step);
             writeln!(out, "{}", plain(&line).trim_end_matches(": "))?;
         }
     }

@@ -11,7 +11,7 @@ use ratatui::text::Line;
 use ratatui::widgets::{Clear, Widget};
 
 use crate::course::{Instruction, Sent, parse_event, suggested_events};
-use crate::input::Problem;
+use crate::input::{Problem, plain};
 use crate::mission::Action as Event;
 use crate::ui::review::Review;
 use crate::ui::widgets::{Cursor, Entry, Typed, cut, draw_lines, hang, pad, popup};
@@ -91,7 +91,9 @@ impl Desk {
     pub fn open(log: &Path, instructor: String, waker: Waker) -> Result<Self, Problem> {
         let review =
             Review::open(log, waker)?.following().with_keys(KEYS.hints(|_| true), KEYS.help());
-        Ok(Self { review, author: instructor, focus: Focus::Flight, pending: None, remark: None })
+        let whose = format!("Following {}.", plain(&review.log().header().operator));
+        let remark = Some((whose, Instant::now() + REMARK));
+        Ok(Self { review, author: instructor, focus: Focus::Flight, pending: None, remark })
     }
 
     /// The review's own caption is left alone, since it is what tells the truth of the flight.

@@ -105,10 +105,12 @@ impl Panels<'_> {
                 let mut near = picture.perceived.threats_near(real.centre, 0.0);
                 !near.any(|(_, believed)| believed.name == real.name)
             };
+            let is_believed =
+                |real: &Threat| scene.ghosts.iter().any(|ghost| ghost.name == real.name);
             scene.marks.extend(picture.truth.threats().iter().filter(is_missed).map(|real| Mark {
                 position: real.centre,
                 symbol: '+',
-                label: "unseen".into(),
+                label: if is_believed(real) { "really here" } else { "unseen" }.into(),
                 style: theme.caution,
             }));
         }

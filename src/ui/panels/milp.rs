@@ -31,7 +31,7 @@ impl Panels<'_> {
             (Some(fresh), _) => match (&fresh.plan, fresh.turn()) {
                 (Ok(plan), Some(turn)) => {
                     // The proof is of the planner's own model: flown again, advice can cost less.
-                    let note = if fresh.proven { "best in its own model" } else { "unproven" };
+                    let note = if fresh.proven { "proven in its own model" } else { "unproven" };
                     (figures(turn, cost(plan), fresh.solve_ms), Style::new(), note)
                 }
                 (plan, _) => (

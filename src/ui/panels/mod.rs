@@ -132,13 +132,14 @@ impl<'a> Panels<'a> {
             usize::from(area.height).saturating_sub(used + 2)
         };
         let spare_after = |rows: usize| room(&sections).saturating_sub(rows);
-        let least = self.least_rows_for_why(2, width, theme);
+        let [one, two] = [1, 2].map(|rules| self.least_rows_for_why(rules, width, theme));
+        let least = if spare_after(two) > 0 { two } else { one };
         let rows = match spare_after(least.max(USUAL) + 1) {
             spare @ 3.. => (1 + spare * 2 / 5).max(3),
             _ => usize::from(spare_after(least) > 1),
         };
         // Only the strongest rule comes before the vote's one row.
-        if spare_after(self.least_rows_for_why(1, width, theme)) > 0 {
+        if spare_after(one) > 0 {
             sections.splice(0..0, self.vote(width, rows, theme));
         }
         sections.insert(0, self.why(width, room(&sections), theme));
