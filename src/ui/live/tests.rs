@@ -107,6 +107,17 @@ fn the_smallest_screen_holds_the_rules_the_vote_and_a_confidence_on_every_leg() 
 }
 
 #[test]
+fn a_message_and_the_milp_together_leave_the_strongest_rule_in_view() {
+    let (mut rig, _folder) = console("", "");
+    inject(rig.keys("m y"), Action::Message("Check your fuel. ".repeat(6)));
+    wait_for_the_milp(&mut rig);
+    let turn = rig.screen.picture().fresh_comparison().unwrap().turn().unwrap();
+    for words in ["THEN", "What follows", "MILP", &turn.to_string()] {
+        assert_shows(&rig, words);
+    }
+}
+
+#[test]
 fn no_size_and_no_page_panics() {
     let (mut rig, _folder) = console_for(&ONE_SITE.replace("[uav]", "[uav]\nairframe = 'f16'"));
     rig.draw_at_every_size();

@@ -1,5 +1,6 @@
 //! The MILP's turn, cost and time beside the pilot's, for the same turn point.
 
+use itertools::Itertools;
 use ratatui::style::Style;
 use ratatui::text::{Line, Span};
 
@@ -7,11 +8,12 @@ use super::{Panels, Section};
 use crate::mission::Transparency;
 use crate::ui::Theme;
 use crate::ui::map::Stroke;
-use crate::ui::widgets::hang;
+use crate::ui::widgets::{cut, hang};
 use crate::world::{Outlook, Situation, Turn, clock_words};
 
 impl Panels<'_> {
-    pub(super) fn milp(&self, width: u16, theme: &Theme) -> Option<Section> {
+    /// When `is_brief`, it is a title alone.
+    pub(super) fn milp(&self, width: u16, is_brief: bool, theme: &Theme) -> Option<Section> {
         let picture = self.picture;
         let proposal = picture.proposal.as_ref().filter(|_| self.is_comparing())?;
         let lead = |stroke: Stroke, name: &str| {
@@ -31,7 +33,7 @@ impl Panels<'_> {
             (Some(fresh), _) => match (&fresh.plan, fresh.turn()) {
                 (Ok(plan), Some(turn)) => {
                     // The proof is of the planner's own model: flown again, advice can cost less.
-                    let note = if fresh.proven { "proven in its own model" } else { "unproven" };
+                    let note = if fresh.proven { "proven in its model" } else { "unproven" };
                     (figures(turn, cost(plan), fresh.solve_ms), Style::new(), note)
                 }
                 (plan, _) => (
@@ -45,6 +47,10 @@ impl Panels<'_> {
             }
             (None, None) => ("no answer yet".into(), theme.faint, "solving"),
         };
+        if is_brief {
+            let title = format!("MILP: {}", words.split_whitespace().join(" "));
+            return Some(Section::new(cut(&title, width.saturating_sub(2).into()), Vec::new()));
+        }
         lines.extend(hang(lead(Stroke::Milp, "MILP"), &words, width, style));
         let note = Some(theme.corner_tag(note, theme.faint));
         Some(Section { title: "Beside the MILP".into(), note, lines })

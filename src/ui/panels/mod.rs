@@ -124,15 +124,18 @@ impl<'a> Panels<'a> {
     fn draw_explanation(&self, area: Rect, buffer: &mut Buffer, theme: &Theme) {
         /// The rules keep this many rows even when they need fewer, so that the sections stay put.
         const USUAL: usize = 10;
+        /// The vote at its smallest, and the comparison in full.
+        const VOTE_AND_MILP: usize = 4;
         let width = area.width.saturating_sub(4);
         let mut sections = Vec::from_iter(self.follows(width, theme));
-        sections.extend(self.milp(width, theme));
         let room = |sections: &[Section]| {
             let used: usize = sections.iter().map(|section| section.lines.len() + 1).sum();
             usize::from(area.height).saturating_sub(used + 2)
         };
-        let spare_after = |rows: usize| room(&sections).saturating_sub(rows);
         let [one, two] = [1, 2].map(|rules| self.least_rows_for_why(rules, width, theme));
+        let is_cramped = room(&sections) < one + VOTE_AND_MILP;
+        sections.extend(self.milp(width, is_cramped, theme));
+        let spare_after = |rows: usize| room(&sections).saturating_sub(rows);
         let least = if spare_after(two) > 0 { two } else { one };
         let rows = match spare_after(least.max(USUAL) + 1) {
             spare @ 3.. => (1 + spare * 2 / 5).max(3),
