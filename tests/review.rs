@@ -107,6 +107,8 @@ fn a_bad_log_is_named_and_hides_no_other() {
 fn a_comparison_fits_the_page_and_counts_each_flight_once() {
     let home = tempfile::tempdir().unwrap();
     let _ = ["accept", "silent"].map(|operator| fly(operator, home.path()));
+    let short = stdout(&["report", "class"], home.path());
+    assert!(short.contains("  log in class\n") && short.contains("  silent.jsonl\n"), "{short}");
     let long = "class/2026-03-04-100000-faulty-sensor-second-attempt.jsonl";
     let text = fs::read_to_string(home.path().join("class/accept.jsonl")).unwrap();
     fs::write(home.path().join(long), text.replace("Faulty sensor", &"Long name ".repeat(6)))
@@ -124,7 +126,7 @@ fn a_mistake_that_is_made_at_every_turn_is_printed_once() {
     let home = tempfile::tempdir().unwrap();
     fly("silent", home.path());
     let report = stdout(&["report", "class"], home.path());
-    assert!(report.contains(" more times, until "), "{report}");
+    assert!(report.contains(" in a row, until "), "{report}");
 }
 
 #[test]

@@ -1,11 +1,12 @@
 //! What happens in a flight. The log is these events, one a line.
 
-use std::fmt;
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Alert, Comparison, Concern, Manoeuvre, Order, Perception, Proposal, Response};
+use super::{
+    Alert, Comparison, Concern, Manoeuvre, Order, Outcome, Perception, Proposal, Refusal, Response,
+};
 use crate::mission::{Action, Mission, Mode};
 use crate::pilot::PilotKind;
 use crate::world::{Heading, Point};
@@ -210,79 +211,4 @@ pub struct Reply {
     pub correct: Option<bool>,
     /// Wall-clock seconds taken to answer.
     pub response_s: f64,
-}
-
-/// How a flight ended.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum Outcome {
-    /// It reached its last waypoint.
-    Arrived,
-    /// It had not arrived at the step limit.
-    OutOfTime,
-    /// The cloned autopilot lost the aircraft.
-    Crashed,
-    /// The operator ended it.
-    Quit,
-    /// The line dropped, or a signal came.
-    Interrupted,
-}
-
-impl Outcome {
-    /// Whether the flight can go on from here.
-    pub fn can_resume(self) -> bool {
-        matches!(self, Self::Quit | Self::Interrupted)
-    }
-}
-
-impl fmt::Display for Outcome {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        f.pad(match self {
-            Self::Arrived => "arrived",
-            Self::OutOfTime => "out of time",
-            Self::Crashed => "crashed",
-            Self::Quit => "quit",
-            Self::Interrupted => "interrupted",
-        })
-    }
-}
-
-/// Why a command was not obeyed.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum Refusal {
-    /// Its proposal had timed out, or been replaced.
-    Late,
-    /// It came so soon after the last prompt closed that it was probably meant for that one.
-    TooSoon,
-    /// Its proposal already has an answer.
-    Answered,
-    /// Nothing is being asked.
-    NotAsked,
-    /// Advice is never flown in manual mode.
-    Manual,
-    /// The link is lost.
-    LinkLost,
-    /// The flight is frozen.
-    Frozen,
-    /// The mission locks the comparison off.
-    MilpLocked,
-    /// The MILP has no plan for the present state.
-    NoPlan,
-}
-
-impl fmt::Display for Refusal {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        f.write_str(match self {
-            Self::Late => "too late: that proposal has closed",
-            Self::TooSoon => "this is a new proposal: read it, then answer",
-            Self::Answered => "already answered: give a heading to change course",
-            Self::NotAsked => "nothing to answer",
-            Self::Manual => "manual mode: give a heading, or change mode",
-            Self::LinkLost => "link lost: that did not reach the aircraft",
-            Self::Frozen => "the flight is frozen",
-            Self::MilpLocked => "this mission has no MILP comparison",
-            Self::NoPlan => "the MILP has no plan for this turn yet",
-        })
-    }
 }

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use super::{Answer, Stretch};
-use crate::world::{Aircraft, Field, Span};
+use crate::world::{Aircraft, Field, Point, Span};
 
 /// What a flight has cost, and how its prompts were closed.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -82,6 +82,13 @@ impl Tally {
             expose(&mut self.zones, &zone.name, &zone.breaches(leg), stretch);
         }
     }
+}
+
+/// The distance to the edge of the nearest threat or zone, if there is any: negative inside.
+pub fn clearance_km(field: &Field, point: Point) -> Option<f64> {
+    let threat_km = field.nearest_threat(point).map(|(_, threat)| threat.clearance_km(point));
+    let zones = field.zones_near(point, threat_km.unwrap_or(1e9).max(0.0));
+    zones.map(|(_, zone)| zone.clearance_km(point)).chain(threat_km).reduce(f64::min)
 }
 
 /// Adds the time in some spans of a stretch to a name's exposure, if there are any.

@@ -137,3 +137,15 @@ fn acmi_has_the_aircraft_the_threats_and_the_bookmarks() {
         bookmarks.iter().any(|(_, text)| text.starts_with("note by") && text.ends_with(escaped))
     );
 }
+
+#[test]
+fn csv_clearance_is_from_zones_too() {
+    let folder = tempdir().unwrap();
+    let path = folder.path().join("flight.jsonl");
+    let zone = "[[zone]]\nkeep = 'out'\ncorners_km = [[200, 0], [200, 20], [220, 0]]";
+    write_log(mission(&[CLEAR, zone]), &path);
+    let text = exported(&path, Format::Csv);
+    let first: HashMap<String, String> =
+        csv::Reader::from_reader(text.as_bytes()).deserialize().next().unwrap().unwrap();
+    assert_eq!(first["clearance_km"], "200.0");
+}

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::io::{self, BufRead, Write};
+use std::path::Path;
 
 use itertools::Itertools;
 use unicode_width::UnicodeWidthStr;
@@ -64,12 +65,20 @@ pub fn write(out: &mut impl Write, flights: &[Digest]) -> io::Result<()> {
     hang(out, "", LEGEND)
 }
 
-/// Every flight under its operator's name. A log's path is never cut, so that it can be copied:
-/// where the paths do not fit beside the figures, each has a line of its own.
+/// Every flight under its operator's name. A log's name is never cut: where the names do not fit
+/// beside the figures, each path has a line of its own.
 fn write_flights(out: &mut impl Write, operators: &BTreeMap<&str, Vec<&Digest>>) -> io::Result<()> {
+    let flights = operators.values().flatten();
+    let folder =
+        flights.clone().map(|flight| flight.path.parent()).all_equal_value().ok().flatten();
+    let folder = folder.unwrap_or(Path::new(""));
+    let log = match plain(&folder.to_string_lossy()) {
+        name if name.is_empty() => "log".into(),
+        name => format!("log in {name}"),
+    };
     let headings =
-        ["  mission", "mode", "outcome", ">cost", ">x auto", ">mistakes", "result", "log"];
-    let rows = operators.values().flatten().map(|flight| flight_row(flight)).collect_vec();
+        ["  mission", "mode", "outcome", ">cost", ">x auto", ">mistakes", "result", &log];
+    let rows = flights.map(|flight| flight_row(flight, folder)).collect_vec();
     let whole = lines(&headings, &rows)?;
     let is_beside = excess(&whole) == 0;
     let lines = if is_beside { whole } else { fitted(&headings[..headings.len() - 1], rows)? };
@@ -125,7 +134,7 @@ fn figure(value: Option<f64>, decimals: usize) -> String {
     value.map_or("-".into(), |value| format!("{value:.decimals$}"))
 }
 
-fn flight_row(flight: &Digest) -> Vec<String> {
+fn flight_row(flight: &Digest, folder: &Path) -> Vec<String> {
     let pool = &flight.pool;
     let result = [(pool.passed, "pass"), (pool.judged, "fail")].into_iter().find(|r| r.0 > 0);
     vec![
@@ -136,7 +145,7 @@ fn flight_row(flight: &Digest) -> Vec<String> {
         figure(pool.cost_ratio(), 2),
         pool.mistakes.to_string(),
         result.map_or("", |(_, word)| word).into(),
-        plain(&flight.path.to_string_lossy()),
+        plain(&flight.path.strip_prefix(folder).unwrap_or(&flight.path).to_string_lossy()),
     ]
 }
 

@@ -75,9 +75,7 @@ fn write_mistakes(out: &mut impl Write, report: &Report) -> io::Result<()> {
         .sorted_by_key(|(first, _)| first.0);
     for (&(number, mistake), repeats) in shown {
         let again = repeats.last().map(|(_, last)| {
-            let (times, until) =
-                (count(repeats.len(), "more time"), clock_words(last.moment.time_s));
-            format!("; the same {times}, until {until}")
+            format!("; {} in a row, until {}", repeats.len() + 1, clock_words(last.moment.time_s))
         });
         let (time, again) = (clock_words(mistake.moment.time_s), again.unwrap_or_default());
         writeln!(out, "{number:>2}  {time}  {}{again}", mistake.heading())?;

@@ -8,7 +8,7 @@ use super::{Sink, place, words};
 use crate::autopilot::rounded;
 use crate::input::cell;
 use crate::mission::Mode;
-use crate::sortie::{Answer, Authority, Event, Picture};
+use crate::sortie::{Answer, Authority, Event, Picture, clearance_km};
 
 pub struct Csv<'a> {
     out: csv::Writer<&'a mut dyn Write>,
@@ -47,7 +47,6 @@ impl<'a> Csv<'a> {
     fn row(event: &'static str, picture: &Picture) -> Row {
         let pose = picture.pose();
         let earth = picture.mission.origin.map(|_| place(picture, pose.position));
-        let nearest = picture.truth.nearest_threat(pose.position);
         Row {
             time_s: rounded(picture.time_s, 3),
             wall_s: rounded(picture.wall_s, 3),
@@ -57,7 +56,7 @@ impl<'a> Csv<'a> {
             latitude: earth.map(|place| rounded(place.latitude(), 8)),
             longitude: earth.map(|place| rounded(place.longitude(), 8)),
             heading_deg: rounded(pose.heading.degrees(), 3) % 360.0,
-            clearance_km: nearest.map(|(_, threat)| rounded(threat.clearance_km(pose.position), 6)),
+            clearance_km: clearance_km(&picture.truth, pose.position).map(|km| rounded(km, 6)),
             bank_deg: picture.reading().map(|reading| reading.bank_deg),
             altitude_error_ft: picture.reading().map(|reading| reading.altitude_error_ft),
             mode: picture.mode,
@@ -84,7 +83,7 @@ impl Sink for Csv<'_> {
             (event, &picture.proposal)
         {
             row.proposal = Some(proposal.id.0);
-            row.turn_deg = Some(proposal.turn().degrees());
+            row.turn_deg = Some(rounded(proposal.turn().degrees(), 6));
             row.confidence = Some(proposal.decision.explanation.confidence);
             row.bad_advice = Some(proposal.bad);
         }
@@ -94,7 +93,7 @@ impl Sink for Csv<'_> {
             }
             Event::Leg(leg) => {
                 (row.turn_deg, row.authority) =
-                    (Some(leg.order.turn.degrees()), Some(leg.order.authority));
+                    (Some(rounded(leg.order.turn.degrees(), 6)), Some(leg.order.authority));
             }
             _ => {}
         }

@@ -4,8 +4,10 @@ use std::sync::Arc;
 
 use crate::debrief::{Grade, moment_before};
 use crate::log::Moment;
-use crate::sortie::{Answer, Authority, Concern, Event, Level, Manoeuvre, Picture, Record};
-use crate::world::{Field, Point};
+use crate::sortie::{
+    Answer, Authority, Concern, Event, Level, Manoeuvre, Picture, Record, clearance_km,
+};
+use crate::world::Field;
 
 /// Clearance is sampled this often in a leg, until there are more samples than any screen can show.
 /// After that, once a leg is enough.
@@ -148,11 +150,4 @@ impl Journal {
             self.next_sample_s += leg.seconds / f64::from(samples);
         }
     }
-}
-
-/// The distance to the edge of the nearest threat or zone, if there is any.
-pub fn clearance_km(field: &Field, point: Point) -> Option<f64> {
-    let threat_km = field.nearest_threat(point).map(|(_, threat)| threat.clearance_km(point));
-    let zones = field.zones_near(point, threat_km.unwrap_or(1e9).max(0.0));
-    zones.map(|(_, zone)| zone.clearance_km(point)).chain(threat_km).reduce(f64::min)
 }

@@ -4,9 +4,8 @@ use ratatui::style::Style;
 use ratatui::text::{Line, Span};
 
 use super::draw::GUTTER;
-use super::journal::clearance_km;
 use super::timeline::Columns;
-use crate::sortie::Picture;
+use crate::sortie::{Picture, clearance_km};
 use crate::ui::Theme;
 use crate::ui::widgets::pad;
 
