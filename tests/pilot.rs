@@ -337,6 +337,17 @@ fn with_no_way_round_it_says_so() {
     let decision =
         pilot(PilotKind::Default).decide(&Situation { field: &field, ..case.situation() });
     assert_eq!(decision.no_way_round.as_deref(), Some("no way round the fence was found"));
+
+    // It then crosses once, and does not hover at the fence, however far outside the target is.
+    let field = Field::new(
+        vec![],
+        vec![polygon(
+            Keep::In,
+            &[(-200.0, -60.0), (200.0, -60.0), (200.0, 400.0), (-200.0, 400.0)],
+        )],
+    );
+    let flight = fly(Situation { field: &field, ..scenario(0.0, (0.0, 1500.0), &[]).situation() });
+    assert!(flight.arrived && flight.cost < 60.0, "{flight:?}");
 }
 
 #[test]
@@ -349,6 +360,24 @@ fn it_goes_round_a_long_wall_in_a_field_of_a_thousand_threats() {
     let case = Scenario::new(Pose::default(), Point::new(0.0, 1500.0), wall.chain(scatter));
     let flight = fly(case.situation());
     assert!(flight.arrived && flight.cost < 1.15 * 1500.0 / 27.0, "{flight:?}");
+}
+
+#[test]
+fn a_finely_drawn_fence_is_kept_to_as_a_coarse_one_is() {
+    // A crescent, so that the straight line leaves it.
+    let rim = |km: f64| {
+        (0..=1500).map(move |i| Heading::from_degrees(f64::from(i) / 6.0 - 125.0).direction() * km)
+    };
+    let corners: Vec<(f64, f64)> = rim(260.0).chain(rim(140.0).rev()).map(Into::into).collect();
+    let field = Field::new(vec![], vec![polygon(Keep::In, &corners)]);
+    let route = [waypoint((200.0, -50.0), 10.0)];
+    let flight = fly(Situation {
+        aircraft: Aircraft::default(),
+        pose: Pose::new(-200.0, -50.0, 0.0),
+        route: &route,
+        field: &field,
+    });
+    assert!(flight.arrived && flight.breach_steps == 0.0, "{flight:?}");
 }
 
 #[test]

@@ -4,6 +4,7 @@ use std::fmt::Write;
 
 use itertools::Itertools;
 use serde::Deserialize;
+use serde::de::IgnoredAny;
 
 use super::tree::Misfit;
 use super::{
@@ -11,8 +12,9 @@ use super::{
     Variable,
 };
 use crate::input::{
-    Flaw, Problem, Source, Within, check_range, check_version, plain, quoted, suggest,
+    Flaw, Kind, Problem, Source, Within, check_range, check_version, plain, quoted, suggest,
 };
+use crate::world::rounded;
 
 /// The newest tree format.
 pub const TREE_FORMAT: u32 = 1;
@@ -32,18 +34,12 @@ pub struct TreeFile {
 #[serde(deny_unknown_fields)]
 struct RawFile {
     #[serde(rename = "kind")]
-    _kind: Kind,
+    _kind: IgnoredAny,
     format: u32,
     #[serde(default)]
     training: toml::Table,
     attribute: Vec<RawAttribute>,
     output: RawOutput,
-}
-
-#[derive(Deserialize)]
-#[serde(rename_all = "snake_case")]
-enum Kind {
-    Tree,
 }
 
 #[derive(Deserialize)]
@@ -75,22 +71,8 @@ struct RawRule {
 impl TreeFile {
     /// Parses and checks a tree file.
     pub fn parse(source: &Source) -> Result<Self, Problem> {
-        #[derive(Deserialize)]
-        struct Stamp {
-            kind: Option<String>,
-            format: Option<u32>,
-        }
-        // A file of another kind or a newer format should be told so, not that its keys are wrong.
-        let explain = |problem| match source.parse_toml() {
-            Ok(Stamp { kind, .. }) if kind.as_deref() != Some("tree") => source.whole_problem(
-                "this is not a tree file: it does not say `kind = \"tree\"`",
-                "give a file that `wilco train` wrote",
-            ),
-            Ok(Stamp { format: Some(format), .. }) => check_version(format, TREE_FORMAT)
-                .map_or_else(|flaw| source.locate(flaw), |()| problem),
-            _ => problem,
-        };
-        Self::check(source.parse_toml().map_err(explain)?).map_err(|flaw| source.locate(flaw))
+        source.expect(Kind::Tree)?;
+        Self::check(source.parse_toml()?).map_err(|flaw| source.locate(flaw))
     }
 
     fn check(raw: RawFile) -> Result<Self, Flaw> {
@@ -128,7 +110,7 @@ impl TreeFile {
         for rule in self.tree.rules() {
             let vote = rule.vote.iter().map(|share| (share * 1000.0).round() / 10.0).collect_vec();
             let conditions = conditions_text(self.tree.attributes(), &rule.conditions);
-            let examples = (rule.examples * 10.0).round() / 10.0;
+            let examples = rounded(rule.examples, 1);
             let _ = writeln!(
                 text,
                 "  {{ if = \"{conditions}\", vote = {}, examples = {examples} }},",

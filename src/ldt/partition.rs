@@ -135,7 +135,7 @@ impl Partition {
 
 /// Keeps the numbers in a tree file short.
 fn to_thousandths(value: f64) -> f64 {
-    (value * 1000.0).round() / 1000.0 + 0.0
+    crate::world::rounded(value, 3)
 }
 
 #[cfg(test)]

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::check::{self, MARGIN};
+use super::check;
 use super::projection::{MAX_LEGS, Projection, Projector};
 use super::sight::{Sight, steps_per_unit, unit_km};
 use super::way::Atlas;
@@ -65,7 +65,7 @@ impl Pilot {
                 if clear.turns.first() == own.turns.first() {
                     own = clear.clone();
                 }
-                (Source::Projection, check::best(&projector, clear, MARGIN).turns)
+                (Source::Projection, check::clearly_best(&projector, clear).turns)
             }
             PilotKind::Rules => (Source::Rules, own.turns.clone()),
             PilotKind::Lookahead => {
@@ -124,16 +124,16 @@ impl Pilot {
     /// What follows from this turn and then the advice.
     pub fn project_turn(&mut self, situation: &Situation, turn: Turn) -> Outlook {
         let next = situation.after(&situation.fly(turn));
-        let onward = self.advised(&next, MARGIN).turns;
+        let onward = self.advised(&next, check::clearly_best).turns;
         Outlook::of(situation, std::iter::once(turn).chain(onward))
     }
 
     /// A turn's projected cost beside that of the best turn found.
     pub fn appraise(&mut self, situation: &Situation, turn: Turn) -> Appraisal {
-        let best = self.advised(situation, 0.0);
+        let best = self.advised(situation, check::best);
         // A turn is as good as the best that can be made of it, so what follows it is checked too.
-        let onward = self.advised(&situation.after(&situation.fly(turn)), 0.0).turns;
-        let opening: Vec<_> = std::iter::once(turn).chain(onward).map(|turn| (turn, 1)).collect();
+        let onward = self.advised(&situation.after(&situation.fly(turn)), check::best).turns;
+        let opening = check::one_by_one(&[&[turn], &onward[..]].concat());
         let cost = Projector::new(&self.rulebook, &mut self.atlas, situation)
             .map_or(0.0, |projector| projector.project(&opening, f64::INFINITY).score);
         match best.turns.first() {
@@ -145,10 +145,12 @@ impl Pilot {
     }
 
     /// The tree's flight, checked.
-    fn advised(&mut self, situation: &Situation, margin: f64) -> Projection {
-        let check = |p: Projector| {
-            check::best(&p, check::kept_clear(&p, p.project(&[], f64::INFINITY)), margin)
-        };
+    fn advised(
+        &mut self,
+        situation: &Situation,
+        search: fn(&Projector, Projection) -> Projection,
+    ) -> Projection {
+        let check = |p: Projector| search(&p, check::kept_clear(&p, p.project(&[], f64::INFINITY)));
         Projector::new(&self.rulebook, &mut self.atlas, situation).map(check).unwrap_or_default()
     }
 }

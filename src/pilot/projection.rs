@@ -1,11 +1,12 @@
 //! Flying the tree forward, against all threats and zones, after a chosen opening.
 
+use std::cell::Cell;
 use std::sync::Arc;
 
 use super::Rulebook;
 use super::sight::{Sight, steps_per_unit, unit_km};
 use super::way::{Atlas, Ways};
-use crate::world::{Situation, Turn};
+use crate::world::{Heading, Leg, Pose, Situation, Turn};
 
 /// How much nearer the end a projection gets, in the tree's units, before the rest is estimated.
 /// Were this a time instead, loitering would push any trouble out of sight.
@@ -21,6 +22,10 @@ const BREACH_COST: (f64, f64) = (1e7, 100.0);
 const LOST_COST: f64 = 1e10;
 /// The share of the way's estimated detour and risk that a real flight is sure to pay.
 const SURE_SHARE: f64 = 0.92;
+/// The same from or to the inside of a threat, where the way is a rough guide.
+const SURE_SHARE_INSIDE: f64 = 0.5;
+/// What a leg costs to project with nothing in view, counted in obstacles.
+const LEG_WORK: usize = 8;
 
 /// How a projection begins: so many legs of one turn, then of the next.
 pub type Opening<'a> = &'a [(Turn, usize)];
@@ -44,6 +49,10 @@ pub struct Projector<'a> {
     stages: Vec<(Arc<Ways>, f64)>,
     /// A score that no projection is expected to beat.
     pub floor: f64,
+    /// [`HORIZON`] in steps.
+    horizon: f64,
+    sure_share: f64,
+    work: Cell<usize>,
 }
 
 impl<'a> Projector<'a> {
@@ -71,13 +80,44 @@ impl<'a> Projector<'a> {
             stages.push((atlas.ways(situation.field, pair[0].position, &pair[1], unit_km), 0.0));
         }
         let start = Situation { route: &route[..stages.len()], ..*situation };
-        let projector = Self { rulebook, start, stages, floor: 0.0 };
-        Some(Self { floor: projector.least_onward(&projector.sight()), ..projector })
+        let inside = |place| {
+            situation
+                .field
+                .threats_near(place, 0.0)
+                .any(|(_, t)| t.clearance_km(place) < -0.1 * t.radius_km)
+        };
+        let sure_share = if inside(start.pose.position) || inside(route[0].position) {
+            SURE_SHARE_INSIDE
+        } else {
+            SURE_SHARE
+        };
+        let horizon = (HORIZON * steps_per_unit(&start.aircraft)).min(MAX_LEGS as f64 / 3.0);
+        let projector =
+            Self { rulebook, start, stages, floor: 0.0, horizon, sure_share, work: Cell::new(0) };
+        Some(Self { floor: projector.look(&start).0, ..projector })
+    }
+
+    /// Projections from further along the way, which look only `horizon` steps on.
+    pub fn further_on(&self, start: Situation<'a>, horizon: f64) -> Self {
+        let (stages, floor) = (self.stages.clone(), self.look(&start).0);
+        Self {
+            start,
+            stages,
+            floor,
+            horizon: horizon.min(self.horizon),
+            work: Cell::new(0),
+            ..*self
+        }
+    }
+
+    /// The work done so far: each leg projected, times the obstacles that were in view.
+    pub fn work(&self) -> usize {
+        self.work.get()
     }
 
     /// What the tree sees at the start.
     pub fn sight(&self) -> Sight<'_> {
-        Sight::new(self.start, &self.stages[0].0)
+        Sight::new(self.start, &self.stage(&self.start).unwrap_or(&self.stages[0]).0)
     }
 
     /// What the tree sees after one leg, unless that leg arrives.
@@ -104,7 +144,7 @@ impl<'a> Projector<'a> {
         let mut flight =
             Projection { turns: Vec::with_capacity(HORIZON as usize), ..Projection::default() };
         let (mut now, mut breaching) = (self.start, false);
-        let horizon = (HORIZON * steps_per_unit(&now.aircraft)).min(MAX_LEGS as f64 / 3.0);
+        let horizon = self.horizon;
         while let Some((ways, _)) = self.stage(&now) {
             let turn = match planned.next() {
                 Some(turn) if flight.score < bound => turn,
@@ -117,11 +157,7 @@ impl<'a> Projector<'a> {
                     let far_enough = onward <= self.floor - horizon
                         && flight.turns.len() as f64 >= horizon / 2.0;
                     if far_enough || flight.turns.len() as f64 >= 3.0 * horizon {
-                        let crossing = if sight.way.crosses_zone() && !breaching {
-                            BREACH_COST.0
-                        } else {
-                            0.0
-                        };
+                        let crossing = crossing_ahead(&sight, breaching);
                         let lost = if far_enough { 0.0 } else { LOST_COST };
                         return Projection {
                             score: flight.score + onward + crossing + lost,
@@ -150,25 +186,41 @@ impl<'a> Projector<'a> {
 
     fn least_onward(&self, sight: &Sight) -> f64 {
         let now = &sight.situation;
-        let (Some(next), Some((_, onward_km))) = (now.route.first(), self.stage(now)) else {
+        let (Some(next), Some((ways, onward_km))) = (now.route.first(), self.stage(now)) else {
             return 0.0;
         };
+        self.work.set(self.work() + LEG_WORK + ways.size());
         let straight_km = (now.pose.position.distance(next.position) - next.radius_km).max(0.0);
         // A way that crosses a zone says nothing of what a flight that dodges it would cost.
         let extra_km =
             if sight.way.crosses_zone() { 0.0 } else { sight.way.cost_km() - straight_km };
-        (straight_km + SURE_SHARE * extra_km + onward_km) / now.aircraft.step_km()
+        (straight_km + self.sure_share * extra_km + onward_km) / now.aircraft.step_km()
     }
+}
+
+/// What the rest of a way that must cross a zone adds, were it flown straight. Without this, putting
+/// the crossing off would look cheaper than making it.
+fn crossing_ahead(sight: &Sight, breaching: bool) -> f64 {
+    if !sight.way.crosses_zone() {
+        return 0.0;
+    }
+    let (now, ahead) = (&sight.situation, sight.way.goal() - sight.situation.pose.position);
+    let straight =
+        Leg::new(Pose { heading: Heading::of(ahead), ..now.pose }, Turn::NONE, ahead.length());
+    let steps = now.field.breach_km(&straight) / now.aircraft.step_km();
+    BREACH_COST.1 * steps + if breaching { 0.0 } else { BREACH_COST.0 }
 }
 
 /// The exact arc on to a waypoint that is close, and too small for the tree's labels to hit.
 pub fn capture(now: &Situation) -> Option<Turn> {
-    let (next, step_km) = (now.route.first()?, now.aircraft.step_km());
-    if next.radius_km > 0.15 * step_km || now.pose.position.distance(next.position) > 2.0 * step_km
+    let (next, unit_km) = (now.route.first()?, unit_km(&now.aircraft));
+    if next.radius_km > 0.15 * unit_km || now.pose.position.distance(next.position) > 2.0 * unit_km
     {
         return None;
     }
-    arc_to_waypoint(now).filter(|_| now.pose.bearing_to(next.position).abs().degrees() < 90.0)
+    // A gentle arc to a waypoint behind is a very long way round.
+    let is_ahead = now.pose.bearing_to(next.position).abs().degrees() < 90.0;
+    arc_to_waypoint(now).filter(|turn| is_ahead || turn.abs() > now.aircraft.max_turn * 0.75)
 }
 
 /// The steady turn whose circle passes through the next waypoint, if the aircraft can fly it.

@@ -10,7 +10,7 @@ use sha2::{Digest, Sha256};
 use super::attribute::{Attribute, Measure};
 use super::sight::{Sight, steps_per_unit};
 use super::wording;
-use crate::input::{Flaw, MIB, Problem, Source, Within, quoted, suggest};
+use crate::input::{Flaw, MIB, Problem, Source, Within, choices, quoted, suggest};
 use crate::ldt::{Condition, Distribution, MAX_ATTRIBUTES, Tree, TreeFile, Variable};
 use crate::world::{Aircraft, Turn};
 
@@ -44,6 +44,11 @@ impl Rulebook {
         let path = path.as_ref();
         match BUILTINS.iter().find(|(name, _)| path == Path::new(name) && !path.is_file()) {
             Some((name, text)) => Self::parse(&Source::new(*name, *text)),
+            None if !path.exists() => Err(Problem::new(
+                path.to_string_lossy(),
+                "there is no such file or built-in tree",
+                format!("check the path, or use {}", choices(BUILTINS.map(|(name, _)| name))),
+            )),
             None => Self::parse(&Source::read(path, MAX_TREE_BYTES)?),
         }
     }

@@ -12,7 +12,7 @@ use crate::input::Problem;
 use crate::ldt::{Example, InductionError, PartitionError};
 use crate::milp;
 use crate::pilot::{Pilot, PilotKind, Rulebook, observe};
-use crate::world::{Situation, Turn};
+use crate::world::{Situation, Turn, rounded};
 
 /// A training flight is given up after this many legs, so that a lost tree does not swamp the examples.
 const MAX_LEGS: usize = 30;
@@ -135,13 +135,12 @@ impl Trainer<'_> {
         now: &Situation,
         inputs: Vec<f64>,
     ) -> Result<Example, TrainError> {
-        let rounded = |value: f64| (value * 1e4).round() / 1e4 + 0.0;
-        let inputs: Vec<_> = inputs.into_iter().map(rounded).collect();
+        let inputs: Vec<_> = inputs.into_iter().map(|value| rounded(value, 4)).collect();
         if let Some(output) = self.store.and_then(|store| store.recall(case, &inputs)) {
             return Ok(Example { inputs, output });
         }
         let plan = milp::plan(now, &self.recipe.teacher, &|| false)?;
-        let example = Example { inputs, output: rounded(plan.first_turn().degrees()) };
+        let example = Example { inputs, output: rounded(plan.first_turn().degrees(), 4) };
         self.store.map_or(Ok(()), |store| store.save(case, &example))?;
         Ok(example)
     }

@@ -2,12 +2,10 @@
 
 use std::sync::atomic::{AtomicU64, Ordering};
 
-use itertools::Either;
-use rstar::primitives::{GeomWithData, Rectangle};
-use rstar::{AABB, RTree};
 use serde::{Deserialize, Serialize};
 
-use super::{Keep, Leg, Point, Zone};
+use super::index::Index;
+use super::{Keep, Leg, Point, Span, Zone};
 
 /// A circle of risk: a soft limit, which costs more the deeper and longer it is entered.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -48,6 +46,9 @@ pub struct Field {
     threat_index: Index,
     #[serde(skip)]
     zone_index: Index,
+    /// For each zone, its edges.
+    #[serde(skip)]
+    edge_indexes: Vec<Index>,
     #[serde(skip)]
     stamp: u64,
 }
@@ -80,12 +81,14 @@ impl Field {
             // A keep-in zone forbids all that is outside it, however far.
             Keep::In => (Point::splat(-1e12), Point::splat(1e12)),
         }));
+        let edge_indexes = zones.iter().map(|zone| Index::new(zone.shape.edges())).collect();
         static BUILT: AtomicU64 = AtomicU64::new(1);
         Self {
             threats,
             zones,
             threat_index,
             zone_index,
+            edge_indexes,
             stamp: BUILT.fetch_add(1, Ordering::Relaxed),
         }
     }
@@ -140,42 +143,22 @@ impl Field {
         })
     }
 
+    /// [`Zone::breaches`] for one of [`Self::zones`], looking only at the edges that can matter.
+    pub fn breaches(&self, zone: usize, leg: &Leg) -> Vec<Span> {
+        let (Some(index), Some(zone)) = (self.edge_indexes.get(zone), self.zones.get(zone)) else {
+            return Vec::new();
+        };
+        zone.breaches_among(leg, |a, b| {
+            index.meeting(a, b).filter_map(|edge| zone.shape.edge(edge))
+        })
+    }
+
     /// The distance that a leg flies on the wrong side of zones, summed over them.
     pub fn breach_km(&self, leg: &Leg) -> f64 {
         let spans = self
             .zones_near(leg.start().position, leg.length_km())
-            .flat_map(|(_, zone)| zone.breaches(leg));
+            .flat_map(|(i, _)| self.breaches(i, leg));
         spans.fold(0.0, |sum, span| sum + span.to - span.from) * leg.length_km()
-    }
-}
-
-/// Bounding boxes by their place in a list.
-#[derive(Clone, Debug, Default)]
-struct Index(RTree<GeomWithData<Rectangle<[f64; 2]>, usize>>);
-
-impl Index {
-    /// Up to this many, looking at every item is quicker than walking the tree.
-    const FEW: usize = 24;
-
-    fn new(boxes: impl Iterator<Item = (Point, Point)>) -> Self {
-        let item = |(i, (low, high)): (usize, (Point, Point))| {
-            GeomWithData::new(Rectangle::from_corners(low.to_array(), high.to_array()), i)
-        };
-        Self(RTree::bulk_load(boxes.enumerate().map(item).collect()))
-    }
-
-    /// At least the items whose box is within `reach_km`; all of them, if they are few.
-    fn near(&self, point: Point, reach_km: f64) -> impl Iterator<Item = usize> {
-        if self.0.size() <= Self::FEW {
-            return Either::Left(0..self.0.size());
-        }
-        let around =
-            AABB::from_corners((point - reach_km).to_array(), (point + reach_km).to_array());
-        Either::Right(self.0.locate_in_envelope_intersecting(around).map(|item| item.data))
-    }
-
-    fn any_close_to(&self, point: Point) -> Option<usize> {
-        self.0.nearest_neighbor(point.to_array()).map(|item| item.data)
     }
 }
 

@@ -6,6 +6,7 @@
 mod aircraft;
 mod angle;
 mod field;
+mod index;
 mod leg;
 mod outlook;
 mod situation;
@@ -18,7 +19,7 @@ pub use field::{Field, Threat};
 pub use leg::{Leg, Span};
 pub use outlook::{Clearance, Entry, Outlook};
 pub use situation::{Flown, Situation, Waypoint};
-pub use units::{KM_PER_NAUTICAL_MILE, Units, clock_words, duration_words};
+pub use units::{KM_PER_NAUTICAL_MILE, Units, clock_words, duration_words, rounded};
 pub use zone::{Keep, Shape, Zone, nearest_on_segment};
 
 /// A position or displacement in kilometres: `x` east, `y` north.

@@ -79,9 +79,9 @@ impl Outlook {
             }
             if outlook.breach.is_none() && flown.breach_steps > 0.0 {
                 let near = now.field.zones_near(from, leg.length_km());
-                outlook.breach = earliest(
-                    &mut near.filter_map(|(_, z)| Some((&z.name, z.breaches(&leg).first()?.from))),
-                );
+                outlook.breach = earliest(&mut near.filter_map(|(i, z)| {
+                    Some((&z.name, now.field.breaches(i, &leg).first()?.from))
+                }));
             }
             if let Some((nearest, least_km)) = &mut closest {
                 for (_, threat) in now.field.threats_near(from, least_km.max(0.0) + leg.length_km())

@@ -26,21 +26,27 @@ impl Units {
             Self::Metric => (km, "km"),
             Self::Nautical => (km / KM_PER_NAUTICAL_MILE, "NM"),
         };
-        let scale = match value.abs() {
-            ..0.1 => 1000.0,
-            ..1.0 => 100.0,
-            ..10.0 => 10.0,
-            _ => 1.0,
+        let places = match value.abs() {
+            ..0.1 => 3,
+            ..1.0 => 2,
+            ..10.0 => 1,
+            _ => 0,
         };
-        format!("{} {unit}", (value * scale).round() / scale)
+        format!("{} {unit}", rounded(value, places))
     }
+}
+
+/// A value to so many decimal places, and never a negative zero.
+pub fn rounded(value: f64, places: i32) -> f64 {
+    let scale = 10.0_f64.powi(places);
+    (value * scale).round() / scale + 0.0
 }
 
 /// `1.5 s`, `45 s`, `2 min 15 s` or `1 h 20 min`.
 pub fn duration_words(seconds: f64) -> String {
     let whole = seconds.round() as u64;
     match (whole / 3600, whole / 60 % 60, whole % 60) {
-        (0, 0, ..10) => format!("{} s", (seconds.abs() * 10.0).round() / 10.0),
+        (0, 0, ..10) => format!("{} s", rounded(seconds.abs(), 1)),
         (0, 0, s) => format!("{s} s"),
         (0, min, 0) => format!("{min} min"),
         (0, min, s) => format!("{min} min {s} s"),

@@ -49,10 +49,7 @@ impl Shape {
             Self::Circle { centre, radius_km } => {
                 point.distance_squared(*centre) < radius_km * radius_km
             }
-            Self::Polygon(_) => self.edges().fold(false, |inside, (a, b)| {
-                let straddles = (a.y > point.y) != (b.y > point.y);
-                inside ^ (straddles && ((b - a).perp_dot(point - a) > 0.0) == (b.y > a.y))
-            }),
+            Self::Polygon(_) => encloses(self.edges(), point),
         }
     }
 
@@ -63,6 +60,12 @@ impl Shape {
             Self::Polygon(corners) => corners,
         };
         corners.iter().copied().zip(corners.iter().skip(1).chain(corners.first()).copied())
+    }
+
+    /// One of [`Self::edges`].
+    pub(super) fn edge(&self, place: usize) -> Option<(Point, Point)> {
+        let Self::Polygon(corners) = self else { return None };
+        Some((*corners.get(place)?, *corners.get(place + 1).or(corners.first())?))
     }
 
     /// The point of the outline that is nearest to `point`.
@@ -90,6 +93,14 @@ impl Shape {
     }
 }
 
+/// Whether a ray due east from a point crosses an odd number of these edges.
+fn encloses(edges: impl Iterator<Item = (Point, Point)>, point: Point) -> bool {
+    edges.fold(false, |inside, (a, b)| {
+        let straddles = (a.y > point.y) != (b.y > point.y);
+        inside ^ (straddles && ((b - a).perp_dot(point - a) > 0.0) == (b.y > a.y))
+    })
+}
+
 /// The point between `a` and `b` that is nearest to `point`.
 pub fn nearest_on_segment(point: Point, a: Point, b: Point) -> Point {
     a.lerp(
@@ -112,18 +123,33 @@ impl Zone {
 
     /// The stretches of a leg that are on the wrong side, in order.
     pub fn breaches(&self, leg: &Leg) -> Vec<Span> {
-        let start = leg.start().position;
+        self.breaches_among(leg, |_, _| self.shape.edges())
+    }
+
+    /// The same, given a way to find at least the edges that meet a box.
+    pub(super) fn breaches_among<I: Iterator<Item = (Point, Point)>>(
+        &self,
+        leg: &Leg,
+        edges: impl Fn(Point, Point) -> I,
+    ) -> Vec<Span> {
+        let (start, end) = (leg.start().position, leg.point_at(1.0));
+        // No point of an arc is further than this from its chord.
+        let bulge = leg.length_km() * (leg.turn().radians().abs() / 8.0 + 1e-9);
+        let (low, high) = (start.min(end) - bulge, start.max(end) + bulge);
+        let forbids = |point: Point| match self.shape {
+            Shape::Circle { .. } => self.forbids(point),
+            Shape::Polygon(_) => {
+                encloses(edges(point, point.with_x(1e12)), point) == (self.keep == Keep::Out)
+            }
+        };
         let mut cuts: Vec<f64> = match &self.shape {
             Shape::Circle { centre, radius_km } => leg
                 .spans_within(*centre, *radius_km)
                 .iter()
                 .flat_map(|span| [span.from, span.to])
                 .collect(),
-            Shape::Polygon(_) => (self.shape.edges())
-                .filter(|&(a, b)| {
-                    nearest_on_segment(start, a, b).distance_squared(start)
-                        <= leg.length_km().powi(2)
-                })
+            Shape::Polygon(_) => edges(low, high)
+                .filter(|&(a, b)| a.min(b).cmple(high).all() && a.max(b).cmpge(low).all())
                 .flat_map(|(a, b)| leg.crossings(a, b))
                 .collect(),
         };
@@ -132,7 +158,7 @@ impl Zone {
             .chain(cuts)
             .chain([1.0])
             .tuple_windows()
-            .filter(|&(from, to)| from < to && self.forbids(leg.point_at((from + to) / 2.0)))
+            .filter(|&(from, to)| from < to && forbids(leg.point_at((from + to) / 2.0)))
             .map(|(from, to)| Span { from, to })
             .collect()
     }

@@ -31,7 +31,7 @@ pub struct Asked {
     #[arg(long, value_name = "E,N", allow_hyphen_values = true, value_parser = numbers::<2>)]
     position: Option<[f64; 2]>,
     /// Its heading, clockwise from north [default: the mission's, or 0]
-    #[arg(long, value_name = "DEGREES", allow_hyphen_values = true, value_parser = numbers::<1>)]
+    #[arg(long, value_name = "DEG", allow_hyphen_values = true, value_parser = numbers::<1>)]
     heading: Option<[f64; 1]>,
 }
 

@@ -9,8 +9,9 @@ use std::sync::Arc;
 use itertools::Itertools;
 
 use super::disc::{Disc, Obstacle, Terrain};
+use super::outline::MOST_CORNERS;
 use super::search::{MAX_DISCS, Ways};
-use crate::world::{Field, Keep, Point, Waypoint, nearest_on_segment};
+use crate::world::{Field, Keep, Point, Waypoint, Zone, nearest_on_segment};
 
 /// Up to this many obstacles are searched all together.
 const SMALL_FIELD: usize = 24;
@@ -19,7 +20,9 @@ const CELL: f64 = 4.0;
 /// How many units of the way are checked for obstacles that the search did not know of.
 const CHECKED: f64 = 40.0;
 /// How many times the search is repeated with more obstacles.
-const ROUNDS: usize = 6;
+const ROUNDS: usize = 4;
+/// The most obstacles that one search knows of.
+const MOST_KNOWN: usize = 80;
 /// How many searches are remembered: a few waypoints, in the true field and the perceived one.
 const REMEMBERED: usize = 8;
 
@@ -47,7 +50,7 @@ impl Atlas {
             .position(|(known, _)| *known == key)
             .and_then(|place| self.0.remove(place));
         let ways = known.map(|(_, ways)| ways).unwrap_or_else(|| {
-            let survey = Survey { field, goal, unit_km, from: anchor.unwrap_or(from) };
+            let survey = Survey { field, goal, unit_km, from: anchor.unwrap_or(goal.position) };
             Arc::new(if anchor.is_some() { survey.outward() } else { survey.whole() })
         });
         self.0.truncate(REMEMBERED - 1);
@@ -57,9 +60,11 @@ impl Atlas {
 }
 
 fn is_small(field: &Field) -> bool {
-    let corners =
-        || field.zones().iter().map(|zone| zone.shape.edges().size_hint().0.max(1)).sum::<usize>();
-    field.threats().len() + field.zones().len() <= SMALL_FIELD && corners() <= MAX_DISCS / 2
+    // A polygon has at most one disc for each corner that it keeps, and seldom that many.
+    let discs = |zone: &Zone| zone.shape.edges().size_hint().0.clamp(1, MOST_CORNERS);
+    let (threats, zones) = (field.threats(), field.zones());
+    threats.len() + zones.len() <= SMALL_FIELD
+        && threats.len() + zones.iter().map(discs).sum::<usize>() <= MAX_DISCS
 }
 
 struct Survey<'a> {
@@ -87,12 +92,12 @@ impl Survey<'_> {
         });
         let nearest = threats
             .chain(zones)
-            .k_smallest_by(2 * SMALL_FIELD, |a, b| a.0.total_cmp(&b.0).then(a.1.cmp(&b.1)));
+            .k_smallest_by(SMALL_FIELD, |a, b| a.0.total_cmp(&b.0).then(a.1.cmp(&b.1)));
         let mut known: BTreeSet<_> = nearest.map(|(_, obstacle)| obstacle).collect();
         let mut ways = self.search(&known);
         for _ in 0..ROUNDS {
             let met = self.met_along(&ways).filter(|obstacle| !known.contains(obstacle)).unique();
-            let met = met.take(MAX_DISCS.saturating_sub(known.len())).collect_vec();
+            let met = met.take(MOST_KNOWN.saturating_sub(known.len())).collect_vec();
             if met.is_empty() {
                 break;
             }
@@ -117,7 +122,7 @@ impl Survey<'_> {
             let crossed = self
                 .field
                 .zones_near(middle, reach)
-                .filter(|(_, zone)| !zone.breaches(&chord).is_empty());
+                .filter(|&(i, _)| !self.field.breaches(i, &chord).is_empty());
             met.extend(crossed.map(|(i, _)| Obstacle::Zone(i)));
             left -= chord.length_km();
             if left <= 0.0 {
@@ -126,7 +131,7 @@ impl Survey<'_> {
         }
         let mut seen: BTreeSet<_> = met.iter().copied().collect();
         let mut next = 0;
-        while let Some(&obstacle) = met.get(next).filter(|_| met.len() < MAX_DISCS / 2) {
+        while let Some(&obstacle) = met.get(next).filter(|_| met.len() < MOST_KNOWN) {
             met.extend(self.touching(obstacle).into_iter().filter(|&other| seen.insert(other)));
             next += 1;
         }
@@ -152,45 +157,23 @@ impl Survey<'_> {
     }
 
     fn search(&self, known: &BTreeSet<Obstacle>) -> Ways {
-        let mut discs = known
+        let (discs, zones): (Vec<_>, Vec<_>) = known
             .iter()
-            .flat_map(|&o| Disc::of(o, self.field, self.goal, self.unit_km))
-            .collect_vec();
+            .map(|&obstacle| Disc::of(obstacle, self.field, self.goal, self.unit_km))
+            .unzip();
+        let mut discs = discs.concat();
         if discs.len() > MAX_DISCS {
-            discs = self.thinned(discs);
-        }
-        let zones = known.iter().filter_map(|obstacle| match obstacle {
-            Obstacle::Zone(i) => Some(self.field.zones()[*i].clone()),
-            Obstacle::Threat(_) => None,
-        });
-        Ways::search(Terrain::new(discs, zones.collect(), self.unit_km), self.goal)
-    }
-
-    /// Merges runs of a finely drawn outline's corners into wider discs, then keeps those nearest the route.
-    fn thinned(&self, discs: Vec<Disc>) -> Vec<Disc> {
-        let mut spacing = 0.1 * self.unit_km;
-        let mut merged = discs.clone();
-        for _ in 0..8 {
-            if merged.len() <= MAX_DISCS {
-                break;
-            }
-            let absorb = |kept: Disc, next: Disc| match kept.centre.distance(next.centre) {
-                apart if kept.obstacle == next.obstacle && next.radius > 0.0 && apart < spacing => {
-                    Ok(Disc { radius: kept.radius.max(apart + next.radius), ..kept })
-                }
-                _ => Err((kept, next)),
+            let off_route = |disc: &Disc| {
+                let aside = nearest_on_segment(disc.centre, self.from, self.goal.position)
+                    .distance(disc.centre);
+                aside - disc.radius + 0.2 * disc.centre.distance(self.from)
             };
-            merged = discs.iter().copied().coalesce(absorb).collect();
-            spacing *= 2.0;
+            discs.sort_by(|a, b| off_route(a).total_cmp(&off_route(b)));
+            discs.truncate(MAX_DISCS);
         }
-        let off_route = |disc: &Disc| {
-            let aside = nearest_on_segment(disc.centre, self.from, self.goal.position)
-                .distance(disc.centre);
-            aside - disc.radius + 0.2 * disc.centre.distance(self.from)
-        };
-        merged
-            .into_iter()
-            .k_smallest_by(MAX_DISCS, |a, b| off_route(a).total_cmp(&off_route(b)))
-            .collect()
+        Ways::search(
+            Terrain::new(discs, zones.into_iter().flatten().collect(), self.unit_km),
+            self.goal,
+        )
     }
 }

@@ -2,9 +2,8 @@
 
 use std::f64::consts::TAU;
 
-use itertools::Itertools;
-
-use crate::world::{Field, Heading, Keep, Leg, Point, Pose, Shape, Turn, Waypoint, Zone};
+use super::outline;
+use crate::world::{Field, Heading, Leg, Point, Pose, Turn, Waypoint, Zone};
 
 /// A threat or a zone, by its place in the field's lists.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -45,32 +44,38 @@ pub struct Disc {
 }
 
 impl Disc {
-    /// The discs of one obstacle, for a flight to `goal`.
-    pub fn of(obstacle: Obstacle, field: &Field, goal: &Waypoint, unit_km: f64) -> Vec<Self> {
-        let mut discs = match obstacle {
+    /// The discs of one obstacle, for a flight to `goal`, and its outline as they follow it if it is a zone.
+    pub fn of(
+        obstacle: Obstacle,
+        field: &Field,
+        goal: &Waypoint,
+        unit_km: f64,
+    ) -> (Vec<Self>, Option<Zone>) {
+        let (mut discs, zone) = match obstacle {
             Obstacle::Threat(i) => {
                 let threat = &field.threats()[i];
-                vec![Self {
-                    obstacle,
-                    centre: threat.centre,
-                    radius: threat.radius_km,
-                    risk: threat.risk,
-                }]
+                (
+                    vec![Self {
+                        obstacle,
+                        centre: threat.centre,
+                        radius: threat.radius_km,
+                        risk: threat.risk,
+                    }],
+                    None,
+                )
             }
-            Obstacle::Zone(i) => corners(&field.zones()[i])
-                .into_iter()
-                .map(|(centre, solid)| {
+            Obstacle::Zone(i) => {
+                let (zone, error_km) = outline::simplified(&field.zones()[i], unit_km);
+                let disc = |(centre, solid): (Point, f64)| {
                     // The margin gives way to a waypoint that lies within it.
                     let room = goal.position.distance(centre) - solid;
-                    let margin = (ZONE_MARGIN * unit_km).min(0.99 * room).max(0.02 * unit_km);
-                    Self {
-                        obstacle,
-                        centre,
-                        radius: solid + margin,
-                        risk: MARGIN_RISK * (solid + margin) / margin,
-                    }
-                })
-                .collect(),
+                    let margin =
+                        (ZONE_MARGIN * unit_km + error_km).min(0.99 * room).max(0.02 * unit_km);
+                    let radius = solid + margin;
+                    Self { obstacle, centre, radius, risk: MARGIN_RISK * radius / margin }
+                };
+                (outline::corners(&zone).into_iter().map(disc).collect(), Some(zone))
+            }
         };
         let covering =
             discs.iter().find(|disc| disc.centre.distance(goal.position) < disc.radius).copied();
@@ -83,7 +88,7 @@ impl Disc {
                 obstacle,
             }
         }));
-        discs
+        (discs, zone)
     }
 
     /// Risk times depth, integrated along a straight line.
@@ -109,29 +114,14 @@ impl Disc {
     }
 }
 
-/// The centres and radii of the parts of a zone that jut into the allowed side.
-fn corners(zone: &Zone) -> Vec<(Point, f64)> {
-    match (&zone.shape, zone.keep) {
-        (Shape::Circle { centre, radius_km }, Keep::Out) => vec![(*centre, *radius_km)],
-        (Shape::Circle { .. }, Keep::In) => Vec::new(),
-        (Shape::Polygon(points), keep) => {
-            let anticlockwise = zone.shape.edges().map(|(a, b)| a.perp_dot(b)).sum::<f64>() > 0.0;
-            (points.iter().dedup().collect_vec().into_iter().circular_tuple_windows())
-                .filter(|&(a, b, c)| {
-                    (((b - a).perp_dot(c - b) > 0.0) == anticlockwise) == (keep == Keep::Out)
-                })
-                .map(|(_, corner, _)| (*corner, 0.0))
-                .collect()
-        }
-    }
-}
-
 /// The obstacles in view.
 #[derive(Debug)]
 pub struct Terrain {
     pub discs: Vec<Disc>,
     /// What crossing a zone costs.
     pub breach_cost: f64,
+    /// The tree's unit of distance.
+    pub unit_km: f64,
     /// The zones in view, and no threats.
     zones: Field,
     /// For each disc, the cost of going anticlockwise round it from due east to each sector's end.
@@ -142,6 +132,7 @@ impl Terrain {
     pub fn new(discs: Vec<Disc>, zones: Vec<Zone>, unit_km: f64) -> Self {
         let mut terrain = Self {
             discs,
+            unit_km,
             breach_cost: BREACH_COST * unit_km,
             zones: Field::new(Vec::new(), zones),
             rims: Vec::new(),
@@ -189,10 +180,15 @@ impl Terrain {
         self.rims[disc][SECTORS]
     }
 
-    /// What a straight line costs beyond its length.
-    pub fn line_risk(&self, from: Point, direction: Point, length: f64) -> f64 {
-        let soft: f64 = self.discs.iter().map(|disc| disc.line_risk(from, direction, length)).sum();
-        soft + self.crossing_cost(from, direction, length)
+    /// What a straight line costs beyond its length: infinite as soon as that is seen to pass `most`.
+    pub fn line_risk(&self, from: Point, direction: Point, length: f64, most: f64) -> f64 {
+        let add = |sum: f64, disc: &Disc| {
+            Some(sum + disc.line_risk(from, direction, length)).filter(|&sum| sum <= most)
+        };
+        self.discs
+            .iter()
+            .try_fold(0.0, add)
+            .map_or(f64::INFINITY, |soft| soft + self.crossing_cost(from, direction, length))
     }
 
     fn crossing_cost(&self, from: Point, direction: Point, length: f64) -> f64 {

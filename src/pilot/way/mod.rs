@@ -9,6 +9,7 @@
 mod atlas;
 mod disc;
 mod line;
+mod outline;
 mod search;
 
 pub use atlas::Atlas;

@@ -11,7 +11,10 @@ use super::disc::{Disc, Terrain};
 use crate::world::{Point, Waypoint};
 
 /// The most discs in one search.
-pub const MAX_DISCS: usize = 192;
+pub const MAX_DISCS: usize = 128;
+/// Past this many discs a search is crowded: a ring keeps only its few cheapest exits, and a line from
+/// one ring to another may take only so many units of risk. That bounds the work, and loses little.
+const CROWDED: (usize, usize, f64) = (32, 3, 3.0);
 
 /// A disc and a sense of going round it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -73,6 +76,11 @@ impl Ways {
         // Costs are never negative, so their bits sort as they do.
         let mut queue = BinaryHeap::new();
         let mut found = Vec::new();
+        let (most_exits, most_risk) = match ways.size() > CROWDED.0 {
+            true => (CROWDED.1, CROWDED.2 * ways.terrain.unit_km),
+            false => (usize::MAX, f64::INFINITY),
+        };
+        let is_full = |ways: &Self, ring: Ring| ways.exits[ring.0].len() >= most_exits;
         for ring in rings.clone() {
             if let Some(straight) = ways.to_goal(ways.circle(ring)) {
                 queue.push(Reverse((straight.cost.to_bits(), found.len(), false)));
@@ -81,17 +89,24 @@ impl Ways {
         }
         while let Some(Reverse((_, index, risk_counted))) = queue.pop() {
             let (ring, exit) = &mut found[index];
-            if ways.onward(*ring, exit.rim_cost).0 <= exit.straight.cost + 1e-9 {
+            if is_full(&ways, *ring)
+                || ways.onward(*ring, exit.rim_cost).0 <= exit.straight.cost + 1e-9
+            {
                 continue;
             }
             if !risk_counted {
-                exit.straight = ways.with_risk(exit.straight);
-                queue.push(Reverse((exit.straight.cost.to_bits(), index, true)));
+                let most = exit.straight.onto.map_or(f64::INFINITY, |_| most_risk);
+                exit.straight = ways.with_risk(exit.straight, most);
+                if exit.straight.cost.is_finite() {
+                    queue.push(Reverse((exit.straight.cost.to_bits(), index, true)));
+                }
                 continue;
             }
             let (ring, exit) = (*ring, *exit);
             ways.exits[ring.0].push(exit);
-            for other in rings.clone().filter(|other| other.disc() != ring.disc()) {
+            for other in
+                rings.clone().filter(|&other| other.disc() != ring.disc() && !is_full(&ways, other))
+            {
                 let (from, to) = (ways.circle(other), ways.circle(ring));
                 let Some(straight) = tangent(from, to).or_else(|| crossover(from, to)) else {
                     continue;
@@ -122,7 +137,7 @@ impl Ways {
                     * (0.47 + 0.16 * (1.0 - off).powi(2))
         };
         let on_goal = Straight { from: here, direction: nose, length: 0.0, onto: None, cost: 0.0 };
-        let direct = self.with_risk(self.to_goal((here, 0.0)).unwrap_or(on_goal));
+        let direct = self.with_risk(self.to_goal((here, 0.0)).unwrap_or(on_goal), f64::INFINITY);
         if direct.cost <= direct.length {
             return Way::new(self, direct);
         }
@@ -140,10 +155,8 @@ impl Ways {
                 hopeful.push((bound, ring, straight));
             }
         }
-        while let Some(next) =
-            (0..hopeful.len()).min_by(|&a, &b| hopeful[a].0.total_cmp(&hopeful[b].0))
-        {
-            let (bound, ring, straight) = hopeful.swap_remove(next);
+        hopeful.sort_unstable_by(|a, b| a.0.total_cmp(&b.0).then(a.1.0.cmp(&b.1.0)));
+        for (bound, ring, straight) in hopeful {
             if bound >= best_cost {
                 break;
             }
@@ -151,7 +164,7 @@ impl Ways {
             let straight =
                 Straight { onto: Some((ring, exit)), cost: straight.length + onward, ..straight };
             if with_turning(straight) < best_cost {
-                let straight = self.with_risk(straight);
+                let straight = self.with_risk(straight, best_cost - straight.cost);
                 if with_turning(straight) < best_cost {
                     (best, best_cost) = (straight, with_turning(straight));
                 }
@@ -160,6 +173,12 @@ impl Ways {
         Way::new(self, best)
     }
 
+    /// The number of discs in view, which is what [`Self::from`] costs.
+    pub fn size(&self) -> usize {
+        self.terrain.discs.len()
+    }
+
+    /// The waypoint.
     pub fn goal(&self) -> Point {
         self.goal
     }
@@ -189,8 +208,8 @@ impl Ways {
         Some(Straight { length, cost: length, ..straight })
     }
 
-    fn with_risk(&self, straight: Straight) -> Straight {
-        let risk = self.terrain.line_risk(straight.from, straight.direction, straight.length);
+    fn with_risk(&self, straight: Straight, most: f64) -> Straight {
+        let risk = self.terrain.line_risk(straight.from, straight.direction, straight.length, most);
         Straight { cost: straight.cost + risk, ..straight }
     }
 
