@@ -2,11 +2,10 @@
 
 use std::collections::HashSet;
 
-use crate::autopilot::rounded;
 use crate::input::{Problem, Source};
 use crate::mission::{Action, Fault, Mode};
 use crate::sortie::Picture;
-use crate::world::{Point, Turn};
+use crate::world::{Point, Turn, rounded};
 
 /// Parses an event for a flight as it is now. Commas may stand for line breaks between its keys.
 pub fn parse_event(text: &str, picture: &Picture) -> Result<Action, Problem> {
