@@ -3,10 +3,10 @@
 use std::sync::Arc;
 
 use super::agenda::visits;
-use super::{Detail, Event, Hazard, Picture, Proposal, ProposalId, Sortie, rounded};
+use super::{Detail, Event, Hazard, Picture, Proposal, ProposalId, Sortie};
 use crate::mission::Mode;
 use crate::pilot::{Decision, project_heading};
-use crate::world::{Outlook, Situation, Turn};
+use crate::world::{Outlook, Situation, Turn, rounded};
 
 /// Advice that changes by less than this is the same advice, and does not ask again.
 const SAME_TURN: Turn = Turn::from_degrees(0.05);

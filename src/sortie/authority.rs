@@ -9,7 +9,7 @@ use super::{
 };
 use crate::input::plain;
 use crate::mission::Mode;
-use crate::world::Turn;
+use crate::world::{Turn, rounded};
 
 /// For this long after a prompt closes, in wall-clock seconds, an answer is taken to have been
 /// meant for it. That outlasts a keyboard's delay before it repeats, and a person's reaction.
@@ -104,7 +104,7 @@ impl Sortie {
 
             Command::Acknowledge => {
                 let message = picture.messages.first().ok_or(Refusal::NotAsked)?;
-                let response_s = super::rounded(picture.wall_s - message.wall_s, 3);
+                let response_s = rounded(picture.wall_s - message.wall_s, 3);
                 self.emit(Event::Acknowledged { response_s });
             }
             Command::QuestionsDone if picture.questions.is_empty() => {}

@@ -11,9 +11,8 @@ use rand_chacha::ChaCha8Rng;
 use rand_distr::StandardNormal;
 use sha2::{Digest, Sha256};
 
-use super::rounded;
 use crate::mission::{Action, Fault, FaultKind, Mission};
-use crate::world::{Field, Heading, Point, Threat, nearest_on_segment};
+use crate::world::{Field, Heading, Point, Threat, nearest_on_segment, rounded};
 
 fn random(mission: &Mission, purpose: &str, name: &str, step: u64) -> ChaCha8Rng {
     let key =

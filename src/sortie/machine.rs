@@ -15,6 +15,7 @@ use super::{
 use crate::input::Problem;
 use crate::mission::{Fault, Mission};
 use crate::pilot::{Pilot, Rulebook};
+use crate::world::rounded;
 
 /// One flight.
 pub struct Sortie {
@@ -205,7 +206,7 @@ impl Sortie {
         self.emit(Event::Answered(Response {
             proposal: proposal.id,
             answer,
-            response_s: super::rounded(window.shown_s, 3),
+            response_s: rounded(window.shown_s, 3),
             flown: answer == Answer::Accepted
                 || timed_out && picture.next_order().authority.is_advice(),
             link_lost: timed_out && picture.link_lost,

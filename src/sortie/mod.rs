@@ -49,8 +49,6 @@ pub use setup::{Detail, Setup};
 pub use tally::{Exposure, Tally, clearance_km};
 pub use track::{Manoeuvre, Stretch};
 
-use crate::autopilot::rounded;
-
 /// Reads the real time since any fixed moment. It only times decisions, and never affects them.
 pub type Stopwatch = dyn Fn() -> std::time::Duration + Send + Sync;
 

@@ -6,11 +6,10 @@ use std::ops::Range;
 use chrono::{SecondsFormat, Utc};
 
 use super::{Known, Sink, changes_world, is_landmark, place, words};
-use crate::autopilot::rounded;
 use crate::input::plain;
 use crate::log::Header;
 use crate::sortie::{Event, Picture};
-use crate::world::{Heading, Keep, Point, Shape, Waypoint, Zone};
+use crate::world::{Heading, Keep, Point, Shape, Waypoint, Zone, rounded};
 
 const AIRCRAFT_ID: u64 = 1;
 const FOOT_M: f64 = 0.3048;

@@ -5,10 +5,10 @@ use std::io::{self, Write};
 use serde::Serialize;
 
 use super::{Sink, place, words};
-use crate::autopilot::rounded;
 use crate::input::cell;
 use crate::mission::Mode;
 use crate::sortie::{Answer, Authority, Event, Picture, clearance_km};
+use crate::world::rounded;
 
 pub struct Csv<'a> {
     out: csv::Writer<&'a mut dyn Write>,

@@ -6,10 +6,9 @@ use itertools::Itertools;
 use serde_json::{Value, json};
 
 use super::{Known, Sink, changes_world, is_landmark, place, words};
-use crate::autopilot::rounded;
 use crate::log::Header;
 use crate::sortie::{Event, Picture};
-use crate::world::{Heading, Point, Shape, Threat};
+use crate::world::{Heading, Point, Shape, Threat, rounded};
 
 /// A circle is drawn with a corner every so many degrees.
 const CIRCLE_STEP_DEG: usize = 5;
