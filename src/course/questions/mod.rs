@@ -10,8 +10,8 @@ use itertools::Itertools;
 pub use awareness::freeze;
 pub use ratings::ratings;
 
-use crate::autopilot::rounded;
 use crate::sortie::Reply;
+use crate::world::rounded;
 
 /// One question, with all that is needed to score it.
 #[derive(Clone, Debug, PartialEq)]
