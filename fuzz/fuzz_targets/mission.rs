@@ -1,14 +1,20 @@
-//! Any bytes, as a mission, a ground-station file or a list of threats, alone and beside a route.
+//! Any bytes, as a mission, a ground-station file or a list of threats, alone and beside a route;
+//! and as a tree, a clone or a trace.
 
 #![no_main]
 
+use wilco::autopilot::{Autopilot, Traces};
+use wilco::debrief::habits::Habits;
 use wilco::input::Source;
 use wilco::mission::{Mission, Opened, Overrides};
+use wilco::pilot::Rulebook;
 
 const ROUTE: &str = "[uav]\nlat_lon = [51.45, -2.6]\n[[waypoint]]\nposition_km = [0, 300]";
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let Ok(source) = Source::decode("fuzzed", bytes) else { return };
+    let _ = (Rulebook::parse(&source), Habits::parse(&source), Traces::parse(&source));
+    let _ = Autopilot::parse(&source);
     // That key would have the fuzzer open files of its own invention.
     if source.text().contains("threat_list") {
         return;

@@ -88,7 +88,7 @@ impl Station<'_> {
         let suited_km = step_m / 1000.0 / draft.aircraft.max_turn.radians();
         overrides.apply(&mut draft);
         let turn_radius_km = draft.aircraft.turn_radius_km();
-        if !zones.is_empty() && turn_radius_km > 1.5 * suited_km {
+        if !zones.is_empty() && turn_radius_km > 1.2 * suited_km {
             let [given, suited] =
                 [turn_radius_km, suited_km].map(|km| draft.units.distance_words(km));
             notes.push(format!(
