@@ -7,9 +7,9 @@ use serde::{Deserialize, Serialize};
 
 use super::learn::{Encoding, RawRule, Rules};
 use super::perception::LONGEST_DELAY;
-use super::rounded;
 use super::{Autopilot, Channel, Control, Corrector, Manoeuvre, Model, TICK_S};
 use crate::input::{FORMAT, Flaw, Kind, MIB, Problem, Source, Within, check_range, choices, plain};
+use crate::world::rounded;
 
 const LONGEST_WAIT_S: f64 = 10.0;
 

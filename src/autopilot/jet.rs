@@ -7,11 +7,10 @@ use serde::{Deserialize, Serialize};
 
 use super::director::Director;
 use super::model::Hands;
-use super::rounded;
 use super::task::{SPEEDS_MPS, STEEPEST_BANK_DEG};
 use super::track::Moment;
 use super::{Airframe, Autopilot, Control, Crash, Instruments, Reading, Stage, TICK_S, Track};
-use crate::world::{Aircraft, Turn};
+use crate::world::{Aircraft, Turn, rounded};
 
 /// The altitude that the console's missions are flown at.
 const ALTITUDE_FT: f64 = 10_000.0;

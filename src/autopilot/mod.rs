@@ -42,9 +42,3 @@ pub use trace::{Trace, Traces};
 pub use track::{Reading, Track};
 pub use trial::{Controller, Ending, Trial};
 pub use wrapper::{Recipe, TRAINING_STEPS, TooFewCorrections, Trained, train};
-
-/// A value to so many decimal places, and never a negative zero.
-pub(crate) fn rounded(value: f64, places: i32) -> f64 {
-    let scale = 10.0_f64.powi(places);
-    (value * scale).round() / scale + 0.0
-}

@@ -4,7 +4,8 @@ use std::collections::VecDeque;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Control, Manoeuvre, TICK_S, rounded};
+use super::{Control, Manoeuvre, TICK_S};
+use crate::world::rounded;
 
 /// The instruments and the goals at one moment.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]

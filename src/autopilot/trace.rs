@@ -5,10 +5,9 @@ use std::io::{self, Write};
 use rayon::prelude::*;
 
 use super::report::{NUMBERS, Report, Resampler};
-use super::rounded;
 use super::{Controls, Demonstrator, Instruments, Performance, TICK_S, Task, Trial};
 use crate::input::{MIB, Problem, Source, Table, count};
-use crate::world::duration_words;
+use crate::world::{duration_words, rounded};
 
 /// One flight, a sample a tick.
 #[derive(Clone, Debug, Default, PartialEq)]

@@ -8,8 +8,8 @@ use itertools::Itertools;
 use super::learn::{Amount, Rule, Sum};
 use super::model::{Correction, Hands};
 use super::perception::Percept;
-use super::rounded;
 use super::{Autopilot, Control, Corrector, Manoeuvre};
+use crate::world::rounded;
 
 /// A second reason is given if it weighed at least this share of the first.
 const WORTH_SAYING: f64 = 0.25;

@@ -1,6 +1,7 @@
 //! Traces, clone files and the lines of a driven clone.
 
 use super::*;
+use crate::world::rounded;
 
 const HEADINGS: &str = "time_s,bank_deg,goal_bank_deg,pitch_deg,altitude_ft,goal_altitude_ft,climb_fpm,aileron,elevator";
 

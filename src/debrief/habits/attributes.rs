@@ -5,9 +5,8 @@
 use std::sync::Arc;
 
 use crate::autopilot::learn::{Test, number_words};
-use crate::autopilot::rounded;
 use crate::sortie::{Picture, Proposal};
-use crate::world::Outlook;
+use crate::world::{Outlook, rounded};
 
 /// The attributes' names in a habits file. Of two that explain as much, the earlier is used.
 pub(super) const NAMES: [&str; 11] = [

@@ -11,8 +11,8 @@ use super::cases::Deed;
 use super::clone::Habit;
 use super::study::{Finding, HeldOut, LEAST_CASES, LEAST_OF_EACH};
 use crate::autopilot::learn::{Amount, Head, Rule};
-use crate::autopilot::rounded;
 use crate::input::count;
+use crate::world::rounded;
 
 impl fmt::Display for Study {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
