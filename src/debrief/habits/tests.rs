@@ -3,6 +3,7 @@ use std::sync::Arc;
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
+use super::attributes::{NAMES, attributes};
 use super::cases::Deed;
 use super::*;
 use crate::input::Source;
@@ -89,19 +90,35 @@ fn a_planted_habit_is_recovered_and_its_clone_flies_it_on_new_missions() {
     assert!(cases.iter().all(|case| case.attributes[1] < -22.0 || case.deed == Deed::Left));
 }
 
+/// Rejects when the nearest threat is close and to the right, but slips one time in twenty. Both
+/// conditions are of the map alone, so the habit is the same whatever the tree advises.
+struct Wary(ChaCha8Rng);
+
+impl Operator for Wary {
+    fn choose(&mut self, picture: &Picture, proposal: &Proposal) -> Choice {
+        let [.., threat_steps, threat_bearing_deg, _, _, _] = attributes(picture, proposal);
+        let worried = threat_steps <= 2.0 && threat_bearing_deg > 0.0;
+        match proposal.prompt && worried != self.0.random_bool(0.05) {
+            true => Choice::Reject,
+            false => Choice::Accept,
+        }
+    }
+}
+
 #[test]
 fn a_habit_shows_through_slips() {
-    let mut random = ChaCha8Rng::seed_from_u64(1);
-    let study =
-        study(10, |proposal| match proposal.hold.intrusion.is_none() != random.random_bool(0.1) {
-            true if proposal.turn().degrees().abs() < 15.0 => Choice::Reject,
-            _ => Choice::Accept,
-        });
+    let study = Study::of("script".into(), flown(0..10, &mut Wary(ChaCha8Rng::seed_from_u64(1))));
     let words = study.to_string().split_whitespace().collect::<Vec<_>>().join(" ");
-    assert!(
-        words.contains("the turn is at most 1") && words.contains("holding stays clear"),
-        "{words}"
-    );
+    let overrides = &study.asked.habit.as_ref().unwrap().overrides;
+    let rejects = |steps, bearing_deg| {
+        overrides.acts(&NAMES.map(|name| match name {
+            "threat_steps" => steps,
+            "threat_bearing_deg" => bearing_deg,
+            _ => 0.0,
+        }))
+    };
+    assert!(rejects(1.5, 30.0) && !rejects(2.5, 30.0) && !rejects(1.5, -30.0), "{words}");
+    assert!(words.contains("the nearest threat is at most"), "{words}");
     assert!(words.contains("Rejects and holds the heading."), "{words}");
 }
 
