@@ -432,3 +432,15 @@ fn the_bare_tree_allocates_nothing() {
     });
     assert_eq!(counted.count_total, 0);
 }
+
+#[test]
+fn it_crosses_a_belt_of_threats_that_has_no_end_in_sight() {
+    let mut random = ChaCha8Rng::seed_from_u64(7);
+    let threat = |_| {
+        (Point::new(random.random_range(-3000.0..3000.0), random.random_range(100.0..400.0)), 45.0)
+    };
+    let flight =
+        fly(Scenario::new(Pose::default(), Point::new(0.0, 500.0), (0..2000).map(threat))
+            .situation());
+    assert!(flight.arrived, "{flight:?}");
+}

@@ -19,6 +19,9 @@ pub fn reason(situation: &Situation, rules: &Outlook, chosen: &Outlook) -> Strin
         (_, Some(_), Some(deepest)) if riskier > longer.max(0.0) => {
             format!("takes more risk, most deeply in {}", deepest.name)
         }
+        _ if longer > 0.0 && riskier > 0.05 => {
+            format!("takes more risk and {} longer", duration_words(longer * step_s))
+        }
         _ if longer > 0.0 => format!("takes {} longer", duration_words(longer * step_s)),
         _ => "leaves further to go".into(),
     }

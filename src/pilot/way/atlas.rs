@@ -96,15 +96,30 @@ impl Survey<'_> {
         let mut known: BTreeSet<_> = nearest.map(|(_, obstacle)| obstacle).collect();
         let mut ways = self.search(&known);
         for _ in 0..ROUNDS {
-            let met = self.met_along(&ways).filter(|obstacle| !known.contains(obstacle)).unique();
-            let met = met.take(MOST_KNOWN.saturating_sub(known.len())).collect_vec();
+            let met =
+                self.met_along(&ways).filter(|obstacle| !known.contains(obstacle)).collect_vec();
             if met.is_empty() {
+                return ways;
+            }
+            let room = MOST_KNOWN.saturating_sub(known.len());
+            if room == 0 {
                 break;
             }
-            known.extend(met);
+            known.extend(met.into_iter().unique().take(room));
             ways = self.search(&known);
         }
-        ways
+        // The way still runs into the unknown. Among threats without end it would lead round each
+        // known clump and into the next for ever, so it must clearly beat taking no notice of them.
+        known.retain(|obstacle| matches!(obstacle, Obstacle::Zone(_)));
+        let heedless = self.search(&known);
+        if self.true_cost_km(&heedless) < 1.1 * self.true_cost_km(&ways) { heedless } else { ways }
+    }
+
+    fn true_cost_km(&self, ways: &Ways) -> f64 {
+        ways.from(self.from, Point::Y, 0.0)
+            .chords()
+            .map(|chord| chord.length_km() + self.field.risk_km(&chord))
+            .sum()
     }
 
     /// The obstacles that the way runs into, then all that touch those: a wall is found in few rounds.
