@@ -21,7 +21,7 @@ pub use decision::{
     Appraisal, Confidence, Decision, Explanation, FiredRule, PilotKind, Source, Vote,
 };
 pub use explain::THIN_EXAMPLES;
-pub use pilots::{ENTROPY_THRESHOLD, Pilot, observe, project_heading, way_round};
+pub use pilots::{ENTROPY_THRESHOLD, Pilot, observe, project_heading, replan};
 pub use rulebook::{MAX_TREE_BYTES, Rulebook};
 pub use sight::TREE_MAX_TURN;
 pub use wording::turn_labels;

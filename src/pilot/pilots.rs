@@ -10,7 +10,7 @@ use super::{
     Appraisal, Attribute, Decision, Explanation, PilotKind, Rulebook, Source, explain, overrule,
 };
 use crate::milp;
-use crate::world::{Heading, Outlook, Point, Situation, Turn};
+use crate::world::{Heading, Outlook, Situation, Turn};
 
 /// The paper's best threshold on normalised entropy (Fig. 21).
 pub const ENTROPY_THRESHOLD: f64 = 0.2;
@@ -46,11 +46,6 @@ impl Pilot {
         self.kind
     }
 
-    /// Its tree.
-    pub fn rulebook(&self) -> &Arc<Rulebook> {
-        &self.rulebook
-    }
-
     /// The turn for the next leg, with its reasons and what follows.
     pub fn decide(&mut self, situation: &Situation) -> Decision {
         let Some(projector) = Projector::new(&self.rulebook, &mut self.atlas, situation) else {
@@ -72,14 +67,10 @@ impl Pilot {
                 let turn = look_ahead(&self.rulebook, &projector, self.entropy_threshold);
                 (Source::Lookahead, projector.after(turn).turns)
             }
-            PilotKind::Milp => {
-                let hint: Vec<_> = sight.way.outline().collect();
-                let plan = milp::plan_via(situation, &hint, &milp::Settings::default(), &|| false);
-                plan.map_or_else(
-                    |_| (Source::Rules, own.turns.clone()),
-                    |plan| (Source::Milp, plan.turns),
-                )
-            }
+            PilotKind::Milp => match replan(situation, &|| false) {
+                Ok(plan) => (Source::Milp, plan.turns),
+                Err(_) => (Source::Rules, own.turns.clone()),
+            },
         };
         let turn = turns.first().copied().unwrap_or(explanation.turn);
         let outlook = Outlook::of(situation, turns);
@@ -121,18 +112,11 @@ impl Pilot {
         with_sight(&mut self.atlas, situation, |sight| rulebook.turn(sight)).unwrap_or_default()
     }
 
-    /// What follows from this turn and then the advice.
-    pub fn project_turn(&mut self, situation: &Situation, turn: Turn) -> Outlook {
-        let next = situation.after(&situation.fly(turn));
-        let onward = self.advised(&next, check::clearly_best).turns;
-        Outlook::of(situation, std::iter::once(turn).chain(onward))
-    }
-
     /// A turn's projected cost beside that of the best turn found.
     pub fn appraise(&mut self, situation: &Situation, turn: Turn) -> Appraisal {
-        let best = self.advised(situation, check::best);
+        let best = self.advised(situation);
         // A turn is as good as the best that can be made of it, so what follows it is checked too.
-        let onward = self.advised(&situation.after(&situation.fly(turn)), check::best).turns;
+        let onward = self.advised(&situation.after(&situation.fly(turn))).turns;
         let opening = check::one_by_one(&[&[turn], &onward[..]].concat());
         let cost = Projector::new(&self.rulebook, &mut self.atlas, situation)
             .map_or(0.0, |projector| projector.project(&opening, f64::INFINITY).score);
@@ -145,12 +129,9 @@ impl Pilot {
     }
 
     /// The tree's flight, checked.
-    fn advised(
-        &mut self,
-        situation: &Situation,
-        search: fn(&Projector, Projection) -> Projection,
-    ) -> Projection {
-        let check = |p: Projector| search(&p, check::kept_clear(&p, p.project(&[], f64::INFINITY)));
+    fn advised(&mut self, situation: &Situation) -> Projection {
+        let check =
+            |p: Projector| check::best(&p, check::kept_clear(&p, p.project(&[], f64::INFINITY)));
         Projector::new(&self.rulebook, &mut self.atlas, situation).map(check).unwrap_or_default()
     }
 }
@@ -197,10 +178,13 @@ pub fn observe(situation: &Situation, attributes: &[Attribute]) -> Option<Vec<f6
     })
 }
 
-/// Points along the shortest way round threats and zones to the next waypoint: a hint for the MILP.
-pub fn way_round(situation: &Situation) -> Vec<Point> {
-    with_sight(&mut Atlas::default(), situation, |sight| sight.way.outline().collect())
-        .unwrap_or_default()
+/// The plan of the `milp` pilot and of the console's comparison. The shortest way round is the
+/// planner's first plan to beat.
+pub fn replan(situation: &Situation, stop: &dyn Fn() -> bool) -> Result<milp::Plan, milp::Error> {
+    let hint = with_sight(&mut Atlas::default(), situation, |sight| {
+        sight.way.outline().collect::<Vec<_>>()
+    });
+    milp::plan_via(situation, &hint.unwrap_or_default(), &milp::Settings::default(), stop)
 }
 
 /// What follows from turning to a heading and holding it, for as long as the next waypoint is away.

@@ -59,7 +59,7 @@ impl Query {
     pub fn solve(&self, stop: &dyn Fn() -> bool, stopwatch: &super::Stopwatch) -> Comparison {
         let situation = self.picture.situation_at(&self.proposal, &self.picture.perceived);
         let began = stopwatch();
-        let plan = crate::milp::plan(&situation, &crate::milp::Settings::default(), stop);
+        let plan = crate::pilot::replan(&situation, stop);
         Comparison {
             state: self.state(),
             at_s: self.proposal.at_s,
