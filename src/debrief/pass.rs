@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 use super::Debrief;
 use crate::input::{Flaw, check_range};
 use crate::sortie::Outcome;
+use crate::world::rounded;
 
 /// What a flight must achieve. The default asks only that it arrive.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -177,7 +178,7 @@ impl Limit {
             return Err(format!("{what} could not be measured ({bound})"));
         };
         // The figure is judged as it is shown, so that no reason reads "1.5 (at most 1.5)".
-        let figure = (figure * 100.0).round() / 100.0 + 0.0;
+        let figure = rounded(figure, 2);
         // Against whole seconds, rounding up cannot change the verdict.
         let is_whole = self.key == "max_threat_s" && self.value.fract() == 0.0;
         let figure = if is_whole { figure.ceil() } else { figure };

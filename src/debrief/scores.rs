@@ -4,6 +4,7 @@ use itertools::Itertools;
 use serde::Serialize;
 
 use crate::sortie::Reply;
+use crate::world::rounded;
 
 /// How long answers took, in wall-clock seconds. A time-out is no answer, and is left out.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
@@ -68,7 +69,7 @@ impl Score {
     /// `3 of 4 right`, or the rating.
     pub fn words(&self) -> String {
         match self.rating {
-            Some(rating) if self.asked == 0 => format!("{}", (rating * 10.0).round() / 10.0),
+            Some(rating) if self.asked == 0 => rounded(rating, 1).to_string(),
             _ => format!("{} of {} right", self.correct, self.asked),
         }
     }

@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use crate::world::{Aircraft, Heading, Leg, Point, Pose, Turn, Waypoint, nearest_on_segment};
+use crate::world::{Aircraft, Leg, Point, Pose, Turn, Waypoint, nearest_on_segment};
 
 /// A circle to reach.
 #[derive(Clone, Copy, Debug)]
@@ -17,15 +17,9 @@ impl From<&Waypoint> for Goal {
     }
 }
 
-/// The leg that runs straight between two points.
-pub fn straight(from: Point, to: Point) -> Leg {
-    let start = Pose { position: from, heading: Heading::of(to - from) };
-    Leg::new(start, Turn::NONE, from.distance(to))
-}
-
 /// A polyline's stretches as legs.
 pub fn legs(line: &[Point]) -> impl Iterator<Item = Leg> {
-    line.iter().tuple_windows().filter(|(a, b)| a != b).map(|(&a, &b)| straight(a, b))
+    line.iter().tuple_windows().filter(|(a, b)| a != b).map(|(&a, &b)| Leg::straight(a, b))
 }
 
 pub fn length_km(line: &[Point]) -> f64 {

@@ -9,7 +9,7 @@ use geographiclib_rs::{DirectGeodesic, Geodesic, InverseGeodesic};
 use serde::{Deserialize, Serialize};
 
 use crate::input::Flaw;
-use crate::world::{Heading, Point};
+use crate::world::{Heading, Point, rounded};
 
 static WGS84: LazyLock<Geodesic> = LazyLock::new(Geodesic::wgs84);
 
@@ -47,8 +47,7 @@ impl LatLon {
 
     /// To eight decimals, which is about a millimetre.
     pub fn rounded(self) -> Self {
-        let round = |degrees: f64| (degrees * 1e8).round() / 1e8 + 0.0;
-        Self { latitude: round(self.latitude), longitude: round(self.longitude) }
+        Self { latitude: rounded(self.latitude, 8), longitude: rounded(self.longitude, 8) }
     }
 
     /// Where a place lies on the map that has this origin.

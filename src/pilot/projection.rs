@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::Rulebook;
 use super::sight::{Sight, steps_per_unit, unit_km};
 use super::way::{Atlas, Ways};
-use crate::world::{Heading, Leg, Pose, Situation, Turn};
+use crate::world::{Leg, Situation, Turn};
 
 /// How much nearer the end a projection gets, in the tree's units, before the rest is estimated.
 /// Were this a time instead, loitering would push any trouble out of sight.
@@ -204,9 +204,8 @@ fn crossing_ahead(sight: &Sight, breaching: bool) -> f64 {
     if !sight.way.crosses_zone() {
         return 0.0;
     }
-    let (now, ahead) = (&sight.situation, sight.way.goal() - sight.situation.pose.position);
-    let straight =
-        Leg::new(Pose { heading: Heading::of(ahead), ..now.pose }, Turn::NONE, ahead.length());
+    let now = &sight.situation;
+    let straight = Leg::straight(now.pose.position, sight.way.goal());
     let steps = now.field.breach_km(&straight) / now.aircraft.step_km();
     BREACH_COST.1 * steps + if breaching { 0.0 } else { BREACH_COST.0 }
 }

@@ -43,6 +43,7 @@ impl Rulebook {
     pub fn load(path: impl AsRef<Path>) -> Result<Arc<Self>, Problem> {
         let path = path.as_ref();
         match BUILTINS.iter().find(|(name, _)| path == Path::new(name) && !path.is_file()) {
+            Some(("default", _)) => Self::builtin(),
             Some((name, text)) => Self::parse(&Source::new(*name, *text)),
             None if !path.exists() => Err(Problem::new(
                 path.to_string_lossy(),

@@ -6,7 +6,7 @@
 
 use arrayvec::ArrayVec;
 
-use super::{Point, Pose, Turn};
+use super::{Heading, Point, Pose, Turn};
 
 /// An arc of at most half a circle. Places on it are *shares*, from 0 at the start to 1 at the end.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -40,6 +40,12 @@ impl Leg {
     pub fn new(start: Pose, turn: Turn, length_km: f64) -> Self {
         let half_curvature = if length_km > 0.0 { turn.radians() / length_km / 2.0 } else { 0.0 };
         Self { start, turn, length_km, ahead: start.heading.direction(), half_curvature }
+    }
+
+    /// The leg that runs straight between two points.
+    pub fn straight(from: Point, to: Point) -> Self {
+        let start = Pose { position: from, heading: Heading::of(to - from) };
+        Self::new(start, Turn::NONE, from.distance(to))
     }
 
     /// Where the leg begins.

@@ -81,7 +81,7 @@ impl Task<'_> {
 
     /// Drops every corner whose loss makes the line no dearer and moves it across no obstacle.
     fn pull_taut(&self, mut line: Vec<Point>, obstacles: &[Obstacle]) -> Vec<Point> {
-        let cost = |a, b| self.leg_cost(&line::straight(a, b), obstacles);
+        let cost = |a, b| self.leg_cost(&Leg::straight(a, b), obstacles);
         let needless = |a: Point, b: Point, c: Point| {
             let swept = |p: Point| {
                 let sides =

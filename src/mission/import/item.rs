@@ -2,7 +2,7 @@
 
 use crate::input::{Flaw, Problem, Source, Within, check_range};
 use crate::mission::{LatLon, limits};
-use crate::world::Keep;
+use crate::world::{Keep, rounded};
 
 /// Where in its file something is, kept small as there may be a great many.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -203,7 +203,7 @@ pub(super) fn place(latitude: f64, longitude: f64) -> Result<LatLon, Flaw> {
 
 /// A circle's radius in metres, to the millimetre.
 pub(super) fn radius(metres: f64) -> Result<f64, Flaw> {
-    Ok((check_range("radius", metres, limits::RADIUS_M)? * 1000.0).round() / 1000.0)
+    Ok(rounded(check_range("radius", metres, limits::RADIUS_M)?, 3))
 }
 
 /// A speed in metres a second.

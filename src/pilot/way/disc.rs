@@ -3,7 +3,7 @@
 use std::f64::consts::TAU;
 
 use super::outline;
-use crate::world::{Field, Heading, Leg, Point, Pose, Turn, Waypoint, Zone};
+use crate::world::{Field, Leg, Point, Waypoint, Zone};
 
 /// A threat or a zone, by its place in the field's lists.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -195,15 +195,10 @@ impl Terrain {
         if self.zones.zones().is_empty() {
             return 0.0;
         }
-        match self.zones.breach_km(&straight(from, direction, length)) {
+        match self.zones.breach_km(&Leg::straight(from, from + direction * length)) {
             0.0 => 0.0,
             // Where it must cross, the shortest crossing is best.
             km => self.breach_cost + 100.0 * km,
         }
     }
-}
-
-/// A straight line as a leg.
-pub fn straight(from: Point, direction: Point, length: f64) -> Leg {
-    Leg::new(Pose { position: from, heading: Heading::of(direction) }, Turn::NONE, length)
 }

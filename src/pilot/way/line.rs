@@ -2,7 +2,7 @@
 
 use std::f64::consts::TAU;
 
-use super::disc::{Disc, Obstacle, straight};
+use super::disc::{Disc, Obstacle};
 use super::search::{Ring, Straight, Ways};
 use crate::world::{Leg, Point};
 
@@ -105,10 +105,9 @@ impl<'a> Way<'a> {
 
     /// The whole way as straight legs.
     pub(super) fn chords(&self) -> impl Iterator<Item = Leg> {
-        self.outline().chain([self.ways.goal()]).scan(self.first.from, |from, to| {
-            let (direction, length) = (to - *from).normalize_and_length();
-            Some(straight(std::mem::replace(from, to), direction, length))
-        })
+        self.outline()
+            .chain([self.ways.goal()])
+            .scan(self.first.from, |from, to| Some(Leg::straight(std::mem::replace(from, to), to)))
     }
 
     fn first_bend(&self) -> Option<(Ring, &Disc)> {

@@ -6,7 +6,6 @@ use itertools::{Itertools, iproduct};
 use ratatui::style::Style;
 
 use super::canvas::{Canvas, Layer};
-use super::paths::straight;
 use crate::world::{Keep, Leg, Point, Pose, Shape, Threat, Turn, Zone};
 
 /// Shades threats. In characters each cell is two square halves, which keeps a disc round.
@@ -90,7 +89,7 @@ pub fn hatch(canvas: &mut Canvas, zone: &Zone, style: Style) {
 pub fn wall(canvas: &mut Canvas, zone: &Zone, style: Style) {
     let legs = match zone.shape {
         Shape::Circle { centre, radius_km } => circle(centre, radius_km).to_vec(),
-        Shape::Polygon(_) => zone.shape.edges().map(|(a, b)| straight(a, b)).collect(),
+        Shape::Polygon(_) => zone.shape.edges().map(|(a, b)| Leg::straight(a, b)).collect(),
     };
     outline(canvas, legs, '#', style, Layer::Path);
 }

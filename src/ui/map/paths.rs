@@ -6,7 +6,7 @@ use ratatui::style::Style;
 
 use super::canvas::{Canvas, Layer};
 use crate::ui::Theme;
-use crate::world::{Heading, Leg, Point, Pose, Turn};
+use crate::world::{Heading, Leg, Point};
 
 /// What a path is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -102,10 +102,4 @@ fn slope(along: Point) -> char {
         ..122.0 => '-',
         _ => '\\',
     }
-}
-
-/// The straight leg between two points.
-pub(super) fn straight(from: Point, to: Point) -> Leg {
-    let start = Pose { position: from, heading: Heading::of(to - from) };
-    Leg::new(start, Turn::NONE, from.distance(to))
 }
