@@ -15,15 +15,14 @@
 
 pub mod autopilot;
 pub mod cli;
-pub mod course;
-pub mod debrief;
 pub mod input;
-pub mod ldt;
+pub mod learn;
 pub mod log;
 pub mod milp;
 pub mod mission;
 pub mod pilot;
 pub mod sortie;
 pub mod teach;
+pub mod training;
 pub mod ui;
 pub mod world;

@@ -5,7 +5,7 @@
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 use wilco::input::Source as File;
-use wilco::ldt::Distribution;
+use wilco::learn::ldt::Distribution;
 use wilco::milp;
 use wilco::pilot::{Decision, Pilot, PilotKind, Rulebook, Source, observe};
 use wilco::teach::{Family, Scenario};
@@ -93,7 +93,7 @@ fn the_rules_shown_are_the_ones_that_fired_and_reproduce_the_rules_turn() {
             let (tree, inputs) = (rulebook.tree(), observe(now, rulebook.attributes()).unwrap());
             let masses: Vec<_> =
                 tree.attributes().iter().zip(inputs).map(|(a, x)| a.partition.masses(x)).collect();
-            let weight = |rule: &wilco::ldt::Rule| {
+            let weight = |rule: &wilco::learn::ldt::Rule| {
                 rule.conditions.iter().map(|c| masses[c.attribute].of(c.element)).product::<f64>()
             };
             let mut fired: Vec<_> = tree

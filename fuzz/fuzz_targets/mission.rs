@@ -4,7 +4,7 @@
 #![no_main]
 
 use wilco::autopilot::{Autopilot, Traces};
-use wilco::debrief::habits::Habits;
+use wilco::training::habits::Habits;
 use wilco::input::Source;
 use wilco::mission::{Mission, Opened, Overrides};
 use wilco::pilot::Rulebook;

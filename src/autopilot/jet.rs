@@ -5,11 +5,10 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::director::Director;
-use super::model::Hands;
-use super::task::{SPEEDS_MPS, STEEPEST_BANK_DEG};
+use super::clone::Hands;
+use super::flying::{Director, SPEEDS_MPS, STEEPEST_BANK_DEG};
 use super::track::Moment;
-use super::{Airframe, Autopilot, Control, Crash, Instruments, Reading, Stage, TICK_S, Track};
+use super::{Autopilot, Control, Crash, FlightModel, Instruments, JetLeg, Reading, Stage, TICK_S};
 use crate::world::{Aircraft, Turn, rounded};
 
 /// The altitude that the console's missions are flown at.
@@ -56,7 +55,7 @@ pub enum Unflyable {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Jet {
     step_s: f64,
-    airframe: Airframe,
+    airframe: FlightModel,
     director: Director,
     hands: Hands,
 }
@@ -77,15 +76,15 @@ impl Jet {
         if step_s < needed_s {
             return Err(Unflyable::Turn { turn_deg, needed_s });
         }
-        let airframe = Airframe::new(speed_mps, ALTITUDE_FT, seed);
+        let airframe = FlightModel::new(speed_mps, ALTITUDE_FT, seed);
         Ok(Self { step_s, airframe, director, hands: Hands::default() })
     }
 
     /// Flies one whole leg from this state, which is left as it is.
-    pub fn fly(&self, autopilot: &Autopilot, turn: Turn) -> Track {
+    pub fn fly(&self, autopilot: &Autopilot, turn: Turn) -> JetLeg {
         let mut leg = Underway::new(self, turn);
         let moments = (self.step_s.ceil() as usize).clamp(1, MOST_MOMENTS);
-        let mut track = Track::new(self.airframe.speed_mps, self.step_s / moments as f64);
+        let mut track = JetLeg::new(self.airframe.speed_mps, self.step_s / moments as f64);
         let mut turned_deg = 0.0;
         for moment in 1..=moments {
             let reading = leg.reading(autopilot);

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Crash, Deviation, Manoeuvre};
+use super::{Crash, Deviation, StageKind};
 use crate::world::{Leg, Pose, Turn};
 
 /// What the console's airframe panel shows.
@@ -10,7 +10,7 @@ use crate::world::{Leg, Pose, Turn};
 #[serde(from = "Packed", into = "Packed")]
 pub struct Reading {
     /// The manoeuvre being flown.
-    pub stage: Manoeuvre,
+    pub stage: StageKind,
     /// Right wing down is positive.
     pub bank_deg: f64,
     /// The bank asked for.
@@ -26,7 +26,7 @@ pub struct Reading {
 }
 
 /// A log holds dozens of readings a leg, so they go without their keys.
-type Packed = (Manoeuvre, f64, f64, f64, f64, String, String);
+type Packed = (StageKind, f64, f64, f64, f64, String, String);
 
 impl From<Packed> for Reading {
     fn from(packed: Packed) -> Self {
@@ -60,21 +60,21 @@ impl Reading {
 
 /// One arc's change of heading, and the reading at its start.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub(super) struct Moment(pub Turn, pub Reading);
+pub struct Moment(pub Turn, pub Reading);
 
 /// One leg as flown.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Track {
+pub struct JetLeg {
     speed_mps: f64,
     seconds_each: f64,
-    pub(super) moments: Vec<Moment>,
+    pub moments: Vec<Moment>,
     /// How the aircraft was lost at the track's end, if it was.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub crash: Option<Crash>,
 }
 
-impl Track {
-    pub(super) fn new(speed_mps: f64, seconds_each: f64) -> Self {
+impl JetLeg {
+    pub fn new(speed_mps: f64, seconds_each: f64) -> Self {
         Self { speed_mps, seconds_each, moments: Vec::new(), crash: None }
     }
 

@@ -5,13 +5,13 @@ use std::path::{Path, PathBuf};
 use std::slice;
 
 use crate::autopilot::{Autopilot, Jet, Traces};
-use crate::course::Course;
-use crate::debrief::habits::Habits;
 use crate::input::{Flaw, Kind, Problem, Source, Table, Within, count, plain};
 use crate::log::Log;
 use crate::mission::{self, Airframe, Mission, Opened, Overrides};
 use crate::pilot::{MAX_TREE_BYTES, Rulebook};
 use crate::sortie;
+use crate::training::course::Course;
+use crate::training::habits::Habits;
 
 /// Say what is wrong with missions, trees and Wilco's other files
 ///

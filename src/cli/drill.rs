@@ -3,9 +3,9 @@
 use std::path::PathBuf;
 
 use super::out::Out;
-use crate::course::{Difficulty, generate};
 use crate::mission::Mode;
 use crate::pilot::Rulebook;
+use crate::training::course::{Difficulty, generate};
 
 /// Write a fresh drill: a mission in which some of the advice is wrong.
 ///

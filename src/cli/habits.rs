@@ -10,8 +10,8 @@ use rayon::prelude::*;
 
 use super::out::Out;
 use super::{progress, report};
-use crate::debrief::habits::{Cases, Study};
 use crate::input::{choices, plain};
+use crate::training::habits::{Cases, Study};
 
 /// Find when an operator overrides the automation, and by how much.
 ///

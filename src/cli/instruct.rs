@@ -9,9 +9,9 @@ use anyhow::{anyhow, bail, ensure};
 use itertools::Itertools;
 
 use super::run::shell_word;
-use crate::course::{Instruction, Sent, flights_in_progress, parse_event};
 use crate::input::count;
 use crate::log::{Listing, Log, create_private_folder, default_folder, user_name};
+use crate::training::course::{Instruction, Sent, flights_in_progress, parse_event};
 use crate::ui::instruct::{Desk, Roster};
 use crate::ui::{Session, Theme};
 

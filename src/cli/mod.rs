@@ -32,6 +32,10 @@ use clap::{Parser, Subcommand};
 
 use crate::input::plain_lines;
 
+pub use evaluate::json;
+pub use rules::text;
+pub use run::run;
+
 /// Supervise a simulated UAV whose automation explains itself.
 ///
 /// With no command, choose among the built-in missions and fly one.

@@ -9,10 +9,10 @@ use itertools::Itertools;
 
 use super::columns;
 use super::report::{log_bar, no_logs};
-use crate::debrief::Spot;
 use crate::input::plain;
 use crate::log::{self, Status};
 use crate::pilot::Rulebook;
+use crate::training::debrief::Spot;
 use crate::ui::review::{self, Review, TakeOver};
 use crate::ui::{Session, Theme, Waker};
 

@@ -8,11 +8,11 @@ use anyhow::ensure;
 
 use super::course::Sitting;
 use super::fly::Flags;
-use crate::course::{self, Course, Entry, Record};
 use crate::input::{Flaw, Problem, plain};
 use crate::log::{Header, Log, Recording, default_folder, user_name};
 use crate::mission::{self, Mission};
 use crate::sortie::{Command, Outcome, Picture, Setup, Sortie};
+use crate::training::course::{self, Course, Entry, Record};
 use crate::ui::course::{Attended, Ending};
 use crate::ui::live::{self, Live, Sources, summary_lines};
 use crate::ui::{Session, Theme, review};

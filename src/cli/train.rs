@@ -8,7 +8,7 @@ use clap::builder::RangedU64ValueParser;
 use super::out::Out;
 use super::progress;
 use crate::input::{Source, count, plain};
-use crate::ldt::MAX_DEPTH;
+use crate::learn::ldt::MAX_DEPTH;
 use crate::teach::{LabelStore, MAX_TABLE_BYTES, Preset, Recipe, Trainer, read_examples};
 
 /// Make a tree by cloning the MILP planner.

@@ -2,12 +2,12 @@
 
 use std::sync::Arc;
 
-use super::check;
 use super::projection::{MAX_LEGS, Projection, Projector};
 use super::sight::{Sight, steps_per_unit, unit_km};
 use super::way::Atlas;
 use super::{
-    Appraisal, Attribute, Decision, Explanation, PilotKind, Rulebook, Source, explain, overrule,
+    Appraisal, Attribute, Decision, Explanation, PilotKind, Rulebook, Source, check, explain,
+    overrule,
 };
 use crate::milp;
 use crate::world::{Heading, Outlook, Situation, Turn};

@@ -11,7 +11,7 @@ use super::attribute::{Attribute, Measure};
 use super::sight::{Sight, steps_per_unit};
 use super::wording;
 use crate::input::{Flaw, MIB, Problem, Source, Within, choices, quoted, suggest};
-use crate::ldt::{Condition, Distribution, MAX_ATTRIBUTES, Tree, TreeFile, Variable};
+use crate::learn::ldt::{Condition, Distribution, MAX_ATTRIBUTES, Tree, TreeFile, Variable};
 use crate::world::{Aircraft, Turn};
 
 /// The largest tree file: room for the paper's 83,521 rules several times over.

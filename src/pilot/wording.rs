@@ -3,7 +3,7 @@
 use super::attribute::{Attribute, Measure, Subject};
 use super::sight::{Sight, steps_per_unit};
 use super::way::Obstacle;
-use crate::ldt::Partition;
+use crate::learn::ldt::Partition;
 use crate::world::{Aircraft, Turn, duration_words};
 
 /// A focal element of an attribute, as a clause. With no `sight`, things go by their roles.

@@ -8,7 +8,7 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use super::{INSTANT_S, Manoeuvre, Picture, Setup};
-use crate::autopilot::{Autopilot, Jet, Reading, Track};
+use crate::autopilot::{Autopilot, Jet, JetLeg, Reading};
 use crate::input::Problem;
 use crate::mission::{Airframe, Mission};
 
@@ -18,7 +18,7 @@ pub struct Stage {
     /// The airframe's state at the start.
     pub jet: Jet,
     /// The real path, with the instruments and the acting rules along it.
-    pub track: Track,
+    pub track: JetLeg,
 }
 
 /// The clone, and its airframe flying straight and level.

@@ -10,7 +10,7 @@ use itertools::Itertools;
 
 use super::TrainError;
 use crate::input::{MIB, Problem, Row, Source, Table};
-use crate::ldt::Example;
+use crate::learn::ldt::Example;
 use crate::pilot::Attribute;
 
 /// The largest table of examples: some four million rows.

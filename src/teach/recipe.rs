@@ -6,7 +6,7 @@ use serde::Serialize;
 
 use super::{Family, TrainError};
 use crate::input::Source;
-use crate::ldt::{
+use crate::learn::ldt::{
     self, EmptyLeaves, Example, Growth, Partition, PartitionError, Tree, TreeFile, Variable,
 };
 use crate::milp;

@@ -9,7 +9,7 @@ use rayon::prelude::*;
 
 use super::{Case, LabelStore, Recipe};
 use crate::input::Problem;
-use crate::ldt::{Example, InductionError, PartitionError};
+use crate::learn::ldt::{Example, InductionError, PartitionError};
 use crate::milp;
 use crate::pilot::{Pilot, PilotKind, Rulebook, observe};
 use crate::world::{Situation, Turn, rounded};

@@ -3,11 +3,11 @@
 use std::sync::Arc;
 
 use itertools::iproduct;
-use wilco::course::{self, Difficulty, generate};
-use wilco::debrief::{Debrief, PassMark};
 use wilco::mission::{self, Action, Mission, Mode};
 use wilco::pilot::Rulebook;
 use wilco::sortie::{Event, Outcome, Simulated, idle_faults};
+use wilco::training::course::{self, Difficulty, generate};
+use wilco::training::debrief::{Debrief, PassMark};
 
 use crate::{json, sortie, wilco};
 

@@ -2,9 +2,9 @@
 
 use std::fs;
 
-use wilco::course::{self, Course};
 use wilco::input::Source;
 use wilco::mission::Mode;
+use wilco::training::course::{self, Course};
 
 use crate::{FIELD, course, run, wilco};
 

@@ -3,9 +3,9 @@
 use std::fs::{self, Permissions};
 use std::os::unix::fs::{PermissionsExt, chown, symlink};
 
-use wilco::course::{Inbox, Instruction, parse_event, suggested_events};
 use wilco::mission::{self, Action};
 use wilco::sortie::Command;
+use wilco::training::course::{Inbox, Instruction, parse_event, suggested_events};
 
 use crate::{FIELD, recording, sortie};
 

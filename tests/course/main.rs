@@ -16,12 +16,12 @@ use std::path::Path;
 use std::process::{Command, Output};
 use std::sync::Arc;
 
-use wilco::course::Course;
 use wilco::input::Source;
 use wilco::log::{Header, Recording};
 use wilco::mission::Mission;
 use wilco::pilot::Rulebook;
 use wilco::sortie::{Setup, Sortie};
+use wilco::training::course::Course;
 
 /// Heading 010 with the target due north. SAM 1's edge is 60 km off at 3 o'clock, and SAM 2's is
 /// 120 km off at 10 o'clock.

@@ -1,8 +1,8 @@
 //! Questions are scored against the simulator's truth, worked here by hand.
 
-use wilco::course::questions::{freeze, ratings, unanswered};
-use wilco::course::{Form, Question};
 use wilco::mission::Questionnaire;
+use wilco::training::course::questions::{freeze, ratings, unanswered};
+use wilco::training::course::{Form, Question};
 
 use crate::{FIELD, mission, sortie};
 

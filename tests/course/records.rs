@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use wilco::course::{Course, Entry, Record, Standing, transcripts};
+use wilco::training::course::{Course, Entry, Record, Standing, transcripts};
 
 use crate::common::files;
 use crate::course;

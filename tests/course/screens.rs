@@ -3,12 +3,12 @@
 use std::path::Path;
 
 use insta::assert_snapshot;
-use wilco::course::questions::ratings;
-use wilco::course::{self, Entry, Transcript};
 use wilco::log::{Log, Recording};
 use wilco::mission::Questionnaire;
 use wilco::pilot::Rulebook;
 use wilco::sortie::{Command, Setup};
+use wilco::training::course::questions::ratings;
+use wilco::training::course::{self, Entry, Transcript};
 use wilco::ui::course::{Attended, Ending, Interview, Page};
 use wilco::ui::instruct::{Desk, Roster};
 use wilco::ui::live::Live;

@@ -1,8 +1,8 @@
 //! Training, and what the shipped clones must show.
 
 use super::*;
-use crate::autopilot::induce::{Lessons, Parameters};
-use crate::autopilot::learn::Encoding;
+use crate::autopilot::cloning::{Lessons, Parameters};
+use crate::learn::correction::Encoding;
 
 fn clauses(tasks: &[Task]) -> Recipe<'_> {
     Recipe { model: Model::Incremental, encoding: Encoding::Clauses, tasks }
@@ -72,9 +72,9 @@ fn a_burst_of_key_presses_is_one_correction_seen_a_delay_before() {
 #[test]
 fn stages_that_were_never_flown_share_the_others_rules() {
     let mut traces = Traces::demonstrate(&training(10)).flights;
-    traces.iter_mut().for_each(|trace| trace.0.retain(|tick| tick.0.stage != Manoeuvre::Right));
+    traces.iter_mut().for_each(|trace| trace.0.retain(|tick| tick.0.stage != StageKind::Right));
     let trained = train(&traces, clauses(&[]), &|| ()).unwrap();
-    assert!(Control::BOTH.iter().all(|&c| trained.pooled.contains(&(c, Manoeuvre::Right))));
+    assert!(Control::BOTH.iter().all(|&c| trained.pooled.contains(&(c, StageKind::Right))));
     assert_eq!(flown(&trained.autopilot, &training(5)).completed, 5);
 }
 
@@ -169,7 +169,7 @@ fn a_rule_reads_as_a_pilot_would_say_it() {
     let mut engaged = autopilot.engage([0.0; 2]);
     for bank_deg in [-21.8, -21.9, -22.0] {
         engaged.control(&Instruments {
-            stage: Manoeuvre::Left,
+            stage: StageKind::Left,
             bank_deg,
             goal_bank_deg: -20.0,
             ..level

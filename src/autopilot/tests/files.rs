@@ -35,7 +35,7 @@ fn another_simulators_rate_is_resampled_with_the_controls_held() {
     let ticks: Vec<_> =
         read.flights[0].0.iter().map(|(seen, held)| (rounded(seen.bank_deg, 6), held[0])).collect();
     assert_eq!(ticks, [(0.0, 0.1), (2.0, 0.1), (4.0, 0.1), (8.0, 0.4)]);
-    assert!(!read.native && read.flights[0].0.iter().all(|tick| tick.0.stage == Manoeuvre::Left));
+    assert!(!read.native && read.flights[0].0.iter().all(|tick| tick.0.stage == StageKind::Left));
 }
 
 #[test]

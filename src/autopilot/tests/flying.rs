@@ -2,12 +2,12 @@
 
 use super::*;
 
-fn hold(airframe: &mut Airframe, controls: Controls, seconds: f64) -> Result<(), Crash> {
+fn hold(airframe: &mut FlightModel, controls: Controls, seconds: f64) -> Result<(), Crash> {
     (0..(seconds / TICK_S).round() as usize).try_for_each(|_| airframe.tick(controls))
 }
 
-fn banked(bank_deg: f64) -> Airframe {
-    let mut airframe = Airframe::new(200.0, 10_000.0, 1);
+fn banked(bank_deg: f64) -> FlightModel {
+    let mut airframe = FlightModel::new(200.0, 10_000.0, 1);
     airframe.bank_deg = bank_deg;
     airframe
 }
@@ -38,9 +38,9 @@ fn the_actuators_limit_both_travel_and_rate() {
 
 #[test]
 fn there_are_three_ways_to_crash() {
-    let low = &mut Airframe::new(200.0, 500.0, 1);
+    let low = &mut FlightModel::new(200.0, 500.0, 1);
     assert_eq!(hold(low, [0.0, -0.05], 60.0), Err(Crash::Ground));
-    assert_eq!(hold(&mut Airframe::new(130.0, 9000.0, 1), [0.0, 1.0], 5.0), Err(Crash::Stall));
+    assert_eq!(hold(&mut FlightModel::new(130.0, 9000.0, 1), [0.0, 1.0], 5.0), Err(Crash::Stall));
     assert_eq!(hold(&mut banked(0.0), [0.0, 0.3], 60.0), Err(Crash::Departure));
 }
 
@@ -60,7 +60,7 @@ fn the_halves_share_no_mission_and_turn_both_ways() {
     let training = training(HALF);
     for task in Task::held_out(1).take(HALF) {
         assert!(training.iter().all(|other| other.seed != task.seed));
-        assert!(Manoeuvre::ALL.iter().all(|&m| task.stages.iter().any(|s| s.manoeuvre() == m)));
+        assert!(StageKind::ALL.iter().all(|&m| task.stages.iter().any(|s| s.manoeuvre() == m)));
     }
 }
 

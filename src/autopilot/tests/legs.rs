@@ -54,7 +54,7 @@ fn a_saved_state_flies_on_exactly_as_it_would_have() {
     let track = jet.fly(&autopilot, turn);
     assert_eq!(restored.fly(&autopilot, turn), track);
     assert_eq!(
-        serde_json::from_str::<Track>(&serde_json::to_string(&track).unwrap()).unwrap(),
+        serde_json::from_str::<JetLeg>(&serde_json::to_string(&track).unwrap()).unwrap(),
         track
     );
     assert_ne!(Jet::new(Aircraft::default(), 4).unwrap().after(&autopilot, turn, 33.3), jet);

@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 
 use super::Chosen;
-use crate::autopilot::{Autopilot, Control, Manoeuvre, Model, TICK_S};
+use crate::autopilot::{Autopilot, Control, Model, StageKind, TICK_S};
 
 /// Print a clone's rules.
 ///
@@ -16,7 +16,7 @@ pub struct Args {
     clone: Chosen,
     /// Only this stage's rules
     #[arg(long, value_enum)]
-    stage: Option<Manoeuvre>,
+    stage: Option<StageKind>,
 }
 
 const LEGEND: &str = "\
@@ -28,7 +28,7 @@ pub fn run(args: Args) -> anyhow::Result<()> {
     let mut stdout = io::stdout().lock();
     let about = format!("This is {}. {}\n\n{LEGEND}", autopilot.summary(), autopilot.origin);
     writeln!(stdout, "{}", textwrap::fill(&about, 80))?;
-    let stages = Manoeuvre::ALL.into_iter().filter(|&s| args.stage.is_none_or(|only| only == s));
+    let stages = StageKind::ALL.into_iter().filter(|&s| args.stage.is_none_or(|only| only == s));
     for (stage, control) in itertools::iproduct!(stages, Control::BOTH) {
         let (channel, names) = (&autopilot.channels[control as usize], control.attributes());
         let [delay_s, wait_s] = [channel.delay, channel.wait].map(|ticks| ticks as f64 * TICK_S);

@@ -6,11 +6,11 @@ use std::path::PathBuf;
 use itertools::Itertools;
 
 use super::{Missions, read_traces};
-use crate::autopilot::learn::Encoding;
 use crate::autopilot::{Model, Recipe, TRAINING_STEPS, Traces, Trained, Trial, train};
 use crate::cli::out::Out;
 use crate::cli::progress;
 use crate::input::count;
+use crate::learn::correction::Encoding;
 use crate::world::duration_words;
 
 /// Train a clone on traces, and write it as TOML.

@@ -7,9 +7,9 @@ use std::time::Instant;
 use serde::Serialize;
 
 use crate::autopilot::Corrections;
-use crate::autopilot::learn::{Encoding, Learner, cross_validate, least_squares};
 use crate::cli::{columns, progress};
 use crate::input::{Source, count};
+use crate::learn::correction::{Encoding, Learner, cross_validate, least_squares};
 
 /// Cross-validate the three learners, and least squares, on a table of corrections.
 ///

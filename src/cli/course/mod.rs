@@ -13,9 +13,9 @@ pub(super) use self::take::Sitting;
 use super::fly::Flags;
 use super::out::Out;
 use super::run::shell_word;
-use crate::course::{self, Course, Entry, Record, Standing};
 use crate::input::{Problem, choices, count};
 use crate::log::{default_folder, user_name};
+use crate::training::course::{self, Course, Entry, Record, Standing};
 use crate::ui::course::outline_lines;
 use crate::ui::{Session, Theme};
 

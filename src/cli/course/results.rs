@@ -9,9 +9,9 @@ use serde_json::json;
 
 use super::Args;
 use crate::cli::run::shell_word;
-use crate::course::{self, Attempt, Course, Transcript};
-use crate::debrief::Score;
 use crate::input::{cell, count, plain};
+use crate::training::course::{self, Attempt, Course, Transcript};
+use crate::training::debrief::Score;
 
 pub fn print(course: &Course, folder: &Path, args: &Args) -> anyhow::Result<()> {
     let (mut transcripts, problems): (Vec<_>, Vec<_>) =

@@ -3,12 +3,12 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use crate::course::questions::unanswered;
-use crate::course::{Course, Entry, Record, Step};
-use crate::debrief::{Debrief, Verdict};
 use crate::log::{Header, Log, Recording};
 use crate::mission::Mission;
 use crate::sortie::{Command, Setup, Sortie};
+use crate::training::course::questions::unanswered;
+use crate::training::course::{Course, Entry, Record, Step};
+use crate::training::debrief::{Debrief, Verdict};
 use crate::ui::course::{Attended, Ending, Interview, Page, Progress};
 use crate::ui::live::Live;
 use crate::ui::{Session, review};

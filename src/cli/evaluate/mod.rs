@@ -17,8 +17,10 @@ use crate::input::plain;
 use crate::mission;
 use crate::pilot::{PilotKind, Rulebook};
 use crate::teach::evaluate::{
-    Comparison, Entrant, Experiment, Fields, Figure, Group, Laboratory, Meter,
+    Contest, Entrant, Experiment, Fields, Figure, Group, Laboratory, Meter,
 };
+
+pub use data::json;
 
 /// Compare pilots and trees, or run the paper's experiments.
 ///
@@ -117,7 +119,7 @@ fn compare(args: &Args) -> anyhow::Result<Figure> {
         let group = |family: Fields| family.group(args.seed.into(), args.fields as usize);
         groups = or_all(&args.family).into_iter().map(group).try_collect()?;
     }
-    let comparison = Comparison::fly(&groups, &entrants, &progress::bar("", 0))?;
+    let comparison = Contest::fly(&groups, &entrants, &progress::bar("", 0))?;
     Ok(if args.each { comparison.by_mission() } else { comparison.by_group() })
 }
 

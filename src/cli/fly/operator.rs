@@ -4,9 +4,9 @@ use std::path::{Path, PathBuf};
 
 use clap::ValueEnum;
 
-use crate::debrief::habits::Habits;
 use crate::input::Problem;
 use crate::sortie::{Operator, Simulated};
+use crate::training::habits::Habits;
 
 /// Who answers the prompts.
 #[derive(Clone, Debug, PartialEq)]

@@ -9,8 +9,8 @@ use unicode_width::UnicodeWidthStr;
 
 use super::printed::{WIDTH, hang};
 use crate::cli::columns;
-use crate::debrief::{Digest, Pool};
 use crate::input::{count, plain};
+use crate::training::debrief::{Digest, Pool};
 use crate::ui::widgets::cut;
 use crate::world::duration_words;
 

@@ -8,8 +8,9 @@ use serde_json::{Value, json};
 
 use super::printed::command;
 use super::row::{Row, row};
-use crate::debrief::{Costly, Decided, Mistake, Report, Spot, is_zone_crossing};
 use crate::sortie::{Answer, Outcome};
+use crate::training::debrief::{Report, Spot};
+use crate::training::grading::{Costly, Decided, Mistake, is_zone_crossing};
 use crate::world::rounded;
 
 fn short(value: f64) -> f64 {

@@ -16,8 +16,8 @@ pub(super) use self::printed::write_debrief;
 pub(super) use self::reading::{log_bar, logs, no_logs};
 use self::row::Row;
 use super::progress;
-use crate::debrief::{Baselines, Digest, Report};
 use crate::input::{Problem, count, plain};
+use crate::training::debrief::{Baselines, Digest, Report};
 
 /// Logs are read this many at a time, so that output is in order and memory does not grow.
 const BATCH: usize = 64;

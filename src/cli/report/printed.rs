@@ -4,10 +4,10 @@ use std::io::{self, Write};
 
 use itertools::Itertools;
 
-use crate::debrief::{Report, Spot, operator_words};
 use crate::input::{count, plain};
 use crate::log;
 use crate::pilot::Decision;
+use crate::training::debrief::{Report, Spot, operator_words};
 use crate::ui::review::marked_track;
 use crate::world::clock_words;
 

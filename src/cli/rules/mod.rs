@@ -15,6 +15,8 @@ use crate::mission::{self, Draft};
 use crate::pilot::Rulebook;
 use crate::teach::evaluate::Interpretability;
 
+pub use measures::text;
+
 /// The width that text is wrapped to.
 const WIDTH: usize = 79;
 
@@ -91,7 +93,7 @@ struct Share<'a> {
 }
 
 impl<'a> Worded<'a> {
-    fn new(rulebook: &'a Rulebook, rule: &crate::ldt::Rule, when: Vec<&'a str>) -> Self {
+    fn new(rulebook: &'a Rulebook, rule: &crate::learn::ldt::Rule, when: Vec<&'a str>) -> Self {
         let (labels, uniform) = (rulebook.labels(), rule.vote.iter().all_equal());
         Self {
             when,

@@ -50,7 +50,7 @@ pub struct Entrant {
 }
 
 /// Every entrant's flight of every mission.
-pub struct Comparison<'a> {
+pub struct Contest<'a> {
     groups: &'a [Group],
     entrants: &'a [Entrant],
     /// In the order of the groups and their missions.
@@ -94,7 +94,7 @@ impl Fields {
     }
 }
 
-impl<'a> Comparison<'a> {
+impl<'a> Contest<'a> {
     /// Flies them all, on all cores.
     pub fn fly(
         groups: &'a [Group],

@@ -10,7 +10,7 @@ use rand_chacha::ChaCha8Rng;
 use super::compare::word;
 use super::controller::{Controller, Trace};
 use super::{Error, Figure, Meter, in_parallel};
-use crate::ldt::Example;
+use crate::learn::ldt::Example;
 use crate::pilot::{Rulebook, observe};
 use crate::sortie::Stopwatch;
 use crate::teach::{Family, Preset, Recipe, Scenario, TrainError};

@@ -10,7 +10,7 @@ use statrs::statistics::Statistics;
 use super::controller::{Controller, Trace, mean};
 use super::figure::row;
 use super::{Column, Figure, Laboratory, Plot, in_parallel};
-use crate::ldt::Partition;
+use crate::learn::ldt::Partition;
 use crate::milp::Settings;
 use crate::pilot::PilotKind;
 use crate::teach::{Recipe, Scenario, TrainError, Trainer};

@@ -14,7 +14,7 @@ mod sortie;
 
 use rayon::prelude::*;
 
-pub use compare::{Comparison, Entrant, Fields, Group};
+pub use compare::{Contest, Entrant, Fields, Group};
 pub use experiment::{Experiment, Laboratory};
 pub use figure::{Column, Figure, Plot, Style};
 pub use interpretability::{Interpretability, Partitioned};

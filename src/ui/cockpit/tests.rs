@@ -2,7 +2,7 @@ use ratatui::buffer::Buffer;
 use ratatui::layout::Rect;
 
 use super::*;
-use crate::autopilot::{Manoeuvre, Reading, Task};
+use crate::autopilot::{Reading, StageKind, Task};
 use crate::ui::widgets::text_of;
 use crate::ui::{Input, Key, Rig, Theme};
 
@@ -41,7 +41,7 @@ fn a_crash_is_not_kept_and_the_mission_is_flown_again() {
 
 fn airframe(width: u16, height: u16) -> String {
     let reading = Reading {
-        stage: Manoeuvre::Left,
+        stage: StageKind::Left,
         bank_deg: -23.0,
         goal_bank_deg: -21.0,
         altitude_error_ft: -112.0,

@@ -3,7 +3,7 @@
 use ratatui::style::Style;
 use ratatui::text::{Line, Span};
 
-use crate::course::{Form, Question};
+use crate::training::course::{Form, Question};
 use crate::ui::Theme;
 use crate::ui::widgets::{hang, wrap};
 

@@ -8,9 +8,9 @@ use ratatui::buffer::Buffer;
 use ratatui::layout::Rect;
 
 use super::{Interview, Progress};
-use crate::course::questions::{freeze, ratings, unanswered};
-use crate::course::{Inbox, Question};
 use crate::sortie::{Command, Picture};
+use crate::training::course::questions::{freeze, ratings, unanswered};
+use crate::training::course::{Inbox, Question};
 use crate::ui::live::Live;
 use crate::ui::{Input, Screen, Session, Stop, Theme, Waker, Watch};
 

@@ -9,9 +9,9 @@ use ratatui::text::Line;
 
 use super::answer::{self, moved, wanted};
 use super::sheet::{Quit, Sheet};
-use crate::course::{Form, Question};
 use crate::input::count;
 use crate::sortie::Reply;
+use crate::training::course::{Form, Question};
 use crate::ui::keys::digits;
 use crate::ui::widgets::wrap;
 use crate::ui::{Binding, Input, Key, KeyTable, Screen, Theme};

@@ -8,8 +8,8 @@ use ratatui::style::Style;
 use ratatui::text::{Line, Span};
 
 use super::sheet::Sheet;
-use crate::course::{Course, Standing, Step, Transcript};
 use crate::input::plain;
+use crate::training::course::{Course, Standing, Step, Transcript};
 use crate::ui::widgets::{hang, wrap};
 use crate::ui::{Binding, Input, Key, KeyTable, Screen, Theme};
 

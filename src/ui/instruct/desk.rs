@@ -10,9 +10,9 @@ use ratatui::style::Style;
 use ratatui::text::Line;
 use ratatui::widgets::{Clear, Widget};
 
-use crate::course::{Instruction, Sent, parse_event, suggested_events};
 use crate::input::{Problem, plain};
 use crate::mission::Action as Event;
+use crate::training::course::{Instruction, Sent, parse_event, suggested_events};
 use crate::ui::review::Review;
 use crate::ui::widgets::{Cursor, Entry, Typed, cut, draw_lines, hang, pad, popup};
 use crate::ui::{Binding, Input, Key, KeyTable, Screen, Theme, Waker};

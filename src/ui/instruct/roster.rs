@@ -6,8 +6,8 @@ use std::time::{Duration, Instant};
 use ratatui::buffer::Buffer;
 use ratatui::layout::Rect;
 
-use crate::course::flights_in_progress;
 use crate::log::Listing;
+use crate::training::course::flights_in_progress;
 use crate::ui::widgets::Picker;
 use crate::ui::{Input, Screen, Theme};
 

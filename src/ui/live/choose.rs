@@ -9,8 +9,8 @@ use ratatui::style::Style;
 use ratatui::text::Line;
 use ratatui::widgets::Widget;
 
-use crate::course::Course;
 use crate::mission::Mission;
+use crate::training::course::Course;
 use crate::ui::map::View;
 use crate::ui::widgets::{Picker, draw_lines, wrap};
 use crate::ui::{Theme, panels};

@@ -2,14 +2,14 @@
 
 use std::sync::Arc;
 
-use super::caption::{self, Caption};
-use super::events::{Closed, EventList};
 use super::keys::{Action, JUMPING, LOOKING, MOVING, PAGE, PageAction};
 use super::motion::SPEEDS;
-use super::{Focus, Leave, Review, Sight, timeline};
-use crate::debrief::Spot;
+use super::parts::caption::Caption;
+use super::parts::{Closed, EventList, caption, timeline};
+use super::{Focus, Leave, Review, Sight};
 use crate::log::{Note, user_name};
 use crate::mission::Transparency;
+use crate::training::debrief::Spot;
 use crate::ui::live::Comparer;
 use crate::ui::widgets::{Entry, Help, Pager, Typed};
 use crate::ui::{Input, Key, map, panels};

@@ -9,7 +9,8 @@ use ratatui::widgets::Widget;
 
 use super::keys::{Action, JUMPING, LOOKING, MOVING, PAGE, PageAction};
 use super::motion::SPEEDS;
-use super::{Focus, Motion, Review, Sight, caption, plots};
+use super::parts::{caption, plots};
+use super::{Focus, Motion, Review, Sight};
 use crate::mission::Transparency;
 use crate::ui::panels::Panels;
 use crate::ui::widgets::{draw_lines, pad};

@@ -1,6 +1,6 @@
 //! The keys of a review. None has another meaning in the live console.
 
-use super::journal::Kind;
+use super::reading::Kind;
 use crate::ui::Key::{
     BackTab, Char, Down, End, Enter, Home, Left, PageDown, PageUp, Right, Tab, Up,
 };

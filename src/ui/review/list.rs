@@ -8,9 +8,9 @@ use ratatui::layout::Rect;
 use ratatui::style::Style;
 
 use super::{Error, Review};
-use crate::debrief::operator_words;
 use crate::input::{Problem, plain};
 use crate::log::{Listing, Status};
+use crate::training::debrief::operator_words;
 use crate::ui::widgets::{Pager, Picker, wrap};
 use crate::ui::{Input, Screen, Session, Theme};
 

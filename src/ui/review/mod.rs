@@ -3,20 +3,16 @@
 //! A [`Review`] is a place in a log. Keys move that place; the panels draw the picture there, and
 //! the lines below them add what the operator could not see: the truth, and the flight as a whole.
 
-mod caption;
 mod control;
-mod dossier;
 mod draw;
-mod events;
-mod journal;
 mod keys;
 mod list;
 mod motion;
-mod page;
-mod plots;
+mod parts;
+mod reading;
 mod take_over;
-mod timeline;
-mod track;
+#[cfg(test)]
+mod tests;
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -26,22 +22,21 @@ use ratatui::buffer::Buffer;
 use ratatui::layout::Rect;
 
 pub use list::{HEADINGS, browse, listing_row};
+pub use parts::marked_track;
 pub use take_over::TakeOver;
-pub use track::marked_track;
 
-use self::caption::Caption;
-use self::dossier::Dossier;
-use self::events::EventList;
 use self::motion::Motion;
-use self::page::Page;
+use self::parts::caption::Caption;
+use self::parts::{EventList, Page, caption};
+use self::reading::Dossier;
 use super::live::Comparer;
 use super::map::View;
 use super::widgets::{Entry, Help, HelpSection, Pager};
 use super::{Input, Screen, Session, Stop, Theme, Waker, Watch, panels};
-use crate::debrief::{NoSpot, Spot};
 use crate::input::Problem;
 use crate::log::{Log, Moment};
 use crate::sortie::{Comparison, Picture};
+use crate::training::debrief::{NoSpot, Spot};
 
 /// Why a review could not be shown to its end.
 #[derive(Debug, thiserror::Error)]
@@ -254,6 +249,3 @@ impl Screen for Review {
         Some(self.clock? + self.patience()?)
     }
 }
-
-#[cfg(test)]
-mod tests;

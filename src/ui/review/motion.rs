@@ -3,11 +3,11 @@
 use std::time::{Duration, Instant};
 
 use super::Review;
-use super::caption::{self, Caption};
-use super::dossier::order;
-use super::journal::Kind;
-use crate::debrief::{NoSpot, Spot};
+use super::parts::caption;
+use super::parts::caption::Caption;
+use super::reading::{Kind, order};
 use crate::log::Moment;
+use crate::training::debrief::{NoSpot, Spot};
 use crate::ui::Watch;
 
 /// The speeds of playing, as multiples of the pace that the operator saw.

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Instant;
 
-use super::caption::Caption;
+use super::parts::caption::Caption;
 use super::{Error, Focus, Motion, Review};
 use crate::input::{Problem, plain};
 use crate::log::{Header, Recording, user_name};

@@ -1,0 +1,7 @@
+//! Telemetry from another simulator, and a clone that flies by it.
+
+mod drive;
+mod telemetry;
+
+pub use drive::{Driver, Stick};
+pub use telemetry::{NUMBERS, Resampler, Telemetry};

@@ -1,0 +1,46 @@
+//! `[[step.quiz]]`: an instructor's own multiple-choice question.
+
+use std::collections::HashSet;
+
+use serde::Deserialize;
+
+use super::words;
+use crate::input::{Flaw, Within, plain_lines, suggest};
+use crate::mission::unwrapped;
+use crate::training::course::{Form, Question};
+
+/// An option is chosen by one digit.
+const MOST_OPTIONS: usize = 9;
+
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields, expecting = "a table")]
+pub struct RawQuiz {
+    question: String,
+    options: Vec<String>,
+    answer: String,
+    #[serde(default)]
+    explanation: String,
+}
+
+impl RawQuiz {
+    pub fn resolve(&self) -> Result<Question, Flaw> {
+        let options = self.options.iter().enumerate().map(|(i, option)| words(option).item(i));
+        let options: Vec<_> = options.collect::<Result<_, _>>().key("options")?;
+        let distinct = options.iter().collect::<HashSet<_>>().len();
+        if distinct != options.len() || !(2..=MOST_OPTIONS).contains(&distinct) {
+            let remedy = format!("list from 2 to {MOST_OPTIONS}, all different");
+            return Err(Flaw::new("these options cannot be chosen among", remedy).key("options"));
+        }
+        let answer = words(&self.answer).key("answer")?;
+        let Some(right) = options.iter().position(|option| *option == answer) else {
+            let remedy = suggest(&answer, options.iter().map(String::as_str));
+            return Err(Flaw::new("the answer is not one of the options", remedy).key("answer"));
+        };
+        Ok(Question {
+            topic: "quiz".into(),
+            text: words(&unwrapped(&self.question)).key("question")?,
+            form: Form::Choice { options, right: vec![right] },
+            explanation: unwrapped(&plain_lines(&self.explanation)),
+        })
+    }
+}

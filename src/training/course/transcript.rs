@@ -1,0 +1,179 @@
+//! What one trainee has done in one course, folded from the entries of their record.
+
+use chrono::{DateTime, FixedOffset};
+use serde::{Deserialize, Serialize};
+
+use super::{Course, Step};
+use crate::input::count;
+use crate::sortie::Reply;
+use crate::training::debrief::Verdict;
+
+/// One line of a record, after its first.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Entry {
+    /// A step's flight began.
+    Flying {
+        /// The step's name.
+        step: String,
+        /// The name of its log, which is beside the record.
+        log: String,
+    },
+    /// A question was answered in a step that has no flight, and so no log.
+    Replied {
+        /// The step's name.
+        step: String,
+        /// The reply.
+        reply: Reply,
+    },
+    /// An attempt at a step came to its end.
+    Finished {
+        /// The step's name.
+        step: String,
+        /// When.
+        date: DateTime<FixedOffset>,
+        /// Whether it met the pass mark and why, if there is one.
+        verdict: Option<(bool, String)>,
+    },
+    /// The trainee began the whole course again.
+    Restarted {},
+}
+
+/// One go at a step.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Attempt {
+    /// The step's name.
+    pub step: String,
+    /// Which sitting of the course it belongs to, from 1.
+    pub sitting: usize,
+    /// The name of its log.
+    pub log: Option<String>,
+    /// Its replies, if it has no log to hold them.
+    pub replies: Vec<Reply>,
+    /// When it ended, once it has.
+    pub finished: Option<DateTime<FixedOffset>>,
+    /// How it was graded.
+    pub verdict: Option<Verdict>,
+}
+
+/// Where a trainee stands with a step, or with a whole course.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Standing {
+    /// Not begun.
+    ToDo,
+    /// Begun, or failed with attempts left.
+    Begun,
+    /// Finished, with no grade.
+    Done,
+    /// Finished, and up to the mark.
+    Passed,
+    /// Finished, and short of it.
+    Failed,
+}
+
+impl Standing {
+    /// In a word or two.
+    pub fn words(self) -> &'static str {
+        match self {
+            Self::ToDo => "to do",
+            Self::Begun => "begun",
+            Self::Done => "done",
+            Self::Passed => "passed",
+            Self::Failed => "failed",
+        }
+    }
+
+    fn is_open(self) -> bool {
+        matches!(self, Self::ToDo | Self::Begun)
+    }
+}
+
+/// A trainee's attempts.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Transcript {
+    /// The trainee's name.
+    pub trainee: String,
+    /// The present sitting of the course, from 1. Only its attempts count.
+    pub sitting: usize,
+    /// The attempts of every sitting, oldest first.
+    pub attempts: Vec<Attempt>,
+}
+
+impl Transcript {
+    /// The transcript of someone who has done nothing yet.
+    pub fn new(trainee: impl Into<String>) -> Self {
+        Self { trainee: trainee.into(), sitting: 1, attempts: Vec::new() }
+    }
+
+    /// Takes in an entry.
+    pub fn apply(&mut self, entry: Entry) {
+        match entry {
+            Entry::Flying { step, log } => self.open(step).log = Some(log),
+            Entry::Replied { step, reply } => self.open(step).replies.push(reply),
+            Entry::Finished { step, date, verdict } => {
+                let attempt = self.open(step);
+                attempt.finished = Some(date);
+                attempt.verdict = verdict.map(|(passed, reason)| Verdict { passed, reason });
+            }
+            Entry::Restarted {} => self.sitting += 1,
+        }
+    }
+
+    /// The unfinished attempt at a step, which is begun if there is none.
+    fn open(&mut self, step: String) -> &mut Attempt {
+        let sitting = self.sitting;
+        let is_it =
+            |old: &Attempt| old.step == step && old.sitting == sitting && old.finished.is_none();
+        let place = self.attempts.iter().rposition(is_it).unwrap_or(self.attempts.len());
+        if place == self.attempts.len() {
+            self.attempts.push(Attempt { step, sitting, ..Attempt::default() });
+        }
+        &mut self.attempts[place]
+    }
+
+    /// This sitting's attempts at a step.
+    pub fn attempts_at<'a>(&'a self, step: &'a Step) -> impl Iterator<Item = &'a Attempt> {
+        self.attempts.iter().filter(|old| old.step == step.name && old.sitting == self.sitting)
+    }
+
+    /// The attempt at a step that was interrupted, if one was.
+    pub fn unfinished<'a>(&'a self, step: &'a Step) -> Option<&'a Attempt> {
+        self.attempts_at(step).find(|attempt| attempt.finished.is_none())
+    }
+
+    /// Where they stand with a step.
+    pub fn standing(&self, step: &Step) -> Standing {
+        match self.attempts_at(step).enumerate().last() {
+            None => Standing::ToDo,
+            Some((_, Attempt { finished: None, .. })) => Standing::Begun,
+            Some((_, Attempt { verdict: None, .. })) => Standing::Done,
+            Some((_, Attempt { verdict: Some(Verdict { passed: true, .. }), .. })) => {
+                Standing::Passed
+            }
+            Some((earlier, _)) if earlier + 1 < step.attempts => Standing::Begun,
+            Some(_) => Standing::Failed,
+        }
+    }
+
+    /// The place of the step to be taken next, until the course is over.
+    pub fn next(&self, course: &Course) -> Option<usize> {
+        course.steps.iter().position(|step| self.standing(step).is_open())
+    }
+
+    /// Where they stand with the whole course, and why. To pass it is to pass each graded step.
+    pub fn result(&self, course: &Course) -> (Standing, String) {
+        let standings: Vec<_> = course.steps.iter().map(|step| self.standing(step)).collect();
+        let number = |wanted| standings.iter().filter(|&&standing| standing == wanted).count();
+        let (passed, failed) = (number(Standing::Passed), number(Standing::Failed));
+        let finished = passed + failed + number(Standing::Done);
+        let steps = format!("{finished} of {} finished", count(standings.len(), "step"));
+        let graded = format!("{passed} of {} passed", count(passed + failed, "graded step"));
+        match (passed, failed) {
+            _ if number(Standing::ToDo) == standings.len() => (Standing::ToDo, steps),
+            _ if finished < standings.len() => (Standing::Begun, steps),
+            (0, 0) => (Standing::Done, steps),
+            (_, 0) => (Standing::Passed, graded),
+            _ => (Standing::Failed, graded),
+        }
+    }
+}

@@ -1,0 +1,252 @@
+//! Whole flights under simulated operators, graded.
+
+use std::sync::Arc;
+
+use super::*;
+use crate::input::Source;
+use crate::mission::{self, Action, Mission, Mode};
+use crate::pilot::Rulebook;
+use crate::sortie::{Command, Event, Outcome, Record, Setup, Simulated, Sortie};
+use crate::training::grading::{Blunder, Detection};
+use crate::world::Heading;
+
+/// A straight run at the target, through two threats that the automation does not see.
+const BLIND: &str = r#"
+tolerance_deg = 20
+[uav]
+position_km = [0, 0]
+heading_deg = 0
+[[waypoint]]
+position_km = [0, 700]
+radius_km = 20
+[[threat]]
+name = "Near"
+position_km = [5, 150]
+radius_km = 40
+[[threat]]
+name = "Far"
+position_km = [-5, 500]
+radius_km = 80
+[[event]]
+at_s = 0
+missed = "Near"
+[[event]]
+at_s = 0
+missed = "Far"
+"#;
+
+fn blind(more: &str) -> Mission {
+    Mission::parse(&Source::new("blind", format!("{BLIND}{more}"))).unwrap()
+}
+
+fn setup() -> Setup {
+    Setup::new(Rulebook::builtin().unwrap())
+}
+
+fn fly(mission: &Mission, mode: Mode, mut operator: Simulated) -> Vec<Record> {
+    let mission = Arc::new(mission.edited(|draft| draft.mode = mode).unwrap());
+    let mut sortie = Sortie::new(mission, setup()).unwrap();
+    sortie.fly_out(&mut operator);
+    sortie.take_records()
+}
+
+fn grade(mission: &Mission, mode: Mode, operator: Simulated) -> Debrief {
+    Debrief::of(&fly(mission, mode, operator)).unwrap()
+}
+
+#[test]
+fn the_counts_add_up_in_every_mode_under_every_operator() {
+    for name in ["faulty-sensor", "deep-valley"] {
+        let mission = mission::load(name).unwrap();
+        for mode in Mode::ALL {
+            for operator in <Simulated as clap::ValueEnum>::value_variants() {
+                let debrief = grade(&mission, mode, *operator);
+                let (graded, tally) = (debrief.detection(), &debrief.tally);
+                let case = format!("{name} {mode} {operator:?}");
+                assert_eq!(
+                    [debrief.accepted(), debrief.rejected(), debrief.timed_out()],
+                    [tally.accepted, tally.rejected, tally.timed_out],
+                    "{case}"
+                );
+                assert_eq!(graded.hits + graded.false_alarms, tally.rejected, "{case}");
+                let flown = debrief.decisions.iter().map(|decided| decided.response);
+                let flown = flown.filter(|response| response.flown && !response.link_lost).count();
+                assert_eq!(graded.misses + graded.correct_accepts, flown, "{case}");
+                let listed = |kind| debrief.mistakes.iter().filter(|m| m.kind == kind).count();
+                assert_eq!(listed(Blunder::Miss), graded.misses, "{case}");
+                assert_eq!(listed(Blunder::FalseAlarm), graded.false_alarms, "{case}");
+                assert!(debrief.costliest.is_sorted_by(|a, b| a.loss >= b.loss), "{case}");
+            }
+        }
+    }
+}
+
+#[test]
+fn silence_is_graded_in_exception_mode_and_not_in_consent() {
+    let mission = mission::load("faulty-sensor").unwrap();
+    let vetoless = grade(&mission, Mode::Exception, Simulated::Silent);
+    let graded = vetoless.detection();
+    assert!(graded.misses > 0);
+    assert_eq!(graded.misses + graded.correct_accepts, vetoless.timed_out());
+    let held = grade(&mission, Mode::Consent, Simulated::Silent);
+    assert!(held.timed_out() > 0 && held.response_times().is_none());
+    assert_eq!(held.detection(), Detection::default());
+}
+
+#[test]
+fn an_intrusion_with_no_prompt_is_unnoticed_unless_it_is_steered_round() {
+    let debrief = grade(&blind(""), Mode::Consent, Simulated::Accept);
+    assert_eq!((debrief.decisions.len(), debrief.unnoticed()), (0, 2));
+    let first = &debrief.mistakes[0];
+    assert!(first.sentence.starts_with("Flew into Near at "), "{}", first.sentence);
+    assert!(first.sentence.contains("did not see Near"), "{}", first.sentence);
+    assert!(first.sentence.contains("and the next turns lost"), "{}", first.sentence);
+    assert!(first.moment.time_s < debrief.tally.threats["Near"].first_s);
+    assert_eq!(grade(&blind(""), Mode::Consent, Simulated::Ideal).mistakes, []);
+}
+
+#[test]
+fn an_intrusion_is_not_the_operators_while_the_link_is_lost() {
+    let mission = blind("[[event]]\nat_s = 0\nlost_link = true\n");
+    let debrief = grade(&mission, Mode::Consent, Simulated::Accept);
+    assert_eq!((debrief.tally.threats.len(), debrief.unnoticed()), (2, 0));
+}
+
+#[test]
+fn a_threat_that_must_be_crossed_is_no_mistake() {
+    let debrief = grade(&mission::load("wall").unwrap(), Mode::Auto, Simulated::Silent);
+    assert!(debrief.tally.risk > 0.0);
+    assert_eq!(debrief.mistakes, []);
+}
+
+#[test]
+fn a_costly_turn_is_put_down_to_the_threat_at_hand_and_not_a_worse_one_later() {
+    let records = fly(&blind(""), Mode::Auto, Simulated::Silent);
+    let left = records.iter().position(|record| matches!(record.event, Event::Left(_))).unwrap();
+    let sentence = &Debrief::of(&records[..left]).unwrap().costliest[0].sentence;
+    assert!(sentence.contains("toward Near (the automation did not see Near)"), "{sentence}");
+}
+
+#[test]
+fn the_automation_alone_meets_the_same_faults_and_injections() {
+    let mission = blind("");
+    let own = grade(&mission, Mode::Auto, Simulated::Silent);
+    let alone = Baseline::fly(&mission, &[], setup()).unwrap();
+    assert!((alone.cost - own.tally.cost()).abs() < 1e-9);
+    let spared = Baseline::fly(&mission, &[(10.0, Action::Vanish("Far".into()))], setup()).unwrap();
+    assert!((alone.cost - spared.cost - own.tally.threats["Far"].risk).abs() < 0.01);
+}
+
+#[test]
+fn a_flight_that_took_all_advice_is_its_own_baseline() {
+    let mission = mission::load("five-threats").unwrap();
+    let debrief = grade(&mission, Mode::Consent, Simulated::Accept);
+    let read_off = Baselines::default().of(&debrief, "log".as_ref()).unwrap();
+    let flown = Baseline::fly(&mission, &[], setup()).unwrap();
+    assert!(debrief.is_the_automations && (read_off.cost - flown.cost).abs() < 1e-6);
+    assert!(!grade(&mission, Mode::Consent, Simulated::Reject).is_the_automations);
+}
+
+#[test]
+fn a_very_long_route_is_not_flown_again_unasked() {
+    let mission = blind("").edited(|draft| draft.aircraft.step_s = 0.5).unwrap();
+    let mut sortie = Sortie::new(mission.into(), setup()).unwrap();
+    let debrief = Debrief::of(&sortie.take_records()).unwrap();
+    assert_eq!(Baselines::default().of(&debrief, "log".as_ref()), Err(NoBaseline::TooLong));
+}
+
+#[test]
+fn after_a_take_over_only_the_new_operators_answers_count() {
+    let mut first = Sortie::new(mission::load("faulty-sensor").unwrap().into(), setup()).unwrap();
+    while first.picture().tally().rejected < 2 {
+        first.fly_leg(&mut Simulated::Reject);
+    }
+    let mut second = Sortie::resume(first.picture().clone(), Some("Kim".into()), setup()).unwrap();
+    second.fly_out(&mut Simulated::Accept);
+    let debrief = Debrief::of(&[first.take_records(), second.take_records()].concat()).unwrap();
+    assert!(debrief.accepted() > 0 && debrief.taken_over_s.is_some());
+    assert_eq!((debrief.rejected(), debrief.tally.rejected), (0, 2));
+}
+
+#[test]
+fn a_verdict_names_all_that_fell_short() {
+    let mark: PassMark =
+        toml::from_str("max_unnoticed = 0\nmax_misses = 0\nmin_d_prime = 1").unwrap();
+    let verdict = mark.judge(&grade(&blind(""), Mode::Consent, Simulated::Accept));
+    let reason = "unnoticed intrusions 2 (at most 0); d' could not be measured (at least 1)";
+    assert_eq!(verdict, Verdict { passed: false, reason: reason.into() });
+
+    let mark = PassMark { min_d_prime: None, ..mark };
+    assert!(mark.judge(&grade(&blind(""), Mode::Consent, Simulated::Ideal)).passed);
+    let brief = PassMark { max_threat_s: Some(0.0), ..PassMark::default() };
+    let reason = brief.judge(&grade(&blind(""), Mode::Auto, Simulated::Silent)).reason;
+    assert!(reason.starts_with("seconds in threats") && !reason.contains('.'), "{reason}");
+    assert!(PassMark { min_awareness: Some(75.0), ..mark }.validate().is_err());
+}
+
+#[test]
+fn quitting_passes_no_mark() {
+    let mut sortie = Sortie::new(blind("").into(), setup()).unwrap();
+    sortie.command(Command::Quit);
+    let debrief = Debrief::of(&sortie.take_records()).unwrap();
+    assert_eq!(debrief.outcome, Some(Outcome::Quit));
+    assert!(!PassMark { arrive: false, ..PassMark::default() }.judge(&debrief).passed);
+}
+
+#[test]
+fn a_prompt_that_is_open_at_the_entry_is_a_prompt() {
+    let mut records = fly(&blind(""), Mode::Consent, Simulated::Accept);
+    let entry = records.iter().position(|r| matches!(r.event, Event::Entered(_))).unwrap();
+    let latest = records[..entry].iter_mut().rev().find_map(|record| match &mut record.event {
+        Event::Proposed(proposal) => Some(proposal),
+        _ => None,
+    });
+    Arc::make_mut(latest.unwrap()).prompt = true;
+    let debrief = Debrief::of(&records).unwrap();
+    assert_eq!(debrief.unnoticed(), 1);
+    assert!(debrief.mistakes[0].sentence.starts_with("Flew into Far"));
+}
+
+#[test]
+fn a_leg_that_was_quit_at_its_start_cost_nothing() {
+    let mission = blind("").edited(|draft| draft.start.heading = Heading::from_degrees(90.0));
+    let mut sortie = Sortie::new(mission.unwrap().into(), setup()).unwrap();
+    sortie.command(Command::Steer(Heading::from_degrees(180.0)));
+    let mut records = sortie.take_records();
+    assert!(Debrief::of(&records).unwrap().costliest[0].loss > 0.5);
+    sortie.command(Command::Quit);
+    records.extend(sortie.take_records());
+    let debrief = Debrief::of(&records).unwrap();
+    assert!(debrief.costliest.is_empty() && debrief.decisions[0].loss == 0.0);
+}
+
+#[test]
+fn advice_accepted_before_a_take_over_was_not_flown_unasked() {
+    let mission = mission::load("faulty-sensor").unwrap();
+    let mut records = fly(&mission, Mode::Consent, Simulated::Accept);
+    let graded = Debrief::of(&records).unwrap();
+    let miss = graded.costliest.iter().find(|costly| costly.decision.is_some()).unwrap();
+    let answer = miss.moment.record + 1;
+    let event = Event::Resumed { taken_over_by: Some("Kim".into()) };
+    records.insert(answer + 1, Record { event, ..records[answer].clone() });
+    let debrief = Debrief::of(&records).unwrap();
+    let same = debrief.costliest.iter().find(|costly| costly.loss == miss.loss).unwrap();
+    assert!(same.sentence.starts_with("The operator accepted"), "{}", same.sentence);
+    assert!(same.heading().starts_with("answered earlier"));
+    assert_eq!(debrief.unnoticed(), 0);
+}
+
+#[test]
+fn the_baseline_is_of_the_mission_that_was_flown() {
+    let nearer = Arc::new(blind("").edited(|draft| draft.route[0].position.y = 90.0).unwrap());
+    let reloaded_after = |legs| {
+        let mut sortie = Sortie::new(blind("").into(), setup()).unwrap();
+        (0..legs).for_each(|_| sortie.fly_leg(&mut Simulated::Accept));
+        sortie.command(Command::Replace(nearer.clone()));
+        sortie.fly_out(&mut Simulated::Accept);
+        let debrief = Debrief::of(&sortie.take_records()).unwrap();
+        let alone = Baselines::default().of(&debrief, "log".as_ref());
+        alone.map(|alone| (alone.cost - debrief.tally.cost()).abs() < 1e-6)
+    };
+    assert_eq!([reloaded_after(0), reloaded_after(1)], [Ok(true), Err(NoBaseline::Redrawn)]);
+}

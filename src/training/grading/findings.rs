@@ -1,0 +1,140 @@
+//! What grading finds: each decision, each mistake, and the turns that cost most.
+
+use std::fmt;
+use std::sync::Arc;
+
+use serde::Serialize;
+
+use super::detection::Grade;
+use crate::log::Moment;
+use crate::mission::Mode;
+use crate::pilot::{Appraisal, Source};
+use crate::sortie::{Order, Proposal, Response};
+use crate::world::{Point, Turn};
+
+/// A loss below this many steps is within the projection's own error, and goes unremarked.
+pub const TRIFLE_STEPS: f64 = 0.05;
+/// An appraisal adds at least 1,000 steps for crossing a zone, less what the short cut saves.
+const ZONE_STEPS: f64 = 900.0;
+
+/// One prompt, how it was closed, and what came of that.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Decided {
+    /// The last moment at which the prompt was open.
+    pub moment: Moment,
+    /// The mode at the time.
+    pub mode: Mode,
+    /// How it was closed.
+    pub response: Response,
+    /// The turn advised.
+    pub advice: Turn,
+    /// What chose that turn.
+    pub source: Source,
+    /// The rules' confidence, from 0 to 1.
+    pub confidence: f64,
+    /// The advice's true cost beside the best turn's.
+    pub appraisal: Option<Appraisal>,
+    /// Whether it cost more than the best turn by over the mission's margin.
+    pub bad: bool,
+    /// Whether the automation had anything wrong at the time, relevant or not.
+    pub faulty: bool,
+    /// None for a time-out that says nothing of the operator's judgement.
+    pub grade: Option<Grade>,
+    /// What was then flown, unless new advice or the end came first.
+    pub flown: Option<Order>,
+    /// What that cost beyond the best turn, in steps.
+    pub loss: f64,
+}
+
+/// The kinds of mistake.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Blunder {
+    /// Bad advice was accepted, or not vetoed.
+    Miss,
+    /// Good advice was refused.
+    FalseAlarm,
+    /// A prompt went unanswered, and holding the heading cost more than the margin.
+    TimeOut,
+    /// The operator's own turn, or holding after a refusal, cost more than the margin.
+    PoorTurn,
+    /// An avoidable intrusion raised no prompt and drew no override.
+    Unnoticed,
+}
+
+impl fmt::Display for Blunder {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.pad(match self {
+            Self::Miss => "miss",
+            Self::FalseAlarm => "false alarm",
+            Self::TimeOut => "time-out",
+            Self::PoorTurn => "poor turn",
+            Self::Unnoticed => "unnoticed",
+        })
+    }
+}
+
+/// Something that the operator could have done better.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Mistake {
+    /// Its kind.
+    pub kind: Blunder,
+    /// The moment at which to have acted otherwise.
+    pub moment: Moment,
+    /// Where the aircraft was then.
+    pub position: Point,
+    /// Its decision's number, from 1, if there was a prompt.
+    pub decision: Option<usize>,
+    /// What it cost beyond the best turn, in steps.
+    pub loss: f64,
+    /// What happened and what was better, in a sentence.
+    pub sentence: String,
+}
+
+/// A turn that cost more than the best one, whoever chose it.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Costly {
+    /// The moment at which it was chosen.
+    pub moment: Moment,
+    /// Its decision's number, from 1, if there was a prompt.
+    pub decision: Option<usize>,
+    /// What it cost beyond the best turn, in steps.
+    pub loss: f64,
+    /// What happened and what was better, in a sentence.
+    pub sentence: String,
+    /// The advice on the screen, with its rules.
+    pub proposal: Option<Arc<Proposal>>,
+}
+
+impl Mistake {
+    /// `miss, cost 4.1 steps`.
+    pub fn heading(&self) -> String {
+        format!("{}, cost {}", self.kind, loss_words(self.loss))
+    }
+}
+
+impl Costly {
+    /// `decision 4, cost 4.1 steps`.
+    pub fn heading(&self) -> String {
+        let what = match self.decision {
+            Some(number) => format!("decision {number}"),
+            None if self.proposal.iter().any(|advice| advice.prompt) => "answered earlier".into(),
+            None => "no prompt".into(),
+        };
+        format!("{what}, cost {}", loss_words(self.loss))
+    }
+}
+
+/// Whether a loss is that of crossing a zone, which ranks before any number of steps.
+pub fn is_zone_crossing(loss: f64) -> bool {
+    loss >= ZONE_STEPS
+}
+
+/// A loss as it follows "cost": `nothing`, `2.4 steps` or `a zone crossing`.
+pub fn loss_words(loss: f64) -> String {
+    match loss {
+        ..TRIFLE_STEPS => "nothing".into(),
+        _ if is_zone_crossing(loss) => "a zone crossing".into(),
+        _ => format!("{loss:.1} steps"),
+    }
+}

@@ -1,0 +1,15 @@
+//! Grading a flight by the true consequence of each answer.
+//!
+//! A [`Grader`] reads the appraisals that the flight logged, so a log is graded alike by every later
+//! release and tree.
+
+mod detection;
+mod findings;
+mod grader;
+mod sentence;
+mod unnoticed;
+
+pub use detection::{Detection, Grade};
+pub use findings::{Blunder, Costly, Decided, Mistake, is_zone_crossing, loss_words};
+pub use grader::{Grader, moment_before};
+pub use sentence::advice_words;

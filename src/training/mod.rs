@@ -1,0 +1,6 @@
+//! Training people: courses, grading, debriefs, and clones of an operator's habits.
+
+pub mod course;
+pub mod debrief;
+pub mod grading;
+pub mod habits;

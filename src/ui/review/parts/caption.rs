@@ -1,0 +1,152 @@
+//! The lines under the panels: what the reviewer was taken to, or else the truth about the advice.
+
+use itertools::Itertools;
+use ratatui::text::{Line, Span};
+
+use super::timeline;
+use crate::input::{count, plain};
+use crate::log::Moment;
+use crate::sortie::{Picture, Proposal};
+use crate::training::debrief::{Debrief, Spot, operator_words};
+use crate::training::grading::{advice_words, loss_words};
+use crate::ui::Theme;
+use crate::ui::review::reading::{Dossier, Item, Kind, order};
+use crate::ui::widgets::wrap;
+use crate::world::{clock_words, duration_words};
+
+/// A heading in the style of a kind of mark, and what it says.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Caption {
+    kind: Kind,
+    lead: String,
+    text: String,
+}
+
+impl Caption {
+    pub fn remark(text: impl Into<String>) -> Self {
+        Self { kind: Kind::Other, lead: String::new(), text: text.into() }
+    }
+
+    pub fn trouble(text: String) -> Self {
+        Self { kind: Kind::Alert, lead: "CAUTION".into(), text }
+    }
+
+    /// Whether it is about a key, rather than about the moment shown.
+    pub fn is_remark(&self) -> bool {
+        self.lead.is_empty() || self.lead == "CAUTION"
+    }
+
+    /// It runs on from its heading rather than hang beside it, since rows are scarce.
+    pub fn lines(&self, width: u16, theme: &Theme) -> Vec<Line<'static>> {
+        let text = plain(format!("{} {}", self.lead, self.text).trim());
+        let mut lines = wrap(&text, width.saturating_sub(2), Default::default());
+        if let Some(first) = lines.first_mut()
+            && let Some(rest) = first.to_string().strip_prefix(&self.lead)
+        {
+            let lead = Span::styled(self.lead.clone(), timeline::style(self.kind, theme).bold());
+            *first = Line::from(vec![lead, Span::raw(rest.to_owned())]);
+        }
+        lines.iter_mut().for_each(|line| line.spans.insert(0, " ".into()));
+        lines
+    }
+}
+
+/// The flight in a breath, and where to look first.
+pub fn overview(dossier: &Dossier) -> Caption {
+    let debrief = &dossier.debrief;
+    let worst = debrief.costliest.first().map(|worst| {
+        let (time, loss) = (clock_words(worst.moment.time_s), loss_words(worst.loss));
+        format!(" The costliest turn, at {time}, cost {loss}: press $.")
+    });
+    let text = format!(
+        "{} at a cost of {:.1} steps, with {} and {}.{}{}",
+        debrief.outcome_words(),
+        debrief.tally.cost(),
+        count(debrief.decisions.len(), "decision"),
+        count(debrief.mistakes.len(), "mistake"),
+        worst.unwrap_or_default(),
+        dossier.warnings().iter().map(|warning| format!(" CAUTION {warning}.")).join(""),
+    );
+    Caption { kind: Kind::Other, lead: format!("{}:", operator_words(dossier.log.header())), text }
+}
+
+pub fn of_spot(spot: Spot, debrief: &Debrief) -> Option<Caption> {
+    let (lead, heading, sentence) = match spot {
+        Spot::Mistake(number) => {
+            let mistake = debrief.mistakes.get(number.checked_sub(1)?)?;
+            let lead = format!("Mistake {number} of {}:", debrief.mistakes.len());
+            (lead, mistake.heading(), &mistake.sentence)
+        }
+        Spot::Worst(rank) => {
+            let costly = debrief.costliest.get(rank.checked_sub(1)?)?;
+            let lead = format!("Costliest {rank} of {}:", debrief.costliest.len());
+            (lead, costly.heading(), &costly.sentence)
+        }
+        _ => return None,
+    };
+    Some(Caption { kind: Kind::Mistake, lead, text: format!("{heading}. {sentence}") })
+}
+
+pub fn of_item(item: &Item, dossier: &Dossier) -> Caption {
+    let (noun, text) = (item.kind.noun(), item.text.to_string());
+    let mut lead = noun[..1].to_uppercase() + &noun[1..];
+    if item.kind == Kind::Mistake {
+        let mistakes = dossier.remarks.iter().filter(|other| other.kind == Kind::Mistake);
+        let number = mistakes
+            .take_while(|other| other.moment != item.moment || other.text != item.text)
+            .count()
+            + 1;
+        lead += &format!(" {number} of {}", dossier.debrief.mistakes.len());
+    }
+    let text = text.strip_prefix(&format!("{noun}: ")).unwrap_or(&text);
+    match text.strip_prefix("note ") {
+        Some(signed) => Caption { kind: item.kind, lead, text: signed.into() },
+        None => Caption { kind: item.kind, lead: lead + ":", text: text.into() },
+    }
+}
+
+/// What is worth knowing at any moment: a recent note, or else how good the advice truly is.
+pub fn of_moment(moment: Moment, picture: &Picture, dossier: &Dossier) -> Caption {
+    let since_s = moment.time_s - picture.mission.aircraft.step_s / 2.0;
+    let passed = dossier.remarks.partition_point(|item| order(item.moment, moment).is_le());
+    let recent = dossier.remarks[..passed].iter().rev();
+    let mut recent = recent.take_while(|item| item.moment.time_s >= since_s);
+    match (recent.find(|item| item.kind == Kind::Note), &picture.proposal) {
+        (Some(note), _) => of_item(note, dossier),
+        (None, _) if picture.outcome.is_some() => overview(dossier),
+        (None, _) if !picture.questions.is_empty() => {
+            Caption::remark("The operator's screen is blank for questions; e lists the replies.")
+        }
+        (None, Some(proposal)) => of_advice(proposal, picture, &dossier.debrief),
+        (None, None) => Caption::remark(belief_words(picture)),
+    }
+}
+
+fn of_advice(proposal: &Proposal, picture: &Picture, debrief: &Debrief) -> Caption {
+    let (kind, worth) = match proposal.bad {
+        true => (Kind::Alert, "BAD ADVICE:"),
+        false => (Kind::Prompt, "Good advice:"),
+    };
+    let place = debrief.decisions.binary_search_by_key(&proposal.id, |d| d.response.proposal).ok();
+    let decided = place.map(|place| {
+        let decided = &debrief.decisions[place];
+        format!(
+            " Decision {}: {} after {}{}.",
+            place + 1,
+            decided.response.answer.words(),
+            duration_words(decided.response.response_s),
+            decided.grade.map(|grade| format!(", a {grade}")).unwrap_or_default(),
+        )
+    });
+    let truth = proposal.appraisal.map_or("not appraised".into(), advice_words);
+    let text = format!("{truth}.{} {}", decided.unwrap_or_default(), belief_words(picture));
+    Caption { kind, lead: worth.into(), text }
+}
+
+/// What the automation has wrong, as a sentence, if it has anything.
+pub fn belief_words(picture: &Picture) -> String {
+    match *picture.perception == Default::default() {
+        true => String::new(),
+        false => format!("{}.", picture.perception.to_string().replacen("the", "The", 1)),
+    }
+}

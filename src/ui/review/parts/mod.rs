@@ -1,0 +1,12 @@
+//! What a review draws besides the panels.
+
+pub mod caption;
+mod events;
+mod page;
+pub mod plots;
+pub mod timeline;
+mod track;
+
+pub use events::{Closed, EventList};
+pub use page::Page;
+pub use track::marked_track;

@@ -1,0 +1,146 @@
+//! A log, with all that one reading of it yields: its grading, its event list and its notes.
+
+use std::cell::RefCell;
+use std::cmp::Ordering;
+use std::path::Path;
+use std::rc::Rc;
+use std::time::{Duration, Instant};
+
+use itertools::Itertools;
+
+use super::journal::{Item, Journal, Kind};
+use crate::input::Problem;
+use crate::log::{self, Log, Moment};
+use crate::training::debrief::Debrief;
+use crate::training::grading::Grader;
+use crate::ui::review::parts::timeline::Columns;
+
+pub struct Dossier {
+    pub log: Log,
+    pub debrief: Debrief,
+    pub journal: Journal,
+    /// The mistakes, and the reviewers' notes, in order.
+    pub remarks: Vec<Item>,
+    /// When the log's last event was written, as near as can be told.
+    pub written: Instant,
+    /// When the log was last looked at.
+    pub checked: Instant,
+    unread_notes: Vec<Problem>,
+    grader: Grader,
+    /// The flight summed up for the width last drawn, so that a frame does not visit every event.
+    columns: RefCell<Option<Rc<Columns>>>,
+}
+
+/// Which of two moments comes first. Time alone cannot tell: it stands still in a pause.
+pub fn order(a: Moment, b: Moment) -> Ordering {
+    a.record.cmp(&b.record).then(a.wall_s.total_cmp(&b.wall_s)).then(a.time_s.total_cmp(&b.time_s))
+}
+
+impl Dossier {
+    pub fn open(path: &Path, progress: &dyn Fn(u64)) -> Result<Self, Problem> {
+        let (mut grader, mut journal) = (Grader::default(), Journal::default());
+        let log = Log::open_with(path, progress, |number, record, picture| {
+            grader.observe(record, picture);
+            journal.observe(number, record, picture);
+        })?;
+        let age =
+            path.metadata().and_then(|file| file.modified()).ok().and_then(|at| at.elapsed().ok());
+        let now = Instant::now();
+        let mut dossier = Self {
+            debrief: grader.clone().finish(log.last()),
+            written: now.checked_sub(age.unwrap_or(Duration::ZERO)).unwrap_or(now),
+            checked: now,
+            log,
+            journal,
+            grader,
+            remarks: Vec::new(),
+            unread_notes: Vec::new(),
+            columns: RefCell::default(),
+        };
+        dossier.gather_remarks();
+        Ok(dossier)
+    }
+
+    /// Takes in whatever has been added to the log.
+    pub fn refresh(&mut self, now: Instant) -> Result<(), Problem> {
+        self.checked = now;
+        let added = self.log.refresh(|number, record, picture| {
+            self.grader.observe(record, picture);
+            self.journal.observe(number, record, picture);
+        })?;
+        if added > 0 {
+            (self.debrief, self.written) = (self.grader.clone().finish(self.log.last()), now);
+            self.gather_remarks();
+        }
+        Ok(())
+    }
+
+    /// Lists the mistakes and reads the notes again.
+    pub fn gather_remarks(&mut self) {
+        let (notes, unread) = log::notes(self.log.path());
+        let notes = notes.into_iter().map(|note| Item {
+            moment: note.moment,
+            kind: Kind::Note,
+            text: format!("note by {}: {}", note.author, note.text).into(),
+        });
+        let mistakes = self.debrief.mistakes.iter().map(|mistake| Item {
+            moment: mistake.moment,
+            kind: Kind::Mistake,
+            text: format!("{}. {}", mistake.heading(), mistake.sentence).into(),
+        });
+        self.remarks = mistakes.chain(notes).sorted_by(|a, b| order(a.moment, b.moment)).collect();
+        self.unread_notes = unread;
+        self.columns.take();
+    }
+
+    /// What is wrong with the log or its notes, a line each.
+    pub fn warnings(&self) -> Vec<String> {
+        let mut warnings = self.log.health().warnings();
+        warnings.extend(self.unread_notes.iter().map(Problem::one_line));
+        warnings
+    }
+
+    /// The moment of the first advice, with the alerts that came with it.
+    pub fn start(&self) -> Moment {
+        let advice = self.journal.first_advice.unwrap_or(0);
+        let alerts = self.journal.items.iter().skip_while(|item| item.moment.record <= advice);
+        let last = alerts.take_while(|item| item.kind == Kind::Alert).last();
+        self.log.moment_after(last.map_or(advice, |item| item.moment.record))
+    }
+
+    /// Every line of the event list, in order.
+    pub fn items(&self) -> impl Iterator<Item = &Item> {
+        (self.journal.items.iter())
+            .merge_by(&self.remarks, |a, b| order(a.moment, b.moment).is_le())
+    }
+
+    /// The nearest wanted item after a moment, or before it.
+    pub fn next(
+        &self,
+        from: Moment,
+        forward: bool,
+        wanted: impl Fn(Kind) -> bool,
+    ) -> Option<&Item> {
+        let nearest = [&self.remarks, &self.journal.items].into_iter().filter_map(|items| {
+            let is_before = |item: &Item| match order(item.moment, from) {
+                Ordering::Equal => forward,
+                unequal => unequal.is_lt(),
+            };
+            let (before, after) = items.split_at(items.partition_point(is_before));
+            match forward {
+                true => after.iter().find(|item| wanted(item.kind)),
+                false => before.iter().rfind(|item| wanted(item.kind)),
+            }
+        });
+        nearest.min_by(
+            |a, b| if forward { order(a.moment, b.moment) } else { order(b.moment, a.moment) },
+        )
+    }
+
+    /// The flight in so many columns.
+    pub fn columns(&self, width: u16) -> Rc<Columns> {
+        let mut kept = self.columns.borrow_mut();
+        kept.take_if(|columns| columns.width() != width);
+        kept.get_or_insert_with(|| Rc::new(Columns::of(self, width))).clone()
+    }
+}

@@ -1,0 +1,153 @@
+//! What is noted of each event as a log is read: a line for the list, and samples for the plots.
+
+use std::sync::Arc;
+
+use crate::log::Moment;
+use crate::sortie::{
+    Answer, Authority, Concern, Event, Level, Manoeuvre, Picture, Record, clearance_km,
+};
+use crate::training::grading::{Grade, moment_before};
+use crate::world::Field;
+
+/// Clearance is sampled this often in a leg, until there are more samples than any screen can show.
+/// After that, once a leg is enough.
+const SAMPLES_A_LEG: u32 = 16;
+const PLENTY: usize = 16_000;
+
+/// What a line of the event list is. Where marks share a cell of the timeline, the later kind shows.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Kind {
+    Other,
+    /// A turn about to be flown.
+    Turn,
+    Prompt,
+    Alert,
+    TimeOut,
+    Override,
+    Intrusion,
+    Note,
+    Mistake,
+}
+
+impl Kind {
+    /// Its mark on the timeline, which is also the key that goes to it, but for a mistake's.
+    pub fn symbol(self) -> Option<char> {
+        match self {
+            Self::Other | Self::Turn => None,
+            Self::Prompt => Some('p'),
+            Self::Alert => Some('c'),
+            Self::TimeOut => Some('u'),
+            Self::Override => Some('v'),
+            Self::Intrusion => Some('x'),
+            Self::Note => Some('#'),
+            Self::Mistake => Some('!'),
+        }
+    }
+
+    pub fn noun(self) -> &'static str {
+        match self {
+            Self::Other => "event",
+            Self::Turn => "turn",
+            Self::Prompt => "prompt",
+            Self::Alert => "alert",
+            Self::TimeOut => "time-out",
+            Self::Override => "override",
+            Self::Intrusion => "intrusion",
+            Self::Note => "note",
+            Self::Mistake => "mistake",
+        }
+    }
+}
+
+/// One line of the event list.
+#[derive(Clone, Debug)]
+pub struct Item {
+    /// Where it is best seen: just before a choice, and just after anything else.
+    pub moment: Moment,
+    pub kind: Kind,
+    pub text: Box<str>,
+}
+
+/// A value at a mission time.
+pub type Sample = (f64, f64);
+
+/// A flight's lines and samples, in order.
+#[derive(Default)]
+pub struct Journal {
+    pub items: Vec<Item>,
+    /// Kilometres to the edge of the nearest threat or zone, negative inside.
+    pub clearance: Vec<Sample>,
+    /// The rules' confidence in each piece of advice.
+    pub confidence: Vec<Sample>,
+    /// The number of the first advice, where a review begins.
+    pub first_advice: Option<usize>,
+    /// What was being flown, and in what field, since the last event.
+    flying: Option<(Arc<Manoeuvre>, Arc<Field>)>,
+    next_sample_s: f64,
+    last_prompt: u64,
+    last_belief: String,
+}
+
+impl Journal {
+    pub fn observe(&mut self, number: usize, record: &Record, picture: &Picture) {
+        self.sample(record.time_s);
+        self.flying = picture.leg.clone().map(|leg| (leg, picture.truth.clone()));
+        let mut text = None;
+        let kind = match &record.event {
+            Event::Moved { .. } | Event::Drafted { .. } | Event::Cleared { .. } => return,
+            Event::Proposed(proposal) => {
+                self.first_advice.get_or_insert(number);
+                self.confidence.push((record.time_s, proposal.decision.explanation.confidence));
+                // Advice that does not ask is listed as the turn that comes of it.
+                if !proposal.prompt || proposal.id.0 == self.last_prompt {
+                    return;
+                }
+                self.last_prompt = proposal.id.0;
+                Kind::Prompt
+            }
+            // A noisy sensor changes the perception at every turn, but not its words.
+            Event::Perceived(perception) => {
+                let before = std::mem::replace(&mut self.last_belief, perception.to_string());
+                if before == self.last_belief {
+                    return;
+                }
+                Kind::Other
+            }
+            Event::Answered(response) => {
+                let advice = picture.proposal.as_ref();
+                let grade = advice.and_then(|proposal| Grade::of(*response, proposal.bad));
+                text = grade.map(|grade| format!("{}: {grade}", record.event));
+                if response.answer == Answer::TimedOut { Kind::TimeOut } else { Kind::Other }
+            }
+            Event::Steered { .. } => Kind::Override,
+            Event::Ordered(order) if order.authority == Authority::Milp => Kind::Override,
+            Event::Leg(_) => Kind::Turn,
+            Event::Entered(_) => Kind::Intrusion,
+            Event::Raised(alert) if alert.concern != Concern::News => Kind::Alert,
+            Event::Raised(alert) if alert.level != Level::Advisory => Kind::Alert,
+            Event::Noted { .. } => Kind::Note,
+            _ => Kind::Other,
+        };
+        let is_choice = matches!(kind, Kind::Override | Kind::Turn)
+            || matches!(record.event, Event::Answered(_));
+        let moment = moment_before(number + usize::from(!is_choice), record);
+        let text = text.unwrap_or_else(|| record.event.to_string()).into();
+        self.items.push(Item { moment, kind, text });
+    }
+
+    /// Samples the clearance along what was flown up to a mission time.
+    fn sample(&mut self, until_s: f64) {
+        let Some((leg, field)) = &self.flying else { return };
+        let samples = if self.clearance.len() < PLENTY { SAMPLES_A_LEG } else { 1 };
+        self.next_sample_s = self.next_sample_s.max(leg.from_s);
+        for _ in 0..=samples {
+            let time_s = self.next_sample_s;
+            if time_s > until_s {
+                break;
+            }
+            let km = clearance_km(field, leg.pose_at(time_s).position);
+            self.clearance.extend(km.map(|km| (time_s, km)));
+            self.next_sample_s += leg.seconds / f64::from(samples);
+        }
+    }
+}

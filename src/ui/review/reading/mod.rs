@@ -1,0 +1,7 @@
+//! What one reading of a log yields.
+
+mod dossier;
+mod journal;
+
+pub use dossier::{Dossier, order};
+pub use journal::{Item, Kind, Sample};
