@@ -18,7 +18,7 @@ use rand_chacha::ChaCha8Rng;
 use wilco::log::{Header, Recording};
 use wilco::mission::{Draft, Mission, Mode};
 use wilco::pilot::Rulebook;
-use wilco::sortie::{Setup, Sortie};
+use wilco::session::{Session, Setup};
 use wilco::ui::live::Live;
 use wilco::ui::{Rig, Waker};
 use wilco::world::{Point, Threat, Waypoint};
@@ -164,9 +164,10 @@ fn bytes_sent(home: &Path) {
 }
 
 fn rig(mission: Mission, home: &Path, width: u16, height: u16) -> Rig<Live> {
-    let sortie = Sortie::new(Arc::new(mission), Setup::new(Rulebook::builtin().unwrap())).unwrap();
+    let session =
+        Session::new(Arc::new(mission), Setup::new(Rulebook::builtin().unwrap())).unwrap();
     let header = Header::new(chrono::Local::now().fixed_offset(), "bench");
-    let recording = Recording::begin(sortie, header, Some(home)).unwrap();
+    let recording = Recording::begin(session, header, Some(home)).unwrap();
     Rig::new(Live::new(recording, Waker::default()), width, height)
 }
 
@@ -191,9 +192,9 @@ fn an_hour_at_top_speed(home: &Path) {
     let mut rig = rig(survey(10_000, 1000), home, 120, 40);
     rig.keys("+++++++ ");
     for minute in [0, 20, 40, 60] {
-        rig.wait((f64::from(minute) * 60.0 - rig.screen.picture().wall_s).max(0.0));
+        rig.wait((f64::from(minute) * 60.0 - rig.screen.flight().clock.wall_s).max(0.0));
         let (times, memory) = (frame_times(&mut rig, 400), memory_mb(std::process::id(), "VmRSS"));
-        let legs = rig.screen.picture().tally().steps;
+        let legs = rig.screen.flight().tally().steps;
         println!("top speed, minute {minute}, {legs:.0} legs: {times}; {memory:.0} MB");
     }
 }

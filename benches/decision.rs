@@ -12,7 +12,7 @@ use itertools::Itertools;
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 use wilco::pilot::{Pilot, PilotKind, Rulebook, observe};
-use wilco::teach::{Family, Preset, Recipe, Scenario, Trainer};
+use wilco::teach::{Family, Field, Preset, Recipe, Trainer};
 use wilco::world::{Point, Pose};
 
 const SEED: u64 = 2027;
@@ -26,7 +26,7 @@ fn main() -> Result<()> {
         ("10 mixed threats", Family::Mixed),
     ];
     for (name, family) in families {
-        time_flights(name, (0..100).map(|index| family.scenario(SEED, index)))?;
+        time_flights(name, (0..100).map(|index| family.field(SEED, index)))?;
     }
     for count in [100, 1_000, 10_000] {
         time_flights(
@@ -39,17 +39,17 @@ fn main() -> Result<()> {
 }
 
 /// A 700 km flight through the middle of a field that grows outward with `count`.
-fn scattered(count: usize, index: u64) -> Scenario {
+fn scattered(count: usize, index: u64) -> Field {
     let mut random = ChaCha8Rng::seed_from_u64(SEED + index);
     let half = 40.0 * (count as f64).sqrt();
     let mut threat = |_| {
         let centre = Point::new(random.random_range(-half..half), random.random_range(-half..half));
         (centre, random.random_range(10.0..35.0))
     };
-    Scenario::new(Pose::new(0.0, -350.0, 0.0), Point::new(0.0, 350.0), (0..count).map(&mut threat))
+    Field::new(Pose::new(0.0, -350.0, 0.0), Point::new(0.0, 350.0), (0..count).map(&mut threat))
 }
 
-fn time_flights(name: &str, scenarios: impl Iterator<Item = Scenario>) -> Result<()> {
+fn time_flights(name: &str, scenarios: impl Iterator<Item = Field>) -> Result<()> {
     let mut micros = Vec::new();
     for scenario in scenarios {
         let (mut pilot, mut now) =
@@ -74,7 +74,7 @@ fn time_flights(name: &str, scenarios: impl Iterator<Item = Scenario>) -> Result
 fn time_bare_tree() -> Result<()> {
     let rulebook = Rulebook::builtin()?;
     let observed =
-        |index| observe(&Family::Mixed.scenario(SEED, index).situation(), rulebook.attributes());
+        |index| observe(&Family::Mixed.field(SEED, index).situation(), rulebook.attributes());
     let inputs = (0..1000).filter_map(observed).collect_vec();
     let seconds =
         least_of(20, || inputs.iter().map(|inputs| rulebook.tree().predict(inputs)).sum::<f64>());

@@ -10,7 +10,7 @@ use anyhow::{Context, Result, ensure};
 use wilco::log::{Header, Log, Writer};
 use wilco::mission::Mission;
 use wilco::pilot::Rulebook;
-use wilco::sortie::{Command as Order, Setup, Simulated, Sortie};
+use wilco::session::{Command as Order, Session, Setup, Simulated};
 use wilco::world::Turn;
 
 const SEEKS: u32 = 2000;
@@ -45,7 +45,7 @@ fn main() -> Result<()> {
         let began = Instant::now();
         for seek in 0..SEEKS {
             let share = (f64::from(seek) * std::f64::consts::SQRT_2).fract();
-            std::hint::black_box(log.picture(log.moment_at(share * log.end().time_s))?);
+            std::hint::black_box(log.flight(log.moment_at(share * log.end().time_s))?);
         }
         println!("a seek among {name} decisions: {:.0?}", began.elapsed() / SEEKS);
     }
@@ -61,15 +61,16 @@ fn write(path: &Path, decisions: usize) -> Result<()> {
         draft.route = draft.route.iter().cycle().take(decisions / 4).cloned().collect();
         draft.tolerance = Turn::NONE;
     })?;
-    let mut sortie = Sortie::new(mission.into(), Setup::new(Rulebook::builtin()?))?;
-    let mut writer = Writer::create(&sortie, Header::new(Default::default(), "bench"), Some(path))?;
-    while sortie.picture().tally().decisions() < decisions {
-        ensure!(sortie.picture().outcome.is_none(), "the flight ended too soon");
-        sortie.fly_leg(&mut Simulated::Accept);
-        writer.record(&mut sortie)?;
+    let mut session = Session::new(mission.into(), Setup::new(Rulebook::builtin()?))?;
+    let mut writer =
+        Writer::create(&session, Header::new(Default::default(), "bench"), Some(path))?;
+    while session.flight().tally().answers() < decisions {
+        ensure!(session.flight().outcome.is_none(), "the flight ended too soon");
+        session.fly_to_next_leg(&mut Simulated::Accept);
+        writer.record(&mut session)?;
     }
-    sortie.command(Order::Quit);
-    Ok(writer.record(&mut sortie).map(drop)?)
+    session.command(Order::Quit);
+    Ok(writer.record(&mut session).map(drop)?)
 }
 
 /// A command's wall seconds, CPU seconds and peak resident megabytes.

@@ -10,7 +10,7 @@ use std::time::Instant;
 use itertools::Itertools;
 use wilco::milp::{self, Plan, Settings};
 use wilco::pilot::{Pilot, PilotKind, Rulebook};
-use wilco::teach::{Family, Scenario};
+use wilco::teach::{Family, Field};
 use wilco::world::Situation;
 
 const SEED: u64 = 29;
@@ -49,8 +49,8 @@ fn main() -> anyhow::Result<()> {
 }
 
 /// The states of one flight.
-fn flight(index: u64) -> Vec<Scenario> {
-    let scenario = Family::Paper(5).scenario(SEED, index);
+fn flight(index: u64) -> Vec<Field> {
+    let scenario = Family::Paper(5).field(SEED, index);
     let next = |now: &Situation| {
         milp::plan(now, &Settings::paper(), &|| false).map(|plan| plan.first_turn())
     };
@@ -58,21 +58,17 @@ fn flight(index: u64) -> Vec<Scenario> {
         Some(now.after(&now.fly(next(now).ok()?)))
     });
     let nearest_two = |now: Situation| {
-        let threats = now.field.threats().iter().map(|threat| (threat.centre, threat.radius_km));
+        let threats = now.hazards.threats().map(|threat| (threat.centre, threat.radius_km));
         let range = |centre| now.pose.position.distance(centre);
         let nearest = threats.k_smallest_by(2, |a, b| range(a.0).total_cmp(&range(b.0)));
-        Scenario::new(now.pose, scenario.route[0].position, nearest)
+        Field::new(now.pose, scenario.route[0].position, nearest)
     };
     states.take_while(|now| !now.arrived()).take(30).map(nearest_two).collect()
 }
 
 /// The median time of some runs on each state, and each state's result.
-fn timed<T>(
-    states: &[Scenario],
-    runs: usize,
-    work: impl Fn(&Situation) -> T,
-) -> (Vec<f64>, Vec<T>) {
-    let run = |state: &Scenario| {
+fn timed<T>(states: &[Field], runs: usize, work: impl Fn(&Situation) -> T) -> (Vec<f64>, Vec<T>) {
+    let run = |state: &Field| {
         let began = Instant::now();
         let result = black_box(work(black_box(&state.situation())));
         (began.elapsed().as_secs_f64() * 1e3, result)
@@ -84,7 +80,7 @@ fn timed<T>(
 
 /// The baseline's times. It must reach the same optima as the fast search.
 #[cfg(feature = "highs")]
-fn baseline(states: &[Scenario], fast: &[Plan]) -> anyhow::Result<Option<Vec<f64>>> {
+fn baseline(states: &[Field], fast: &[Plan]) -> anyhow::Result<Option<Vec<f64>>> {
     let (ms, plans) = timed(states, 1, |now| milp::baseline(now, Settings::paper().horizon));
     for (literal, fast) in plans.into_iter().zip(fast) {
         let (literal, fast) = (literal?.objective, fast.objective);
@@ -97,6 +93,6 @@ fn baseline(states: &[Scenario], fast: &[Plan]) -> anyhow::Result<Option<Vec<f64
 }
 
 #[cfg(not(feature = "highs"))]
-fn baseline(_: &[Scenario], _: &[Plan]) -> anyhow::Result<Option<Vec<f64>>> {
+fn baseline(_: &[Field], _: &[Plan]) -> anyhow::Result<Option<Vec<f64>>> {
     Ok(None)
 }

@@ -1,17 +1,14 @@
 //! Wilco: a simulated UAV whose automation explains itself, and the console that supervises it.
 //!
-//! The modules are layers. In the order [`world`], [`input`], [`mission`], [`ldt`], [`milp`],
-//! [`autopilot`], [`pilot`], [`sortie`], [`teach`], [`log`], [`debrief`], [`course`], [`ui`],
-//! [`cli`], each uses only those before it. Only the last two know the terminal or the wall clock.
-//!
-//! A [`pilot::Pilot`] decides one turn. A [`sortie::Sortie`] adds the operator, the mission's script
-//! and the events that a log holds.
+//! A [`pilot::Pilot`] decides one turn. A [`session::Session`] adds a vehicle, the operator, the
+//! mission's script and the events that a [`log`] holds. `docs/architecture.md` has the layers and a
+//! glossary.
 //!
 //! ```no_run
 #![doc = include_str!("../examples/explain.rs")]
 //! ```
 
-#![warn(missing_docs)]
+#![cfg_attr(not(test), warn(unused_crate_dependencies))]
 
 pub mod autopilot;
 pub mod cli;
@@ -21,8 +18,12 @@ pub mod log;
 pub mod milp;
 pub mod mission;
 pub mod pilot;
-pub mod sortie;
+pub mod session;
+pub mod supervise;
 pub mod teach;
+mod text;
 pub mod training;
+#[doc(hidden)]
 pub mod ui;
+pub mod vehicle;
 pub mod world;

@@ -17,9 +17,9 @@ use rustix::process::Signal;
 use tempfile::TempDir;
 use wilco::log::{Header, Log, Recording, is_live};
 use wilco::pilot::Rulebook;
-use wilco::sortie::{Outcome, Setup, Sortie};
+use wilco::session::{Outcome, Session, Setup};
 use wilco::ui::live::Live;
-use wilco::ui::{Input, Key, Screen, Session, Theme};
+use wilco::ui::{Input, Key, Screen, Terminal, Theme};
 
 /// The target is off to the left, so the first proposal asks, and goes on asking for ten minutes.
 const MISSION: &str = r#"name = "Hop à Zürich"
@@ -79,7 +79,7 @@ fn a_mission_is_flown_by_keys_from_briefing_to_debrief() {
     assert!(pty.wait_for_exit().success() && pty.is_restored());
     assert!(pty.text().contains("wilco review flight.jsonl"), "{}", pty.text());
     let tally = log(&home).last().tally();
-    assert!(tally.accepted > 0 && tally.decisions() == tally.accepted, "{tally:?}");
+    assert!(tally.accepted > 0 && tally.answers() == tally.accepted, "{tally:?}");
 }
 
 #[test]
@@ -114,7 +114,8 @@ fn however_it_is_ended_the_prompt_is_in_the_log_and_the_flight_resumes() {
         let (log, is_clean) = (log(&home), signal != Some(Signal::KILL));
         assert_eq!(pty.is_restored(), is_clean, "{signal:?}");
         assert_eq!(log.last().outcome, is_clean.then_some(Outcome::Interrupted));
-        let question = format!("to heading {}?", log.last().proposal.as_ref().unwrap().heading());
+        let question =
+            format!("to heading {}?", log.last().selected().proposal.as_ref().unwrap().heading());
         assert!(screen.contains(&question), "{screen}");
 
         let mut pty = Pty::wilco(&["run", "--resume", "flight.jsonl"], home.path());
@@ -146,10 +147,10 @@ fn a_panic_restores_the_terminal_and_closes_the_log() {
     const INSIDE: &str = "WILCO_TEST_INSIDE";
     if std::env::var_os(INSIDE).is_some() {
         let mission = wilco::mission::load("hop.toml").unwrap().into();
-        let sortie = Sortie::new(mission, Setup::new(Rulebook::builtin().unwrap())).unwrap();
+        let session = Session::new(mission, Setup::new(Rulebook::builtin().unwrap())).unwrap();
         let header = Header::new(chrono::Local::now().fixed_offset(), "tester");
-        let recording = Recording::begin(sortie, header, Some("flight.jsonl".as_ref())).unwrap();
-        let mut session = Session::open(Theme::default()).unwrap();
+        let recording = Recording::begin(session, header, Some("flight.jsonl".as_ref())).unwrap();
+        let mut session = Terminal::open(Theme::default()).unwrap();
         session.run(&mut Buggy(Live::new(recording, session.waker()))).unwrap();
         return;
     }
@@ -214,7 +215,7 @@ fn pasted_text_and_split_arrows_answer_nothing() {
         pty.send(piece).listen(Duration::from_millis(80));
     }
     pty.wait_for("OWN HEADING 055");
-    assert_eq!(log(&home).last().tally().decisions(), 0);
+    assert_eq!(log(&home).last().tally().answers(), 0);
 }
 
 #[test]
@@ -238,10 +239,10 @@ fn a_saved_tree_takes_effect() {
     fs::write(&path, tree).unwrap();
     let args = [&RUN[..], &["--tree", "tree.toml"]].concat();
     let mut pty = at_the_first_prompt(Pty::wilco(&args, home.path()));
-    let before = log(&home).last().tree.clone();
+    let before = log(&home).last().automation.tree.clone();
     fs::write(&path, format!("{tree}\n# saved again\n")).unwrap();
     pty.wait_for("tree reloaded");
-    assert_ne!(log(&home).last().tree, before);
+    assert_ne!(log(&home).last().automation.tree, before);
 }
 
 #[test]

@@ -7,10 +7,11 @@ use rand_chacha::ChaCha8Rng;
 use wilco::input::Source as File;
 use wilco::learn::ldt::Distribution;
 use wilco::milp;
-use wilco::pilot::{Decision, Pilot, PilotKind, Rulebook, Source, observe};
-use wilco::teach::{Family, Scenario};
+use wilco::pilot::{Blocked, Decision, Pilot, PilotKind, Rulebook, Source, observe};
+use wilco::teach::{Family, Field};
 use wilco::world::{
-    Aircraft, Field, Heading, Keep, Point, Pose, Shape, Situation, Threat, Turn, Waypoint, Zone,
+    Aircraft, Cost, Environment, Heading, Keep, Point, Pose, Shape, Situation, Threat, Turn,
+    Waypoint, Zone,
 };
 
 #[derive(Debug, Default)]
@@ -22,16 +23,19 @@ struct Flight {
 }
 
 fn fly_by(start: Situation, mut choose: impl FnMut(&Situation) -> Turn) -> Flight {
-    let (mut now, mut flight) = (start, Flight::default());
-    while !now.arrived() && flight.turns.len() < start.step_limit() {
-        let turn = choose(&now);
-        let flown = now.fly(turn);
-        flight.turns.push(turn);
-        flight.cost += flown.cost();
-        flight.breach_steps += flown.breach_steps;
-        now = now.after(&flown);
+    let legs: Vec<_> = start.fly_by(|now| Some(choose(now))).take(start.step_limit()).collect();
+    let (turns, trajectory): (_, Vec<_>) =
+        legs.iter().map(|(_, leg)| (leg.turn, leg.segment)).unzip();
+    let (assessment, arrived) = (
+        start.assess(&trajectory),
+        legs.last().is_some_and(|(from, leg)| from.after(leg).arrived()),
+    );
+    Flight {
+        arrived,
+        cost: assessment.cost().steps,
+        breach_steps: assessment.wrong_side_s() / start.aircraft.step_s,
+        turns,
     }
-    Flight { arrived: now.arrived(), ..flight }
 }
 
 fn pilot(kind: PilotKind) -> Pilot {
@@ -50,9 +54,9 @@ fn milp_cost(start: Situation) -> f64 {
     .cost
 }
 
-fn scenario(heading: f64, target: (f64, f64), threats: &[(f64, f64, f64)]) -> Scenario {
+fn threats(heading: f64, target: (f64, f64), threats: &[(f64, f64, f64)]) -> Field {
     let threats = threats.iter().map(|&(east, north, km)| (Point::new(east, north), km));
-    Scenario::new(Pose::new(0.0, 0.0, heading), target.into(), threats)
+    Field::new(Pose::new(0.0, 0.0, heading), target.into(), threats)
 }
 
 fn waypoint(position: impl Into<Point>, radius_km: f64) -> Waypoint {
@@ -75,7 +79,7 @@ fn each_decision(mut pilot: Pilot, mut check: impl FnMut(&Situation, &Decision))
     for (family, index) in
         itertools::iproduct!([Family::Paper(5), Family::Mixed, Family::Awkward], 0..12)
     {
-        fly_by(family.scenario(5, index).situation(), |now| {
+        fly_by(family.field(5, index).situation(), |now| {
             let decision = pilot.decide(now);
             check(now, &decision);
             decision.turn
@@ -139,7 +143,7 @@ fn a_turn_is_credited_to_the_rules_only_if_it_is_theirs() {
             let theirs = (decision.turn - decision.explanation.turn).abs().degrees() <= 1.0;
             assert_eq!(decision.source == Source::Rules, theirs);
             assert_eq!(decision.overruled.is_none(), theirs);
-            assert_eq!(decision.outlook.turns[0], decision.turn);
+            assert_eq!(decision.forecast.turns[0], decision.turn);
             overruled += usize::from(!theirs);
         });
         assert!(overruled > 0);
@@ -171,7 +175,7 @@ fn the_default_tree_is_small_and_its_clock_has_true_hours() {
 #[test]
 fn the_strongest_rule_names_the_threat_in_the_way() {
     let shown = pilot(PilotKind::Default)
-        .decide(&scenario(0.0, (0.0, 300.0), &[(10.0, 130.0, 65.0)]).situation())
+        .decide(&threats(0.0, (0.0, 300.0), &[(10.0, 130.0, 65.0)]).situation())
         .explanation;
     assert_eq!(
         shown.conditions(&shown.rules[0]).next(),
@@ -190,23 +194,23 @@ fn awkward_fields_are_flown_nearly_as_well_as_by_the_milp() {
         (90.0, 30.0, 50.0),
     ];
     let cases = [
-        ("target behind", scenario(0.0, (0.0, -150.0), &[])),
-        ("target inside the turning circle", scenario(0.0, (22.0, 0.0), &[])),
-        ("target inside a threat", scenario(0.0, (0.0, 300.0), &[(10.0, 270.0, 65.0)])),
-        ("target at a threat's centre", scenario(0.0, (0.0, 300.0), &[(0.0, 300.0, 65.0)])),
-        ("start inside a threat", scenario(0.0, (0.0, 300.0), &[(5.0, 30.0, 65.0)])),
-        ("start at a threat's centre", scenario(0.0, (0.0, 300.0), &[(0.0, 0.0, 65.0)])),
-        ("dead end", scenario(0.0, (0.0, 320.0), &dead_end)),
-        ("centre line", scenario(0.0, (0.0, 300.0), &[(0.0, 150.0, 65.0)])),
+        ("target behind", threats(0.0, (0.0, -150.0), &[])),
+        ("target inside the turning circle", threats(0.0, (22.0, 0.0), &[])),
+        ("target inside a threat", threats(0.0, (0.0, 300.0), &[(10.0, 270.0, 65.0)])),
+        ("target at a threat's centre", threats(0.0, (0.0, 300.0), &[(0.0, 300.0, 65.0)])),
+        ("start inside a threat", threats(0.0, (0.0, 300.0), &[(5.0, 30.0, 65.0)])),
+        ("start at a threat's centre", threats(0.0, (0.0, 300.0), &[(0.0, 0.0, 65.0)])),
+        ("dead end", threats(0.0, (0.0, 320.0), &dead_end)),
+        ("centre line", threats(0.0, (0.0, 300.0), &[(0.0, 150.0, 65.0)])),
         (
             "symmetric pair",
-            scenario(0.0, (0.0, 300.0), &[(-45.0, 150.0, 65.0), (45.0, 150.0, 65.0)]),
+            threats(0.0, (0.0, 300.0), &[(-45.0, 150.0, 65.0), (45.0, 150.0, 65.0)]),
         ),
         (
             "tiny threats",
-            scenario(0.0, (0.0, 300.0), &[(0.0, 40.0, 1.0), (0.0, 100.0, 0.05), (0.5, 200.0, 3.0)]),
+            threats(0.0, (0.0, 300.0), &[(0.0, 40.0, 1.0), (0.0, 100.0, 0.05), (0.5, 200.0, 3.0)]),
         ),
-        ("huge threat", scenario(0.0, (0.0, 700.0), &[(0.0, 350.0, 320.0)])),
+        ("huge threat", threats(0.0, (0.0, 700.0), &[(0.0, 350.0, 320.0)])),
     ];
     for (name, case) in cases {
         let (flight, best) = (fly(case.situation()), milp_cost(case.situation()));
@@ -217,7 +221,7 @@ fn awkward_fields_are_flown_nearly_as_well_as_by_the_milp() {
 #[test]
 fn on_a_clear_leg_it_settles() {
     for heading in (0..36).map(|tens| f64::from(tens) * 10.0) {
-        let flight = fly(scenario(heading, (0.0, 600.0), &[]).situation());
+        let flight = fly(threats(heading, (0.0, 600.0), &[]).situation());
         let later: f64 = flight.turns[4..].iter().map(|turn| turn.abs().degrees()).sum();
         assert!(later < 5.0, "from {heading}: {flight:?}");
     }
@@ -229,7 +233,7 @@ fn any_aircraft_reaches_any_size_of_waypoint() {
     for (max_turn, radius_km, index) in
         itertools::iproduct!([15.0, 30.0, 65.0, 120.0, 180.0], [0.01, 1.0, 10.0], 0..6)
     {
-        let case = Family::Paper(2).scenario(9, index);
+        let case = Family::Paper(2).field(9, index);
         let target = Heading::from_degrees(random.random_range(0.0..360.0)).direction()
             * random.random_range(5.0..300.0);
         let route = [waypoint(case.start.position + target, radius_km)];
@@ -255,13 +259,13 @@ fn it_finds_the_way_through_a_concave_fence() {
         (0.17, 0.5),
         (-0.05, 0.5),
     ];
-    let field = Field::new(vec![], vec![polygon(Keep::In, &maze)]);
+    let field = Environment::new(vec![], vec![polygon(Keep::In, &maze)]);
     let route = [waypoint((0.25, 0.48), 0.008), waypoint((0.0, 0.0), 0.008)];
     let start = Situation {
         aircraft: DRONE,
         pose: Pose::new(0.0, 0.0, 90.0),
         route: &route,
-        field: &field,
+        hazards: field.at(0.0),
     };
     let first = pilot(PilotKind::Default).decide(&start);
     assert!(
@@ -301,13 +305,18 @@ fn it_keeps_out_of_scattered_zones_and_inside_the_fence() {
         let places = std::iter::repeat_with(|| place(&mut random))
             .filter(|&p| zones.iter().all(|zone| zone.clearance_km(p) > 0.008));
         let route: Vec<_> = places.take(4).map(|p| waypoint(p, 0.008)).collect();
-        let field = Field::new(vec![], zones);
+        let field = Environment::new(vec![], zones);
         let mut pilot = pilot(PilotKind::Default);
         let flight = fly_by(
-            Situation { aircraft: DRONE, pose: Pose::default(), route: &route, field: &field },
+            Situation {
+                aircraft: DRONE,
+                pose: Pose::default(),
+                route: &route,
+                hazards: field.at(0.0),
+            },
             |now| {
                 let decision = pilot.decide(now);
-                assert_eq!(decision.no_way_round, None, "case {case} at {:?}", now.pose);
+                assert_eq!(decision.blocked, None, "case {case} at {:?}", now.pose);
                 decision.turn
             },
         );
@@ -319,34 +328,36 @@ fn it_keeps_out_of_scattered_zones_and_inside_the_fence() {
 fn any_risk_is_taken_before_a_zone_is_crossed() {
     let corridor =
         polygon(Keep::In, &[(-40.0, -50.0), (40.0, -50.0), (40.0, 350.0), (-40.0, 350.0)]);
-    let field = Field::new(
+    let field = Environment::new(
         vec![Threat { risk: 500.0, ..Threat::new("SAM", Point::new(0.0, 150.0), 65.0) }],
         vec![corridor],
     );
-    let flight = fly(Situation { field: &field, ..scenario(0.0, (0.0, 300.0), &[]).situation() });
+    let flight =
+        fly(Situation { hazards: field.at(0.0), ..threats(0.0, (0.0, 300.0), &[]).situation() });
     assert!(flight.arrived && flight.breach_steps == 0.0, "{flight:?}");
 }
 
 #[test]
 fn with_no_way_round_it_says_so() {
-    let field = Field::new(
+    let field = Environment::new(
         vec![],
         vec![polygon(Keep::Out, &[(-50.0, 250.0), (50.0, 250.0), (50.0, 350.0), (-50.0, 350.0)])],
     );
-    let case = scenario(0.0, (0.0, 300.0), &[]);
+    let case = threats(0.0, (0.0, 300.0), &[]);
     let decision =
-        pilot(PilotKind::Default).decide(&Situation { field: &field, ..case.situation() });
-    assert_eq!(decision.no_way_round.as_deref(), Some("no way round the fence was found"));
+        pilot(PilotKind::Default).decide(&Situation { hazards: field.at(0.0), ..case.situation() });
+    assert_eq!(decision.blocked, Some(Blocked::NoWayRound("the fence".into())));
 
     // It then crosses once, and does not hover at the fence, however far outside the target is.
-    let field = Field::new(
+    let field = Environment::new(
         vec![],
         vec![polygon(
             Keep::In,
             &[(-200.0, -60.0), (200.0, -60.0), (200.0, 400.0), (-200.0, 400.0)],
         )],
     );
-    let flight = fly(Situation { field: &field, ..scenario(0.0, (0.0, 1500.0), &[]).situation() });
+    let flight =
+        fly(Situation { hazards: field.at(0.0), ..threats(0.0, (0.0, 1500.0), &[]).situation() });
     assert!(flight.arrived && flight.cost < 60.0, "{flight:?}");
 }
 
@@ -357,7 +368,7 @@ fn it_goes_round_a_long_wall_in_a_field_of_a_thousand_threats() {
     let scatter = (0..1000).map(|_| {
         (Point::new(random.random_range(-1500.0..1500.0), random.random_range(60.0..3000.0)), 12.0)
     });
-    let case = Scenario::new(Pose::default(), Point::new(0.0, 1500.0), wall.chain(scatter));
+    let case = Field::new(Pose::default(), Point::new(0.0, 1500.0), wall.chain(scatter));
     let flight = fly(case.situation());
     assert!(flight.arrived && flight.cost < 1.15 * 1500.0 / 27.0, "{flight:?}");
 }
@@ -369,26 +380,26 @@ fn a_finely_drawn_fence_is_kept_to_as_a_coarse_one_is() {
         (0..=1500).map(move |i| Heading::from_degrees(f64::from(i) / 6.0 - 125.0).direction() * km)
     };
     let corners: Vec<(f64, f64)> = rim(260.0).chain(rim(140.0).rev()).map(Into::into).collect();
-    let field = Field::new(vec![], vec![polygon(Keep::In, &corners)]);
+    let field = Environment::new(vec![], vec![polygon(Keep::In, &corners)]);
     let route = [waypoint((200.0, -50.0), 10.0)];
     let flight = fly(Situation {
         aircraft: Aircraft::default(),
         pose: Pose::new(-200.0, -50.0, 0.0),
         route: &route,
-        field: &field,
+        hazards: field.at(0.0),
     });
     assert!(flight.arrived && flight.breach_steps == 0.0, "{flight:?}");
 }
 
 #[test]
 fn bad_advice_is_appraised_as_dearer_than_the_pilots_own() {
-    let case = scenario(0.0, (0.0, 300.0), &[(20.0, 110.0, 65.0)]);
+    let case = threats(0.0, (0.0, 300.0), &[(20.0, 110.0, 65.0)]);
     let (mut pilot, now) = (pilot(PilotKind::Default), case.situation());
     let advice = pilot.decide(&now).turn;
     let (good, bad) =
         (pilot.appraise(&now, advice), pilot.appraise(&now, Turn::from_degrees(30.0)));
-    assert!(good.cost - good.best_cost < 0.2, "{good:?}");
-    assert!(bad.cost - bad.best_cost > 1.0 && bad.best_turn < Turn::NONE, "{bad:?}");
+    assert!(good.loss() < Cost::of_steps(0.2), "{good:?}");
+    assert!(bad.loss() > Cost::of_steps(1.0) && bad.best_turn < Turn::NONE, "{bad:?}");
 }
 
 #[test]
@@ -422,7 +433,7 @@ fn a_bad_tree_is_refused_with_its_line_and_a_remedy() {
 
 #[test]
 fn the_bare_tree_allocates_nothing() {
-    let (case, rulebook) = (Family::Mixed.scenario(5, 0), Rulebook::builtin().unwrap());
+    let (case, rulebook) = (Family::Mixed.field(5, 0), Rulebook::builtin().unwrap());
     let inputs = observe(&case.situation(), rulebook.attributes()).unwrap();
     let mut pilot = pilot(PilotKind::Rules);
     let turn = pilot.rules_turn(&case.situation());
@@ -440,7 +451,6 @@ fn it_crosses_a_belt_of_threats_that_has_no_end_in_sight() {
         (Point::new(random.random_range(-3000.0..3000.0), random.random_range(100.0..400.0)), 45.0)
     };
     let flight =
-        fly(Scenario::new(Pose::default(), Point::new(0.0, 500.0), (0..2000).map(threat))
-            .situation());
+        fly(Field::new(Pose::default(), Point::new(0.0, 500.0), (0..2000).map(threat)).situation());
     assert!(flight.arrived, "{flight:?}");
 }

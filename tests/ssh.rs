@@ -14,7 +14,7 @@ use std::time::Duration;
 use common::{Pty, WILCO, command, eventually};
 use rustix::process::Signal;
 use wilco::log::{Log, is_live};
-use wilco::sortie::Outcome;
+use wilco::session::Outcome;
 
 /// A server that takes one throwaway key, and ends with the test.
 struct Server<'a> {
@@ -91,7 +91,7 @@ fn ssh_dropped_mid_prompt_loses_nothing() {
     let log = Log::open(&path).unwrap();
     let last = log.last();
     assert_eq!((last.outcome, last.tally().accepted), (Some(Outcome::Interrupted), 1));
-    let question = format!("to heading {}?", last.proposal.as_ref().unwrap().heading());
+    let question = format!("to heading {}?", last.selected().proposal.as_ref().unwrap().heading());
     assert!(screen.contains(&question), "{screen}");
 
     let mut pty = server.wilco("review flight.jsonl");

@@ -8,21 +8,19 @@
 mod clone;
 mod cloning;
 mod flying;
-mod jet;
 mod outside;
 #[cfg(test)]
 mod tests;
-mod track;
 
-pub use clone::{Autopilot, Channel, Corrector, Engaged, Model};
-pub use cloning::{
-    Corrections, Demonstrator, Likeness, Recipe, TRAINING_STEPS, TooFewCorrections, Trace, Traces,
-    Trained, train,
+pub use clone::{Autopilot, CloneFile};
+pub(crate) use clone::{Correction, Hands, Model};
+pub use cloning::Traces;
+pub(crate) use cloning::{
+    Corrections, Demonstrator, Likeness, Recipe, TRAINING_STEPS, Trace, Trained, train,
 };
-pub use flying::{
-    Control, Controller, Controls, Crash, Deviation, ENVELOPE, Ending, FlightModel, HALF,
-    Instruments, Performance, Stage, StageKind, TICK_S, Task, Trial,
+pub(crate) use flying::{
+    Control, Controls, Crash, Deviation, Director, ENVELOPE, Ending, FlightModel, HALF,
+    Instruments, Percept, Performance, SPEEDS_MPS, STEEPEST_BANK_DEG, Senses, Stage, StageKind,
+    TICK_S, Task, Trial,
 };
-pub use jet::{Jet, Unflyable};
-pub use outside::{Driver, Stick};
-pub use track::{JetLeg, Reading};
+pub(crate) use outside::Driver;

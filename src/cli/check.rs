@@ -4,14 +4,14 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::slice;
 
-use crate::autopilot::{Autopilot, Jet, Traces};
-use crate::input::{Flaw, Kind, Problem, Source, Table, Within, count, plain};
+use crate::autopilot::{Autopilot, Traces};
+use crate::input::{Kind, Problem, Source, Table, Within, count, plain};
 use crate::log::Log;
 use crate::mission::{self, Airframe, Mission, Opened, Overrides};
 use crate::pilot::{MAX_TREE_BYTES, Rulebook};
-use crate::sortie;
-use crate::training::course::Course;
+use crate::training::course::{Course, idle_faults};
 use crate::training::habits::Habits;
+use crate::vehicle::Jet;
 
 /// Say what is wrong with missions, trees and Wilco's other files
 ///
@@ -26,13 +26,13 @@ pub struct Args {
 }
 
 /// What a good file holds, and what in it is doubtful.
-struct Verdict {
+struct Checked {
     contents: String,
     notes: Vec<String>,
     warnings: Vec<String>,
 }
 
-impl From<String> for Verdict {
+impl From<String> for Checked {
     fn from(contents: String) -> Self {
         Self { contents, notes: Vec::new(), warnings: Vec::new() }
     }
@@ -44,7 +44,7 @@ pub fn run(args: Args) -> anyhow::Result<()> {
     for path in &args.files {
         let name = plain(&path.display().to_string());
         match check(path) {
-            Ok(Verdict { contents, notes, warnings }) => {
+            Ok(Checked { contents, notes, warnings }) => {
                 writeln!(stdout, "{name}: ok: {}", plain(&contents))?;
                 notes
                     .iter()
@@ -64,7 +64,7 @@ pub fn run(args: Args) -> anyhow::Result<()> {
     Ok(())
 }
 
-fn check(path: &Path) -> Result<Verdict, Problem> {
+fn check(path: &Path) -> Result<Checked, Problem> {
     let source = match Kind::of_file(path) {
         Some(Kind::Log) => return check_log(path),
         Some(Kind::Tree) => Source::read(path, MAX_TREE_BYTES)?,
@@ -101,31 +101,29 @@ fn check_table(source: &Source) -> Result<String, Problem> {
     }
 }
 
-fn check_mission(source: Source) -> Result<Verdict, Problem> {
+fn check_mission(source: Source) -> Result<Checked, Problem> {
     let Opened { mission, notes, .. } =
         Opened::from_sources(slice::from_ref(&source), &Overrides::default())?;
     if mission.airframe == Airframe::F16
         && let Err(unflyable) = Jet::new(mission.aircraft, mission.seed)
     {
-        return Err(
-            source.locate(Flaw::from_message(&unflyable.to_string()).key("airframe").key("uav"))
-        );
+        return Err(source.locate(unflyable.key("airframe").key("uav")));
     }
     let contents = format!("mission \"{}\": {}", mission.name, mission.contents());
-    Ok(Verdict { contents, notes, warnings: doubts(&mission)? })
+    Ok(Checked { contents, notes, warnings: doubts(&mission)? })
 }
 
-fn check_course(course: &Course) -> Result<Verdict, Problem> {
+fn check_course(course: &Course) -> Result<Checked, Problem> {
     let mut warnings = Vec::new();
     for mission in course.missions() {
         warnings.extend(doubts(mission)?.iter().map(|doubt| format!("{}: {doubt}", mission.name)));
     }
-    Ok(Verdict { warnings, ..format!("course \"{}\": {}", course.name, course.contents()).into() })
+    Ok(Checked { warnings, ..format!("course \"{}\": {}", course.name, course.contents()).into() })
 }
 
 fn doubts(mission: &Mission) -> Result<Vec<String>, Problem> {
     let mut warnings = mission.warnings();
-    for place in sortie::idle_faults(mission, Rulebook::builtin()?)? {
+    for place in idle_faults(mission, Rulebook::builtin()?)? {
         let key = mission.script.get(place).map_or("", |cue| cue.action.key());
         warnings.push(format!(
             "event {} (`{key}`) never changes the advice; put it nearer the route, or make it last longer",
@@ -135,9 +133,9 @@ fn doubts(mission: &Mission) -> Result<Vec<String>, Problem> {
     Ok(warnings)
 }
 
-fn check_log(path: &Path) -> Result<Verdict, Problem> {
+fn check_log(path: &Path) -> Result<Checked, Problem> {
     let log = Log::open(path)?;
     let contents =
         format!("a log of \"{}\", flown by {}", log.header().mission, log.header().operator);
-    Ok(Verdict { warnings: log.health().warnings(), ..contents.into() })
+    Ok(Checked { warnings: log.health().warnings(), ..contents.into() })
 }

@@ -13,7 +13,7 @@ use crate::input::count;
 use crate::log::{Listing, Log, create_private_folder, default_folder, user_name};
 use crate::training::course::{Instruction, Sent, flights_in_progress, parse_event};
 use crate::ui::instruct::{Desk, Roster};
-use crate::ui::{Session, Theme};
+use crate::ui::{Terminal, Theme};
 
 /// How often the log is looked at for a receipt.
 const POLL: Duration = Duration::from_millis(20);
@@ -72,7 +72,7 @@ pub fn run(args: Args) -> anyhow::Result<()> {
     );
     if !is_one_shot {
         ensure!(
-            Session::is_possible(),
+            Terminal::is_possible(),
             "following a flight needs a terminal\n  help: --inject, --freeze and --note need none"
         );
         return args.follow(&place);
@@ -106,16 +106,16 @@ pub fn run(args: Args) -> anyhow::Result<()> {
 
 impl Args {
     fn follow(&self, place: &Path) -> anyhow::Result<()> {
-        let mut session = Session::open(Theme::detect(self.ascii))?;
-        let desk = |session: &mut Session, log: &Path| -> anyhow::Result<()> {
-            Ok(session.run(&mut Desk::open(log, user_name(), session.waker())?)?)
+        let mut terminal = Terminal::open(Theme::detect(self.ascii))?;
+        let desk = |terminal: &mut Terminal, log: &Path| -> anyhow::Result<()> {
+            Ok(terminal.run(&mut Desk::open(log, user_name(), terminal.waker())?)?)
         };
         if !place.is_dir() {
-            return desk(&mut session, place);
+            return desk(&mut terminal, place);
         }
         let mut roster = Roster::new(place, self.trainee.as_deref());
-        while let Some(log) = session.run(&mut roster)? {
-            desk(&mut session, &log)?;
+        while let Some(log) = terminal.run(&mut roster)? {
+            desk(&mut terminal, &log)?;
         }
         Ok(())
     }
@@ -123,7 +123,7 @@ impl Args {
     /// Does what the flags say, each thing once the last is in the log.
     fn instruct(&self, flight: &Listing) -> anyhow::Result<()> {
         let log = &mut Log::open(&flight.path)?;
-        if self.freeze && !log.last().frozen {
+        if self.freeze && !log.last().clock.frozen {
             deliver(Instruction::Freeze(true), log)?;
         }
         for event in &self.inject {
@@ -132,7 +132,7 @@ impl Args {
         if let Some(text) = self.note.clone() {
             deliver(Instruction::Note { author: user_name(), text }, log)?;
         }
-        if self.unfreeze && log.last().frozen {
+        if self.unfreeze && log.last().clock.frozen {
             deliver(Instruction::Freeze(false), log)?;
         }
         Ok(())

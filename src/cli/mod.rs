@@ -5,7 +5,6 @@
 
 mod autopilot;
 mod check;
-mod columns;
 mod completions;
 mod course;
 mod drill;
@@ -24,6 +23,7 @@ mod review;
 mod rules;
 mod run;
 mod train;
+mod values;
 
 use std::io::{self, Write};
 use std::process::ExitCode;
@@ -31,10 +31,6 @@ use std::process::ExitCode;
 use clap::{Parser, Subcommand};
 
 use crate::input::plain_lines;
-
-pub use evaluate::json;
-pub use rules::text;
-pub use run::run;
 
 /// Supervise a simulated UAV whose automation explains itself.
 ///

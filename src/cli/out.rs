@@ -6,6 +6,8 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, ensure};
 use tempfile::NamedTempFile;
 
+use crate::text::table_lines;
+
 /// Where a command's result goes.
 #[derive(Debug, clap::Args)]
 pub struct Out {
@@ -58,4 +60,13 @@ impl Out {
 
 fn cannot_write(path: &Path) -> String {
     format!("cannot write {}", path.display())
+}
+
+/// Writes rows under their headings. See [`table_lines`].
+pub fn write_table(
+    out: &mut impl Write,
+    headings: &[&str],
+    rows: &[Vec<String>],
+) -> io::Result<()> {
+    table_lines(headings, rows).iter().try_for_each(|line| writeln!(out, "{line}"))
 }

@@ -7,14 +7,14 @@ use std::sync::{Arc, OnceLock};
 use anyhow::ensure;
 use itertools::Itertools;
 
-use super::columns;
+use super::out::write_table;
 use super::report::{log_bar, no_logs};
 use crate::input::plain;
 use crate::log::{self, Status};
 use crate::pilot::Rulebook;
 use crate::training::debrief::Spot;
 use crate::ui::review::{self, Review, TakeOver};
-use crate::ui::{Session, Theme, Waker};
+use crate::ui::{Terminal, Theme, Waker};
 
 /// Replay a flight with the console's own panels.
 ///
@@ -85,14 +85,14 @@ impl Args {
             review = review.at(spot)?;
         }
         ensure!(
-            Session::is_possible(),
+            Terminal::is_possible(),
             "review needs a terminal\n  help: print the debrief by `wilco report {}`; over SSH, ask \
              for a terminal by `ssh -t`",
             shell_words::quote(&plain(&path.to_string_lossy())),
         );
-        let mut session = Session::open(Theme::detect(self.ascii))?;
-        session_waker.get_or_init(|| session.waker());
-        Ok(review.run(&mut session, flown).map(drop)?)
+        let mut terminal = Terminal::open(Theme::detect(self.ascii))?;
+        session_waker.get_or_init(|| terminal.waker());
+        Ok(review.run(&mut terminal, flown).map(drop)?)
     }
 
     fn list(
@@ -109,9 +109,9 @@ impl Args {
         if listings.is_empty() {
             return Ok(writeln!(io::stderr(), "{}", no_logs(folder))?);
         }
-        if !Session::is_possible() {
+        if !Terminal::is_possible() {
             let rows = listings.iter().map(|listing| review::listing_row(listing, Path::new("")));
-            return Ok(columns::write(
+            return Ok(write_table(
                 &mut io::stdout().lock(),
                 &review::HEADINGS,
                 &rows.collect_vec(),
@@ -121,8 +121,8 @@ impl Args {
         if let (true, Ok(only)) = (self.follow, live.exactly_one()) {
             return self.review(&only.path, take_over, flown);
         }
-        let mut session = Session::open(Theme::detect(self.ascii))?;
+        let mut terminal = Terminal::open(Theme::detect(self.ascii))?;
         let prepare = |review: Review| review.with_take_over(take_over.clone());
-        Ok(review::browse(&mut session, folder, &listings, prepare, flown)?)
+        Ok(review::browse(&mut terminal, folder, &listings, prepare, flown)?)
     }
 }

@@ -7,15 +7,16 @@ use std::sync::Arc;
 use anyhow::ensure;
 
 use super::course::Sitting;
-use super::fly::Flags;
+use super::fly::{Flags, write_summary};
 use crate::input::{Flaw, Problem, plain};
-use crate::log::{Header, Log, Recording, default_folder, user_name};
+use crate::log::{Header, Log, Recording, default_folder, find_setup, user_name};
 use crate::mission::{self, Mission};
-use crate::sortie::{Command, Outcome, Picture, Setup, Sortie};
+use crate::session::{Command, Flight, Outcome, Session, Setup};
+use crate::supervise::AircraftCommand;
 use crate::training::course::{self, Course, Entry, Record};
 use crate::ui::course::{Attended, Ending};
-use crate::ui::live::{self, Live, Sources, summary_lines};
-use crate::ui::{Session, Theme, review};
+use crate::ui::live::{self, Live, Sources};
+use crate::ui::{Terminal, Theme, review};
 
 /// Fly a mission in the console.
 ///
@@ -64,7 +65,7 @@ pub fn run(args: Args) -> anyhow::Result<()> {
     let setup = args.flags.setup()?;
     let name = args.mission.first().map_or("MISSION".into(), |path| shell_word(path));
     ensure!(
-        Session::is_possible(),
+        Terminal::is_possible(),
         "the console needs a terminal\n  help: fly without one by `wilco fly {name}`; over SSH, \
          ask for one by `ssh -t`"
     );
@@ -76,15 +77,15 @@ pub fn run(args: Args) -> anyhow::Result<()> {
     // What is printed waits until the terminal is given back, and is printed however that came about.
     let mut flown = Vec::new();
     let result =
-        Session::open(Theme::detect(args.ascii)).map_err(Into::into).and_then(|mut session| {
+        Terminal::open(Theme::detect(args.ascii)).map_err(Into::into).and_then(|mut terminal| {
             match recording {
                 Some(recording) => {
-                    Ok(args.fly(&mut session, recording, sources, &mut flown).map(drop)?)
+                    Ok(args.fly(&mut terminal, recording, sources, &mut flown).map(drop)?)
                 }
-                None => args.choose_and_fly(&mut session, &setup, &mut flown),
+                None => args.choose_and_fly(&mut terminal, &setup, &mut flown),
             }
         });
-    let printed = flown.iter().try_for_each(|(picture, log)| print_summary(picture, log));
+    let printed = flown.iter().try_for_each(|(flight, log)| print_summary(flight, log));
     result.and(printed.map_err(Into::into))
 }
 
@@ -92,15 +93,16 @@ impl Args {
     fn begun(&self, mission: Arc<Mission>, setup: Setup) -> anyhow::Result<Recording> {
         let operator = self.trainee.clone().unwrap_or_else(user_name);
         let header = Header::new(chrono::Local::now().fixed_offset(), operator);
-        Ok(Recording::begin(Sortie::new(mission, setup)?, header, self.log.as_deref())?)
+        Ok(Recording::begin(Session::new(mission, setup)?, header, self.log.as_deref())?)
     }
 
-    fn resumed(&self, path: &Path, mut setup: Setup) -> Result<Recording, Problem> {
+    fn resumed(&self, path: &Path, setup: Setup) -> Result<Recording, Problem> {
         let log = Log::open(path)?;
-        if self.flags.tree.is_none() {
-            setup.rulebook = log.rulebook(log.last())?;
-        }
-        Recording::resume(&log, setup)
+        let mut automation = log.last().automation.clone();
+        automation.clone.take_if(|_| setup.autopilot.is_some());
+        let own = find_setup(path, &automation, self.flags.tree.as_ref().map(|_| setup.rulebook))?;
+        let autopilot = setup.autopilot.or(own.autopilot);
+        Recording::resume(&log, Setup { autopilot, stopwatch: setup.stopwatch, ..own })
     }
 
     /// The files to watch. A built-in has none.
@@ -115,9 +117,9 @@ impl Args {
 
     fn choose_and_fly(
         &self,
-        session: &mut Session,
+        terminal: &mut Terminal,
         setup: &Setup,
-        flown: &mut Vec<(Picture, PathBuf)>,
+        flown: &mut Vec<(Flight, PathBuf)>,
     ) -> anyhow::Result<()> {
         let builtins = mission::builtins().into_iter().filter(|builtin| !builtin.in_course);
         let missions =
@@ -126,14 +128,15 @@ impl Args {
         let courses = course::builtins().map(|builtin| Ok((builtin.name, builtin.load()?)));
         let courses = courses.into_iter().collect::<Result<Vec<_>, Problem>>()?;
         let mut picker = live::mission_picker(&courses, &missions);
-        while let Some(row) = session.run(&mut picker)? {
+        while let Some(row) = terminal.run(&mut picker)? {
             let Some(chosen) = row.checked_sub(courses.len()) else {
-                self.take(session, &courses[row].1, setup)?;
+                self.take(terminal, &courses[row].1, setup)?;
                 continue;
             };
             let recording = self.begun(missions[chosen].1.clone(), setup.clone())?;
             let has_used_its_log = self.log.as_ref().is_some_and(|log| !log.is_dir());
-            if !self.fly(session, recording, self.sources(Vec::new()), flown)? || has_used_its_log {
+            if !self.fly(terminal, recording, self.sources(Vec::new()), flown)? || has_used_its_log
+            {
                 break;
             }
         }
@@ -141,36 +144,36 @@ impl Args {
     }
 
     /// Goes on with a course, or begins it again if it is over.
-    fn take(&self, session: &mut Session, course: &Course, setup: &Setup) -> anyhow::Result<()> {
+    fn take(&self, terminal: &mut Terminal, course: &Course, setup: &Setup) -> anyhow::Result<()> {
         let folder = self.log.clone().filter(|log| log.is_dir()).map_or_else(default_folder, Ok)?;
         let trainee = self.trainee.clone().unwrap_or_else(user_name);
         let record = &mut Record::open(&folder, course, &trainee)?;
         if record.transcript().next(course).is_none() {
             record.add(Entry::Restarted {})?;
         }
-        Sitting { session, course, record, setup }.take()
+        Sitting { terminal, course, record, setup }.take()
     }
 
     /// Flies to the end and shows the debrief. Says whether the operator wants to go on.
     fn fly(
         &self,
-        session: &mut Session,
+        terminal: &mut Terminal,
         mut recording: Recording,
         sources: Sources,
-        flown: &mut Vec<(Picture, PathBuf)>,
+        flown: &mut Vec<(Flight, PathBuf)>,
     ) -> Result<bool, review::Error> {
         if self.milp {
-            recording.command(Command::Compare(true));
+            recording.command(Command::Aircraft(AircraftCommand::Compare(true)));
         }
-        let live = Live::new(recording, session.waker()).watching(sources);
-        let mut live = Attended::new(live, Vec::new(), session.waker());
-        let result = live.fly(session);
+        let live = Live::new(recording, terminal.waker()).watching(sources);
+        let mut live = Attended::new(live, Vec::new(), terminal.waker());
+        let result = live.fly(terminal);
         let log = live.log_path().to_owned();
-        flown.push((live.picture().clone(), log.clone()));
+        flown.push((live.flight().clone(), log.clone()));
         drop(live);
         match result? {
             Ending::Left => Ok(false),
-            Ending::Finished => review::debrief(session, &log),
+            Ending::Finished => review::debrief(terminal, &log),
         }
     }
 }
@@ -182,16 +185,16 @@ fn open(names: &[PathBuf], flags: &Flags) -> Result<(Arc<Mission>, Vec<PathBuf>)
     Ok((flags.apply(&opened.mission).map_err(flawed)?, opened.files))
 }
 
-fn print_summary(picture: &Picture, log: &Path) -> io::Result<()> {
+fn print_summary(flight: &Flight, log: &Path) -> io::Result<()> {
     let mut stdout = io::stdout().lock();
-    writeln!(stdout, "{}", picture.mission.name)?;
+    writeln!(stdout, "{}", flight.mission.name)?;
     let log = shell_word(log);
-    let next = match picture.outcome.is_none_or(Outcome::can_resume) {
-        true => ("resume", format!("wilco run --resume {log}")),
-        false => ("review", format!("wilco review {log}")),
+    let next = match flight.outcome.is_none_or(Outcome::can_resume) {
+        true => ("Resume", format!("wilco run --resume {log}")),
+        false => ("Review", format!("wilco review {log}")),
     };
-    let mut lines = summary_lines(picture).into_iter().chain([next]);
-    lines.try_for_each(|(heading, words)| writeln!(stdout, "  {heading:<8}{words}"))
+    write_summary(flight, "  ", &mut stdout)?;
+    writeln!(stdout, "  {:<11}{}", next.0, next.1)
 }
 
 /// A path as it can be typed into a shell.

@@ -7,6 +7,7 @@
 mod flaw;
 mod json_file;
 mod kind;
+mod named;
 mod number;
 mod problem;
 mod source;
@@ -15,9 +16,13 @@ mod text;
 mod toml_file;
 mod wording;
 
-pub use flaw::{FORMAT, Flaw, Within, check_range, check_version};
+pub(crate) use flaw::{FORMAT, Flaw, Within, check_range, check_version};
 pub use kind::Kind;
+pub(crate) use named::{Kept, read_named};
 pub use problem::Problem;
-pub use source::{MIB, Source};
-pub use table::{Column, Row, Table};
-pub use text::{cell, choices, count, nearest, plain, plain_lines, quoted, suggest};
+pub(crate) use source::MIB;
+pub use source::Source;
+pub use table::Table;
+pub(crate) use table::{Column, Row};
+pub use text::{cell, plain};
+pub(crate) use text::{choices, count, nearest, plain_lines, quoted, suggest};

@@ -1,4 +1,4 @@
 //! Learning rules from examples. Nothing here knows of aircraft.
 
-pub mod correction;
+pub(crate) mod correction;
 pub mod ldt;

@@ -3,16 +3,13 @@
 use chrono::{DateTime, FixedOffset, SubsecRound};
 use serde::{Deserialize, Serialize};
 
+use super::FORMAT;
 use crate::input::plain;
-
-/// The version of the format that this release writes, and the newest that it reads.
-pub const FORMAT: u32 = 1;
 
 /// Who flew what, and when.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Header {
     kind: Kind,
-    /// The version of the format.
     pub format: u32,
     /// The release of Wilco that wrote it.
     pub wilco: String,
@@ -20,7 +17,6 @@ pub struct Header {
     pub started: DateTime<FixedOffset>,
     /// The mission's name. The writer fills it in.
     pub mission: String,
-    /// Who flew.
     pub operator: String,
     /// Whether the operator was simulated, and with it the wall clock.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]

@@ -1,6 +1,6 @@
 //! A log opened for review: any moment of it, at the same cost however long it is.
 //!
-//! The events stay on the disk. In memory are three numbers for each, and a picture every so often
+//! The events stay on the disk. In memory are three numbers for each, and a flight every so often
 //! from which the next few are folded again.
 
 use std::cell::RefCell;
@@ -10,22 +10,24 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::line::parse_record;
+use super::format::read_event;
+use super::place::find_setup;
 use super::reader::{Reader, cannot_read};
-use super::{Header, Health, find_tree};
+use super::{Header, Health};
 use crate::input::Problem;
 use crate::pilot::Rulebook;
-use crate::sortie::{Picture, Record};
+use crate::session::{Flight, Setup, Stamped};
 
-/// A picture is kept after this many events, or this many bytes, whichever comes first.
-const CHECKPOINT: (usize, u64) = (64, 128 << 10);
+/// A flight is kept after this many events, or this many bytes, whichever comes first.
+const CHECKPOINT_EVENTS: usize = 64;
+const CHECKPOINT_BYTES: u64 = 128 << 10;
 
 /// A place in a log: after one event, and before the next.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Moment {
     /// The last event that has happened, counted from 0.
-    pub record: usize,
-    /// Mission time.
+    #[serde(rename = "record")]
+    pub event: usize,
     pub time_s: f64,
     /// Wall-clock seconds since the flight was opened.
     pub wall_s: f64,
@@ -33,7 +35,6 @@ pub struct Moment {
 
 #[derive(Clone, Copy)]
 struct Entry {
-    /// Where its line ends.
     end: u64,
     time_s: f64,
     wall_s: f64,
@@ -42,19 +43,19 @@ struct Entry {
 #[derive(Default)]
 struct Index {
     entries: Vec<Entry>,
-    /// The picture after an event, in order, from the first.
-    checkpoints: Vec<(usize, Picture)>,
+    /// The flight after an event, in order, from the first.
+    checkpoints: Vec<(usize, Flight)>,
 }
 
 impl Index {
     /// Takes in an event, and gives its number.
-    fn add(&mut self, record: &Record, picture: &Picture, end: u64) -> usize {
+    fn add(&mut self, stamped: &Stamped, flight: &Flight, end: u64) -> usize {
         let place = self.entries.len();
-        self.entries.push(Entry { end, time_s: record.time_s, wall_s: record.wall_s });
+        self.entries.push(Entry { end, time_s: stamped.time_s, wall_s: stamped.wall_s });
         if self.checkpoints.last().is_none_or(|&(last, _)| {
-            place - last >= CHECKPOINT.0 || end - self.entries[last].end >= CHECKPOINT.1
+            place - last >= CHECKPOINT_EVENTS || end - self.entries[last].end >= CHECKPOINT_BYTES
         }) {
-            self.checkpoints.push((place, picture.clone()));
+            self.checkpoints.push((place, flight.clone()));
         }
         place
     }
@@ -67,7 +68,7 @@ pub struct Log {
     health: Health,
     reader: RefCell<Reader>,
     index: Index,
-    last: Picture,
+    last: Flight,
 }
 
 impl Log {
@@ -76,19 +77,19 @@ impl Log {
         Self::open_with(path, &|_| {}, |_, _, _| {})
     }
 
-    /// The same, showing each event to `visit` with its number and the picture just after it, so
+    /// The same, showing each event to `visit` with its number and the flight just after it, so
     /// that a timeline or a debrief needs no second reading, and telling `progress` how many bytes
     /// have been read.
     pub fn open_with(
         path: impl AsRef<Path>,
         progress: &dyn Fn(u64),
-        mut visit: impl FnMut(usize, &Record, &Picture),
+        mut visit: impl FnMut(usize, &Stamped, &Flight),
     ) -> Result<Self, Problem> {
         let (mut reader, mut index, mut last) =
             (Reader::open(path.as_ref())?, Index::default(), None);
-        reader.read_on(&mut last, |record, picture, end| {
+        reader.read_on(&mut last, |stamped, flight, end| {
             progress(end);
-            visit(index.add(record, picture, end), record, picture);
+            visit(index.add(stamped, flight, end), stamped, flight);
         })?;
         Ok(Self {
             last: last.ok_or_else(|| reader.no_beginning())?,
@@ -103,7 +104,7 @@ impl Log {
     /// Takes in what a flight in progress has added, and says how many events that was.
     pub fn refresh(
         &mut self,
-        mut visit: impl FnMut(usize, &Record, &Picture),
+        mut visit: impl FnMut(usize, &Stamped, &Flight),
     ) -> Result<usize, Problem> {
         let (known, reader) = (self.index.entries.len(), self.reader.get_mut());
         // Half a line is read again, as a resumed flight writes over it.
@@ -113,8 +114,8 @@ impl Log {
             .seek(SeekFrom::Start(reader.taken))
             .map_err(|e| cannot_read(&self.path, &e))?;
         let mut last = Some(self.last.clone());
-        let read = reader.read_on(&mut last, |record, picture, end| {
-            visit(self.index.add(record, picture, end), record, picture);
+        let read = reader.read_on(&mut last, |stamped, flight, end| {
+            visit(self.index.add(stamped, flight, end), stamped, flight);
         });
         self.health = reader.health.clone();
         if let Some(last) = last {
@@ -123,7 +124,6 @@ impl Log {
         read.map(|()| self.index.entries.len() - known)
     }
 
-    /// Where it is.
     pub fn path(&self) -> &Path {
         &self.path
     }
@@ -133,13 +133,12 @@ impl Log {
         &self.header
     }
 
-    /// What is wrong with it.
     pub fn health(&self) -> &Health {
         &self.health
     }
 
-    /// The picture after its last event.
-    pub fn last(&self) -> &Picture {
+    /// The flight after its last event.
+    pub fn last(&self) -> &Flight {
         &self.last
     }
 
@@ -149,10 +148,10 @@ impl Log {
     }
 
     /// The moment of an event, or of the last.
-    pub fn moment_after(&self, record: usize) -> Moment {
-        let record = record.min(self.index.entries.len() - 1);
-        let Entry { time_s, wall_s, .. } = self.index.entries[record];
-        Moment { record, time_s, wall_s }
+    pub fn moment_after(&self, event: usize) -> Moment {
+        let event = event.min(self.index.entries.len() - 1);
+        let Entry { time_s, wall_s, .. } = self.index.entries[event];
+        Moment { event, time_s, wall_s }
     }
 
     /// The last moment at a mission time, or the nearer end of the log.
@@ -167,33 +166,33 @@ impl Log {
 
     fn moment_by(&self, seconds: f64, clock: fn(&Entry) -> f64) -> Moment {
         let (entries, seconds) = (&self.index.entries, seconds.max(0.0));
-        let record = entries.partition_point(|entry| clock(entry) <= seconds).saturating_sub(1);
-        let (from, Some(to)) = (&entries[record], entries.get(record + 1)) else {
+        let event = entries.partition_point(|entry| clock(entry) <= seconds).saturating_sub(1);
+        let (from, Some(to)) = (&entries[event], entries.get(event + 1)) else {
             return self.end();
         };
         let share = ((seconds - clock(from)) / (clock(to) - clock(from))).max(0.0);
         let between = |from: f64, to: f64| from + (to - from) * share.min(1.0);
         Moment {
-            record,
+            event,
             time_s: between(from.time_s, to.time_s),
             wall_s: between(from.wall_s, to.wall_s),
         }
     }
 
     /// What the flight looked like at a moment.
-    pub fn picture(&self, moment: Moment) -> Result<Picture, Problem> {
+    pub fn flight(&self, moment: Moment) -> Result<Flight, Problem> {
         let checkpoints = &self.index.checkpoints;
-        let nearest = checkpoints.partition_point(|&(record, _)| record <= moment.record) - 1;
-        let (from, mut picture) = checkpoints[nearest].clone();
-        self.records(from + 1..moment.record.saturating_add(1))?
+        let nearest = checkpoints.partition_point(|&(event, _)| event <= moment.event) - 1;
+        let (from, mut flight) = checkpoints[nearest].clone();
+        self.events(from + 1..moment.event.saturating_add(1))?
             .iter()
-            .for_each(|record| picture.apply(record));
-        picture.tick(moment.time_s, moment.wall_s);
-        Ok(picture)
+            .for_each(|stamped| flight.apply(stamped));
+        flight.tick(moment.time_s, moment.wall_s);
+        Ok(flight)
     }
 
     /// Some events, by their numbers.
-    pub fn records(&self, range: std::ops::Range<usize>) -> Result<Vec<Record>, Problem> {
+    pub fn events(&self, range: std::ops::Range<usize>) -> Result<Vec<Stamped>, Problem> {
         let entries = &self.index.entries;
         let wanted = entries.get(range.start..range.end.min(entries.len())).unwrap_or_default();
         let Some(last) = wanted.last() else { return Ok(Vec::new()) };
@@ -203,22 +202,30 @@ impl Log {
         self.with_bytes(from, last.end, |bytes| bytes.read_to_end(&mut lines))?
             .map_err(|error| cannot_read(&self.path, &error))?;
         // Damaged lines were reported when the log was opened.
-        Ok(lines.split(|&byte| byte == b'\n').filter_map(|line| parse_record(line).ok()?).collect())
+        Ok(lines
+            .split(|&byte| byte == b'\n')
+            .filter_map(|line| read_event(self.header.format, line).ok()?)
+            .collect())
     }
 
-    /// The tree that was in use in one of its pictures.
-    pub fn rulebook(&self, picture: &Picture) -> Result<Arc<Rulebook>, Problem> {
-        find_tree(&self.path, &picture.tree)
+    /// The pilot, tree and clone that were in use in one of its states, but for a tree that is given.
+    pub fn setup(&self, flight: &Flight, tree: Option<Arc<Rulebook>>) -> Result<Setup, Problem> {
+        find_setup(&self.path, &flight.automation, tree)
     }
 
-    /// Lends the lines of the events up to one, with no line break after the last.
-    pub(super) fn with_lines_through<T>(
+    /// Where the line of a moment's event ends.
+    pub(super) fn end_of(&self, moment: Moment) -> u64 {
+        self.index.entries[self.moment_after(moment.event).event].end
+    }
+
+    /// Lends the lines after the header, up to a place in the file.
+    pub(super) fn with_lines<T>(
         &self,
-        record: usize,
+        to: u64,
         take: impl FnOnce(&mut dyn Read) -> T,
     ) -> Result<T, Problem> {
         let body = self.reader.borrow().body;
-        self.with_bytes(body, self.index.entries[self.moment_after(record).record].end, take)
+        self.with_bytes(body, to, take)
     }
 
     fn with_bytes<T>(

@@ -4,7 +4,6 @@ use serde::de::DeserializeOwned;
 use serde_json::Value;
 
 use crate::input::{count, plain, plain_lines};
-use crate::sortie::Record;
 
 /// Damaged lines past this many are counted, and not listed.
 const LISTED: usize = 10;
@@ -14,7 +13,6 @@ const LISTED: usize = 10;
 pub struct Damage {
     /// Its number, from 1.
     pub line: usize,
-    /// What is wrong with it.
     pub cause: String,
 }
 
@@ -60,14 +58,6 @@ impl Health {
     pub(super) fn note(&mut self, damage: Damage) {
         self.damaged_lines += 1;
         self.damage.extend((self.damage.len() < LISTED).then_some(damage));
-    }
-}
-
-/// Parses an event's line, unless it is blank.
-pub(super) fn parse_record(line: &[u8]) -> Result<Option<Record>, String> {
-    match parse::<Record>(line)? {
-        Some(record) if !record.is_possible() => Err("a number in it is out of range".into()),
-        record => Ok(record),
     }
 }
 

@@ -7,11 +7,11 @@ use std::path::{Path, PathBuf};
 
 use rayon::prelude::*;
 
-use super::line::parse_record;
+use super::format::read_event;
 use super::reader::{Reader, cannot_read};
 use super::{EXTENSION, Header, is_live};
 use crate::input::Problem;
-use crate::sortie::{Event, Outcome};
+use crate::session::{Event, FlightEvent, Outcome, QuizEvent};
 
 /// The outcome is looked for in this many bytes at the end: room for the questions that follow it.
 const TAIL_BYTES: u64 = 32 << 10;
@@ -25,7 +25,6 @@ pub enum Status {
     InProgress,
     /// Its log stops with no outcome.
     Incomplete,
-    /// It ended.
     Ended(Outcome),
 }
 
@@ -46,7 +45,6 @@ pub struct Listing {
     pub path: PathBuf,
     /// Its date, mission and operator.
     pub header: Header,
-    /// Its outcome.
     pub status: Status,
 }
 
@@ -66,12 +64,16 @@ impl Listing {
 fn last_outcome(reader: &mut Reader) -> io::Result<Option<Outcome>> {
     let from = reader.bytes.seek(SeekFrom::End(0))?.saturating_sub(TAIL_BYTES);
     reader.bytes.seek(SeekFrom::Start(from))?;
-    let mut tail = Vec::new();
+    let (mut tail, format) = (Vec::new(), reader.header.format);
     reader.bytes.by_ref().take(TAIL_BYTES).read_to_end(&mut tail)?;
-    for record in tail.rsplit(|&byte| byte == b'\n').filter_map(|line| parse_record(line).ok()?) {
-        match record.event {
-            Event::Replied(_) | Event::Noted { .. } | Event::Judged { .. } => {}
-            Event::Ended { outcome, .. } => return Ok(Some(outcome)),
+    for stamped in
+        tail.rsplit(|&byte| byte == b'\n').filter_map(|line| read_event(format, line).ok()?)
+    {
+        match stamped.event {
+            Event::Quiz(QuizEvent::Replied(_))
+            | Event::Flight(FlightEvent::Noted { .. })
+            | Event::Quiz(QuizEvent::Judged(_)) => {}
+            Event::Flight(FlightEvent::Ended { outcome, .. }) => return Ok(Some(outcome)),
             _ => break,
         }
     }

@@ -1,10 +1,11 @@
-//! The flight log: JSON Lines, a [`Header`] and then one [`Record`](crate::sortie::Record) a line.
+//! The flight log: JSON Lines, a [`Header`] and then one [`Stamped`](crate::session::Stamped) a line.
 //!
 //! A [`Recording`] writes one as a flight goes. [`replay`] reads one through in little memory, and a
 //! [`Log`] can go to any moment of it. Both show every whole event of a log that was cut or
 //! damaged, and say so in its [`Health`].
 
 pub mod export;
+mod format;
 mod header;
 mod index;
 mod line;
@@ -15,14 +16,19 @@ mod reader;
 mod recording;
 mod writer;
 
-pub use header::{FORMAT, Header, user_name};
+pub(crate) use format::stored_reply;
+pub use format::{FORMAT, read_event, stored_event};
+pub use header::Header;
+pub(crate) use header::user_name;
 pub use index::{Log, Moment};
-pub use line::{Damage, Health};
-pub use listing::{Listing, Status, find, list};
+pub(crate) use line::Health;
+pub(crate) use listing::{Listing, find};
+pub use listing::{Status, list};
 pub use notes::{Note, notes};
-pub use place::{
-    EXTENSION, Group, create_private, create_private_folder, data_folder, default_folder, find_tree,
+pub(crate) use place::{
+    EXTENSION, Group, create_private, create_private_folder, default_folder, find_setup,
 };
-pub use reader::{Replay, replay, replay_with};
+pub use reader::replay;
+pub(crate) use reader::{Replay, replay_with};
 pub use recording::Recording;
 pub use writer::{Writer, is_live};

@@ -9,8 +9,10 @@ use serde::{Deserialize, Serialize};
 
 use super::line::parse;
 use super::place::cannot_write;
-use super::{FORMAT, Group, Moment, create_private};
+use super::{Group, Moment, create_private};
 use crate::input::{MIB, Problem, Source, plain};
+
+const NOTE_FORMAT: u32 = 1;
 
 /// A remark on one moment of a flight.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -18,18 +20,15 @@ pub struct Note {
     format: u32,
     /// The moment that it is about.
     pub moment: Moment,
-    /// Who wrote it.
     pub author: String,
-    /// When.
     pub written: DateTime<FixedOffset>,
-    /// What it says.
     pub text: String,
 }
 
 impl Note {
     /// A note, its text made safe to show.
     pub fn new(moment: Moment, author: &str, written: DateTime<FixedOffset>, text: &str) -> Self {
-        Self { format: FORMAT, moment, author: plain(author), written, text: plain(text) }
+        Self { format: NOTE_FORMAT, moment, author: plain(author), written, text: plain(text) }
     }
 
     /// Adds it to a log's notes.
@@ -75,7 +74,7 @@ pub fn notes(log: &Path) -> (Vec<Note>, Vec<Problem>) {
         }
     }
     notes.sort_by(|a: &Note, b: &Note| {
-        a.moment.record.cmp(&b.moment.record).then(a.moment.time_s.total_cmp(&b.moment.time_s))
+        a.moment.event.cmp(&b.moment.event).then(a.moment.time_s.total_cmp(&b.moment.time_s))
     });
     (notes, problems)
 }

@@ -14,12 +14,14 @@ use std::sync::Arc;
 use itertools::Itertools;
 
 use super::Header;
-use crate::input::Problem;
+use crate::autopilot::CloneFile;
+use crate::input::{Kept, Problem};
 use crate::pilot::Rulebook;
+use crate::session::{Automation, Setup};
 
 /// The ending of a log's name.
 pub const EXTENSION: &str = "jsonl";
-/// The folder beside the logs that holds each tree they name.
+/// The folder beside the logs that holds each tree and clone they name.
 const TREES: &str = "wilco-trees";
 
 /// Wilco's folder among the user's data.
@@ -38,7 +40,6 @@ pub fn default_folder() -> Result<PathBuf, Problem> {
 /// What the group of a shared folder may do with a file made there.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Group {
-    /// Read it.
     Reads,
     /// Read it and add to it.
     Writes,
@@ -139,15 +140,15 @@ pub(super) fn cannot_write(path: &Path, error: &io::Error) -> Problem {
     Problem::new(path.to_string_lossy(), cause, remedy)
 }
 
-fn tree_path(logs: &Path, hash: &str) -> PathBuf {
+fn kept_path(logs: &Path, hash: &str) -> PathBuf {
     // The hash may come from a log, and must not lead out of the folder.
     let name: String = hash.chars().filter(char::is_ascii_alphanumeric).collect();
     logs.join(TREES).join(format!("{name}.toml"))
 }
 
-/// Keeps a tree beside a log or, where that folder is another user's, among the user's own logs.
-pub(super) fn store_tree(log: &Path, rulebook: &Rulebook) -> io::Result<()> {
-    let store = |logs: &Path| store_once(&tree_path(logs, rulebook.hash()), rulebook.text());
+/// Keeps a tree or a clone beside a log or, where that folder is another user's, among the user's own.
+pub(super) fn keep(log: &Path, kept: &Kept) -> io::Result<()> {
+    let store = |logs: &Path| store_once(&kept_path(logs, kept.hash()), &kept.text);
     store(folder_of(log)).or_else(|error| match default_folder() {
         Ok(home) if error.kind() == io::ErrorKind::PermissionDenied => store(&home),
         _ => Err(error),
@@ -166,20 +167,40 @@ fn store_once(path: &Path, text: &str) -> io::Result<()> {
     Ok(file.persist(path).map(drop)?)
 }
 
-/// The tree of a hash: this release's own, or the copy beside a log or among the user's logs.
-pub fn find_tree(log: &Path, hash: &str) -> Result<Arc<Rulebook>, Problem> {
-    let beside = tree_path(folder_of(log), hash);
-    let at_home = default_folder().map(|folder| tree_path(&folder, hash));
-    let stored = [Ok(beside.clone()), at_home].into_iter().flatten().map(Rulebook::load);
-    (std::iter::once_with(Rulebook::builtin).chain(stored).flatten())
-        .find(|rulebook| rulebook.hash() == hash)
-        .ok_or_else(|| {
-            Problem::new(
-                beside.to_string_lossy(),
-                "the tree that this flight used is missing or changed",
-                format!(
-                    "copy the `{TREES}` folder along with the log, or choose a tree with --tree"
-                ),
-            )
-        })
+/// What a log's flight was flown with, but for a tree that is given. Each file is this release's
+/// own, or the copy beside the log or among the user's logs.
+pub fn find_setup(
+    log: &Path,
+    automation: &Automation,
+    tree: Option<Arc<Rulebook>>,
+) -> Result<Setup, Problem> {
+    let own_tree =
+        || find(log, &automation.tree, "tree", Rulebook::builtin, Rulebook::load, |it| it.hash());
+    let clone = |hash| {
+        find(log, hash, "autopilot", CloneFile::builtin, CloneFile::load, |it| it.kept.hash())
+    };
+    let autopilot = automation.clone.as_deref().map(clone).transpose()?;
+    Ok(Setup { pilot: automation.pilot, autopilot, ..Setup::new(tree.map_or_else(own_tree, Ok)?) })
+}
+
+fn find<T>(
+    log: &Path,
+    hash: &str,
+    flag: &str,
+    builtin: fn() -> Result<T, Problem>,
+    load: fn(PathBuf) -> Result<T, Problem>,
+    hash_of: fn(&T) -> &str,
+) -> Result<T, Problem> {
+    let beside = kept_path(folder_of(log), hash);
+    let at_home = default_folder().map(|folder| kept_path(&folder, hash));
+    let stored = [Ok(beside.clone()), at_home].into_iter().flatten().map(load);
+    std::iter::once_with(builtin).chain(stored).flatten().find(|it| hash_of(it) == hash).ok_or_else(
+        || {
+            let cause = format!("the {flag} that this flight used is missing or changed");
+            let remedy = format!(
+                "copy the `{TREES}` folder along with the log, or choose one with --{flag}"
+            );
+            Problem::new(beside.to_string_lossy(), cause, remedy)
+        },
+    )
 }

@@ -6,11 +6,12 @@ use std::path::{Path, PathBuf};
 
 use rayon::prelude::*;
 
+use super::format::read_event;
 use super::header::Version;
-use super::line::{Damage, parse, parse_record};
+use super::line::{Damage, parse};
 use super::{FORMAT, Header, Health, is_live};
 use crate::input::{MIB, Problem, Source};
-use crate::sortie::{Event, Picture, Record};
+use crate::session::{Flight, Stamped};
 
 /// The most bytes in the first line.
 const HEADER_BYTES: u64 = 8192;
@@ -29,14 +30,14 @@ impl<T: Read + Seek + Send> Bytes for T {}
 pub struct Replay {
     /// Its first line.
     pub header: Header,
-    /// The picture after its last event.
-    pub picture: Picture,
+    /// The flight after its last event.
+    pub flight: Flight,
     /// What was wrong with it.
     pub health: Health,
 }
 
-/// Reads a log once, showing each event to `visit` with the picture just after it.
-pub fn replay(path: &Path, visit: impl FnMut(&Record, &Picture)) -> Result<Replay, Problem> {
+/// Reads a log once, showing each event to `visit` with the flight just after it.
+pub fn replay(path: &Path, visit: impl FnMut(&Stamped, &Flight)) -> Result<Replay, Problem> {
     replay_with(path, &|_| {}, visit)
 }
 
@@ -44,16 +45,16 @@ pub fn replay(path: &Path, visit: impl FnMut(&Record, &Picture)) -> Result<Repla
 pub fn replay_with(
     path: &Path,
     progress: &dyn Fn(u64),
-    mut visit: impl FnMut(&Record, &Picture),
+    mut visit: impl FnMut(&Stamped, &Flight),
 ) -> Result<Replay, Problem> {
     let mut reader = Reader::open(path)?;
-    let mut picture = None;
-    reader.read_on(&mut picture, |record, picture, end| {
+    let mut flight = None;
+    reader.read_on(&mut flight, |stamped, flight, end| {
         progress(end);
-        visit(record, picture);
+        visit(stamped, flight);
     })?;
-    let picture = picture.ok_or_else(|| reader.no_beginning())?;
-    Ok(Replay { header: reader.header, picture, health: reader.health })
+    let flight = flight.ok_or_else(|| reader.no_beginning())?;
+    Ok(Replay { header: reader.header, flight, health: reader.health })
 }
 
 /// A log, read as far as it has been written.
@@ -96,12 +97,12 @@ impl Reader {
         Ok(Self { path, header, health, bytes, is_verbatim, body, taken: body, rest, line: 2 })
     }
 
-    /// Folds in the events that have come since the last call. `visit` sees each, the picture
+    /// Folds in the events that have come since the last call. `visit` sees each, the flight
     /// after it, and the place where its line ends.
     pub fn read_on(
         &mut self,
-        picture: &mut Option<Picture>,
-        mut visit: impl FnMut(&Record, &Picture, u64),
+        flight: &mut Option<Flight>,
+        mut visit: impl FnMut(&Stamped, &Flight, u64),
     ) -> Result<(), Problem> {
         // Asked first, so that a flight that ends meanwhile is not taken for one that was cut off.
         self.health.live = is_live(&self.path);
@@ -115,7 +116,7 @@ impl Reader {
             ends.extend(is_last.then_some(self.rest.len()));
             let line = |place: usize| {
                 let from = place.checked_sub(1).map_or(0, |before| ends[before] + 1);
-                parse_record(&self.rest[from..ends[place]])
+                read_event(self.header.format, &self.rest[from..ends[place]])
             };
             let parsed: Vec<_> = match self.rest.len() as u64 {
                 ..BLOCK_BYTES => (0..ends.len()).map(line).collect(),
@@ -129,17 +130,13 @@ impl Reader {
                     Err(_) if !is_whole => break,
                     Err(cause) => self.health.note(Damage { line: self.line, cause }),
                     Ok(None) => {}
-                    Ok(Some(record)) => {
-                        if let Event::Began { mission, pilot, tree } = &record.event {
-                            picture.get_or_insert(Picture::new(
-                                mission.clone(),
-                                *pilot,
-                                tree.clone(),
-                            ));
+                    Ok(Some(stamped)) => {
+                        if flight.is_none() {
+                            *flight = Flight::before(&stamped.event);
                         }
-                        let picture = picture.as_mut().ok_or_else(|| self.no_beginning())?;
-                        picture.apply(&record);
-                        visit(&record, picture, self.taken + end as u64);
+                        let flight = flight.as_mut().ok_or_else(|| self.no_beginning())?;
+                        flight.apply(&stamped);
+                        visit(&stamped, flight, self.taken + end as u64);
                     }
                 }
                 self.line += usize::from(is_whole);
@@ -154,7 +151,7 @@ impl Reader {
             }
             if is_last {
                 self.health.cut = !self.rest.is_empty();
-                self.health.ended = picture.as_ref().is_some_and(|last| last.outcome.is_some());
+                self.health.ended = flight.as_ref().is_some_and(|last| last.outcome.is_some());
                 return Ok(());
             }
         }

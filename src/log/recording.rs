@@ -5,26 +5,26 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use super::writer::still_in_progress;
-use super::{Header, Log, Moment, Writer, is_live};
+use super::{FORMAT, Header, Log, Moment, Writer, is_live};
 use crate::input::Problem;
 use crate::pilot::Rulebook;
-use crate::sortie::{Command, Picture, Setup, Sortie};
+use crate::session::{ClockCommand, Command, Flight, Session, Setup};
 
-/// A [`Sortie`] whose picture never runs ahead of its log.
+/// A [`Session`] whose picture never runs ahead of its log.
 ///
 /// If a write fails, the flight pauses on the last picture that is wholly in the log, and every
-/// later call tries again. Dropping it, as a panic does, records an interruption.
+/// later call tries again. Dropping it, as a panic does, events an interruption.
 pub struct Recording {
-    sortie: Sortie,
+    session: Session,
     writer: Writer,
-    stalled: Option<(Picture, Problem)>,
+    stalled: Option<(Flight, Problem)>,
 }
 
 impl Recording {
     /// Begins a new log for a new flight. See [`Writer::create`] for where.
-    pub fn begin(sortie: Sortie, header: Header, named: Option<&Path>) -> Result<Self, Problem> {
-        let writer = Writer::create(&sortie, header, named)?;
-        Self::new(sortie, writer)
+    pub fn begin(session: Session, header: Header, named: Option<&Path>) -> Result<Self, Problem> {
+        let writer = Writer::create(&session, header, named)?;
+        Self::new(session, writer)
     }
 
     /// Goes on, paused, with a flight that was interrupted or quit, adding to its own log.
@@ -38,9 +38,15 @@ impl Recording {
         if is_live(log.path()) {
             return Err(still_in_progress(log.path()));
         }
-        let sortie = Sortie::resume(log.last().clone(), None, setup)?;
+        let session = Session::resume(log.last().clone(), None, setup)?;
         let (length, in_line) = log.appendable()?;
-        Self::new(sortie, Writer::reopen(log.path(), length, in_line)?)
+        let writer = match log.header() {
+            old if old.format < FORMAT => {
+                log.with_lines(length, |lines| Writer::upgrade(old, log.path(), lines))??
+            }
+            _ => Writer::reopen(log.path(), length, in_line)?,
+        };
+        Self::new(session, writer)
     }
 
     /// Flies on, paused, from any moment of a log into a new one that begins with a copy of its past.
@@ -51,23 +57,23 @@ impl Recording {
         mut header: Header,
         named: Option<&Path>,
     ) -> Result<Self, Problem> {
-        let picture = log.picture(moment)?;
+        let picture = log.flight(moment)?;
         check_unfinished(log, &picture)?;
-        let sortie = Sortie::resume(picture, Some(header.operator.clone()), setup)?;
+        let session = Session::resume(picture, Some(header.operator.clone()), setup)?;
         header.taken_over_from = log.path().file_name().map(|name| name.to_string_lossy().into());
-        let mut writer = Writer::create(&sortie, header, named)?;
-        log.with_lines_through(moment.record, |lines| writer.copy(lines))??;
-        Self::new(sortie, writer)
+        let mut writer = Writer::create(&session, header, named)?;
+        log.with_lines(log.end_of(moment), |lines| writer.copy(lines, log.header().format))??;
+        Self::new(session, writer)
     }
 
-    fn new(mut sortie: Sortie, mut writer: Writer) -> Result<Self, Problem> {
-        writer.record(&mut sortie)?;
-        Ok(Self { sortie, writer, stalled: None })
+    fn new(mut session: Session, mut writer: Writer) -> Result<Self, Problem> {
+        writer.record(&mut session)?;
+        Ok(Self { session, writer, stalled: None })
     }
 
     /// What may be shown.
-    pub fn picture(&self) -> &Picture {
-        self.stalled.as_ref().map_or(self.sortie.picture(), |(picture, _)| picture)
+    pub fn flight(&self) -> &Flight {
+        self.stalled.as_ref().map_or(self.session.flight(), |(picture, _)| picture)
     }
 
     /// Why the log cannot be written, while it cannot.
@@ -80,39 +86,37 @@ impl Recording {
         self.writer.path()
     }
 
-    /// See [`Sortie::advance`].
+    /// See [`Session::advance`].
     pub fn advance(&mut self, wall: Duration) {
-        self.recorded(|sortie| sortie.advance(wall));
+        self.recorded(|session| session.advance(wall));
     }
 
-    /// See [`Sortie::command`]. While the log cannot be written, the aircraft cannot be flown.
+    /// See [`Session::command`]. While the log cannot be written, the aircraft cannot be flown.
     pub fn command(&mut self, command: Command) {
-        use Command::{Accept, Mode, Reject, Run, Steer, Step, TakeMilp};
         if self.stalled.is_some() {
             self.recorded(|_| {});
         }
-        let flies = matches!(
-            command,
-            Run | Step | Accept(_) | Reject(_) | TakeMilp(_) | Steer(_) | Mode(_)
-        );
+        let flies = match &command {
+            Command::Aircraft(command) => command.flies(),
+            other => matches!(other, Command::Clock(ClockCommand::Run | ClockCommand::Step)),
+        };
         if self.stalled.is_none() || !flies {
-            self.recorded(|sortie| sortie.command(command));
+            self.recorded(|session| session.command(command));
         }
     }
 
-    /// See [`Sortie::replace_tree`].
+    /// See [`Session::replace_tree`].
     pub fn replace_tree(&mut self, rulebook: Arc<Rulebook>) {
-        self.recorded(|sortie| sortie.replace_tree(rulebook));
+        self.recorded(|session| session.replace_tree(rulebook));
     }
 
-    fn recorded(&mut self, change: impl FnOnce(&mut Sortie)) {
-        let mut shown = self.picture().clone();
-        change(&mut self.sortie);
-        self.stalled = self.writer.record(&mut self.sortie).err().map(|problem| {
-            self.sortie.command(Command::Pause);
-            shown.running = false;
+    fn recorded(&mut self, change: impl FnOnce(&mut Session)) {
+        let mut shown = self.flight().clone();
+        change(&mut self.session);
+        self.stalled = self.writer.record(&mut self.session).err().map(|problem| {
+            self.session.command(Command::Clock(ClockCommand::Pause));
             // The operator can always leave.
-            shown.outcome = self.sortie.picture().outcome.filter(|outcome| outcome.can_resume());
+            shown.stall(self.session.flight().outcome.filter(|outcome| outcome.can_resume()));
             (shown, problem)
         });
     }
@@ -126,7 +130,7 @@ impl Drop for Recording {
     }
 }
 
-fn check_unfinished(log: &Log, picture: &Picture) -> Result<(), Problem> {
+fn check_unfinished(log: &Log, picture: &Flight) -> Result<(), Problem> {
     match picture.outcome {
         Some(outcome) if !outcome.can_resume() => Err(Problem::new(
             log.path().to_string_lossy(),
@@ -142,39 +146,48 @@ mod tests {
     use std::fs::File;
 
     use super::*;
-    use crate::sortie::{Level, Outcome};
+    use crate::session::Outcome;
+    use crate::supervise::{AircraftCommand, Concern, News};
 
     #[test]
     fn a_full_disk_pauses_the_flight_and_loses_nothing() {
         let folder = tempfile::tempdir().unwrap();
         let mission = crate::mission::load("centre-line").unwrap();
         let mission = mission.edited(|draft| draft.mode = crate::mission::Mode::Auto).unwrap();
-        let sortie = Sortie::new(mission.into(), Setup::new(Rulebook::builtin().unwrap())).unwrap();
+        let session =
+            Session::new(mission.into(), Setup::new(Rulebook::builtin().unwrap())).unwrap();
         let header = Header::new(Default::default(), "trainee");
-        let mut flight = Recording::begin(sortie, header, Some(folder.path())).unwrap();
-        flight.command(Command::Run);
+        let mut flight = Recording::begin(session, header, Some(folder.path())).unwrap();
+        flight.command(Command::Clock(ClockCommand::Run));
         flight.advance(Duration::from_secs(1));
-        let on_screen = flight.picture().proposal.clone();
+        let on_screen = flight.flight().selected().proposal.clone();
 
         let disk = flight.writer.divert(File::options().write(true).open("/dev/full").unwrap());
         flight.advance(Duration::from_secs(10));
-        flight.command(Command::Notice(Level::Advisory, "kept".into()));
-        flight.command(Command::Run);
+        flight.command(Command::Aircraft(AircraftCommand::Announce(News::NewTarget)));
+        flight.command(Command::Clock(ClockCommand::Run));
         flight.advance(Duration::from_secs(10));
         assert_eq!(flight.trouble().unwrap().remedy, "free some space");
-        assert!(!flight.picture().running);
-        assert_eq!(flight.picture().proposal, on_screen, "nothing unwritten is shown");
+        assert!(!flight.flight().clock.running);
+        assert_eq!(flight.flight().selected().proposal, on_screen, "nothing unwritten is shown");
 
         flight.writer.divert(disk);
-        flight.command(Command::Run);
-        assert!(flight.trouble().is_none() && flight.picture().running);
-        assert!(flight.picture().alerts.iter().any(|alert| alert.subject == "kept"));
+        flight.command(Command::Clock(ClockCommand::Run));
+        assert!(flight.trouble().is_none() && flight.flight().clock.running);
+        assert!(
+            flight
+                .flight()
+                .selected()
+                .alerts
+                .iter()
+                .any(|alert| alert.concern == Concern::News(News::NewTarget))
+        );
         for _ in 0..200 {
             flight.advance(Duration::from_secs(1));
         }
-        assert_eq!(flight.picture().outcome, Some(Outcome::Arrived));
+        assert_eq!(flight.flight().outcome, Some(Outcome::Arrived));
         let log = Log::open(flight.path()).unwrap();
         assert_eq!(log.health().warnings(), [""; 0]);
-        assert_eq!(log.last().tally(), flight.picture().tally());
+        assert_eq!(log.last().tally(), flight.flight().tally());
     }
 }

@@ -1,17 +1,20 @@
 //! Writing a log, so that a failed write loses nothing and can be tried again.
 
 use std::fs::{File, OpenOptions, TryLockError};
-use std::io::{self, Write};
+use std::io::{self, BufRead, Write};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use serde::Serialize;
 
-use super::Header;
-use super::place::{cannot_write, create_log, store_tree};
-use crate::input::Problem;
-use crate::pilot::Rulebook;
-use crate::sortie::{Record, Sortie};
+use super::format::{read_event, stored_event};
+use super::place::{cannot_write, create_log, keep};
+use super::{FORMAT, Header};
+use crate::input::{Kept, Problem};
+use crate::session::{Automation, Session, Setup, Stamped};
+
+/// A copy is written in pieces of about this size.
+const COPY_BYTES: usize = 1 << 20;
 
 /// An open log. It holds the file's lock, which tells readers that the flight is in progress.
 #[derive(Debug)]
@@ -20,19 +23,19 @@ pub struct Writer {
     file: File,
     /// What the file has not yet taken. It may begin in the middle of a line.
     unwritten: Vec<u8>,
-    unstored: Vec<Arc<Rulebook>>,
-    tree: String,
+    unstored: Vec<Arc<Kept>>,
+    automation: Option<Automation>,
 }
 
 impl Writer {
     /// Begins a log for a flight in a new file: the one named, or one in the folder named or in the
     /// [default folder](super::default_folder).
     pub fn create(
-        sortie: &Sortie,
+        session: &Session,
         mut header: Header,
         named: Option<&Path>,
     ) -> Result<Self, Problem> {
-        header.mission.clone_from(&sortie.picture().mission.name);
+        header.mission.clone_from(&session.flight().mission.name);
         let (path, file) = create_log(named, &header)?;
         // A file system without locks loses only the "in progress" mark.
         let _ = file.lock();
@@ -55,7 +58,7 @@ impl Writer {
     }
 
     fn new(path: PathBuf, file: File) -> Self {
-        Self { path, file, unwritten: Vec::new(), unstored: Vec::new(), tree: String::new() }
+        Self { path, file, unwritten: Vec::new(), unstored: Vec::new(), automation: None }
     }
 
     /// Where the log is.
@@ -63,24 +66,54 @@ impl Writer {
         &self.path
     }
 
-    /// Writes a flight's new events and gives them back, after storing its tree if that is new.
+    /// Writes a flight's new events and gives them back, after storing its tree and clone if they are new.
     /// On failure the events are kept, and go out with the next call.
-    pub fn record(&mut self, sortie: &mut Sortie) -> Result<Vec<Record>, Problem> {
-        if self.tree != sortie.picture().tree {
-            self.tree.clone_from(&sortie.picture().tree);
-            self.unstored.push(sortie.rulebook().clone());
+    pub fn record(&mut self, session: &mut Session) -> Result<Vec<Stamped>, Problem> {
+        if self.automation.as_ref() != Some(&session.flight().automation) {
+            self.automation = Some(session.flight().automation.clone());
+            let Setup { rulebook, autopilot, .. } = session.setup();
+            self.unstored
+                .extend(autopilot.iter().map(|it| &it.kept).chain([&rulebook.kept]).cloned());
         }
-        let records = sortie.take_records();
-        records.iter().for_each(|record| self.queue(record));
+        let events = session.take_events();
+        events.iter().for_each(|stamped| self.queue(&stored_event(stamped)));
         self.flush().map_err(|error| cannot_write(&self.path, &error))?;
-        Ok(records)
+        Ok(events)
     }
 
-    /// Copies whole lines of another log.
-    pub(super) fn copy(&mut self, lines: &mut dyn io::Read) -> Result<(), Problem> {
-        (self.flush().and_then(|()| io::copy(lines, &mut self.file)))
-            .and_then(|_| self.file.write_all(b"\n"))
-            .map_err(|error| cannot_write(&self.path, &error))
+    /// Copies the lines of a log of any format, in this one. A damaged line stays as it is.
+    pub(super) fn copy(&mut self, lines: &mut dyn io::Read, format: u32) -> Result<(), Problem> {
+        let copied = io::BufReader::new(lines).split(b'\n').try_for_each(|line| {
+            let line = line?;
+            match (format < FORMAT).then(|| read_event(format, &line)) {
+                Some(Ok(Some(stamped))) => self.queue(&stored_event(&stamped)),
+                _ => self.unwritten.extend(line.into_iter().chain([b'\n'])),
+            }
+            if self.unwritten.len() > COPY_BYTES { self.flush() } else { Ok(()) }
+        });
+        copied.and_then(|()| self.flush()).map_err(|error| cannot_write(&self.path, &error))
+    }
+
+    /// Writes a log of an older format again in this one, line for line, so that it can be added to.
+    /// It is replaced whole or not at all.
+    pub(super) fn upgrade(
+        header: &Header,
+        path: &Path,
+        lines: &mut dyn io::Read,
+    ) -> Result<Self, Problem> {
+        let failed = |error| cannot_write(path, &error);
+        let real = path.canonicalize().map_err(failed)?;
+        let draft =
+            tempfile::Builder::new().append(true).tempfile_in(real.parent().unwrap_or(&real));
+        let (file, draft) = draft.map_err(failed)?.into_parts();
+        real.metadata().and_then(|old| file.set_permissions(old.permissions())).map_err(failed)?;
+        let _ = file.lock();
+        let (mut writer, mut upgraded) = (Self::new(path.into(), file), header.clone());
+        upgraded.format = FORMAT;
+        writer.queue(&upgraded);
+        writer.copy(lines, header.format)?;
+        writer.sync().and_then(|()| Ok(draft.persist(&real)?)).map_err(failed)?;
+        Ok(writer)
     }
 
     /// Waits until the log is on the disk itself.
@@ -89,7 +122,7 @@ impl Writer {
     }
 
     fn queue(&mut self, line: &impl Serialize) {
-        // Nothing in a record can fail to serialise, and a vector takes every byte.
+        // Nothing in an event can fail to serialise, and a vector takes every byte.
         let _ = serde_json::to_writer(&mut self.unwritten, line);
         self.unwritten.push(b'\n');
     }
@@ -103,8 +136,8 @@ impl Writer {
                 Err(error) => return Err(error),
             }
         }
-        while let Some(rulebook) = self.unstored.last() {
-            store_tree(&self.path, rulebook)?;
+        while let Some(kept) = self.unstored.last() {
+            keep(&self.path, kept)?;
             self.unstored.pop();
         }
         Ok(())

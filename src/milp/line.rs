@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use crate::world::{Aircraft, Leg, Point, Pose, Turn, Waypoint, nearest_on_segment};
+use crate::world::{Aircraft, Curve, Point, Pose, Turn, Waypoint, nearest_on_edge};
 
 /// A circle to reach.
 #[derive(Clone, Copy, Debug)]
@@ -18,8 +18,8 @@ impl From<&Waypoint> for Goal {
 }
 
 /// A polyline's stretches as legs.
-pub fn legs(line: &[Point]) -> impl Iterator<Item = Leg> {
-    line.iter().tuple_windows().filter(|(a, b)| a != b).map(|(&a, &b)| Leg::straight(a, b))
+pub fn legs(line: &[Point]) -> impl Iterator<Item = Curve> {
+    line.iter().tuple_windows().filter(|(a, b)| a != b).map(|(&a, &b)| Curve::straight(a, b))
 }
 
 pub fn length_km(line: &[Point]) -> f64 {
@@ -67,7 +67,7 @@ pub fn pursuit(
             None if aim == goal.centre && inside_turning_circle(aircraft, pose, goal) => Turn::NONE,
             None => toward(aircraft, pose, aim, lead_km),
         };
-        let leg = aircraft.leg(pose, turn);
+        let leg = aircraft.curve(pose, turn);
         flying = leg.spans_within(goal.centre, goal.radius_km).is_empty().then(|| leg.end());
         Some(leg.turn())
     })
@@ -78,7 +78,7 @@ fn progress_km(line: &[Point], position: Point, done_km: f64, window_km: f64) ->
     let (ahead, _) = split(&split(line, done_km).1, window_km);
     let (mut along_km, mut nearest) = (done_km, (f64::INFINITY, done_km));
     for (&a, &b) in ahead.iter().tuple_windows() {
-        let foot = nearest_on_segment(position, a, b);
+        let foot = nearest_on_edge(position, a, b);
         if foot.distance(position) < nearest.0 {
             nearest = (foot.distance(position), along_km + a.distance(foot));
         }
@@ -93,7 +93,7 @@ fn toward(aircraft: Aircraft, pose: Pose, aim: Point, lead_km: f64) -> Turn {
         return bearing;
     }
     let near_aim = pose.position + (aim - pose.position).clamp_length_max(lead_km);
-    aircraft.leg(pose, Turn::NONE).turn_through(near_aim)
+    aircraft.curve(pose, Turn::NONE).turn_through(near_aim)
 }
 
 /// Whether the hardest turn toward the goal would circle it for ever.

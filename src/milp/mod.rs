@@ -26,7 +26,6 @@ pub enum Model {
 /// A model, and how far and how long to search.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Settings {
-    /// The model.
     pub model: Model,
     /// The steps planned ahead. A waypoint beyond them is approached through a point on the way.
     pub horizon: usize,
@@ -62,7 +61,6 @@ pub struct Plan {
     pub objective: f64,
     /// Whether the search ended with no branch left that could be cheaper.
     pub proven: bool,
-    /// The nodes searched.
     pub nodes: usize,
 }
 

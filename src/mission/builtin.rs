@@ -12,14 +12,12 @@ static FOLDER: Dir = include_dir!("$CARGO_MANIFEST_DIR/missions");
 pub struct Builtin {
     /// The name that commands take: the file's, less any leading `NN-` that orders it.
     pub name: &'static str,
-    /// The file's text.
     pub text: &'static str,
     /// Whether it is one of the course's missions, from `missions/course/`.
     pub in_course: bool,
 }
 
 impl Builtin {
-    /// The mission.
     pub fn load(&self) -> Result<Mission, Problem> {
         Mission::parse(&Source::new(self.name, self.text))
     }

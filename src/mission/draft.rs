@@ -1,7 +1,5 @@
 //! A mission's parts, before they are checked.
 
-use serde::{Deserialize, Serialize};
-
 use super::{Airframe, Cue, FaultKind, LatLon, Mode, Questionnaire, Transparency};
 use crate::input::count;
 use crate::world::{
@@ -9,10 +7,8 @@ use crate::world::{
 };
 
 /// Everything in a mission. The default lacks only a route.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(default)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Draft {
-    /// Its title.
     pub name: String,
     /// One line on what it teaches, for lists. It may be empty.
     pub summary: String,
@@ -22,7 +18,6 @@ pub struct Draft {
     pub origin: Option<LatLon>,
     /// The units that the screen uses.
     pub units: Units,
-    /// The aircraft's performance.
     pub aircraft: Aircraft,
     /// What flies the commanded turns.
     pub airframe: Airframe,
@@ -30,14 +25,10 @@ pub struct Draft {
     pub start: Pose,
     /// The waypoints in order. The last is the target.
     pub route: Vec<Waypoint>,
-    /// The threats at the start.
     pub threats: Vec<Threat>,
-    /// The keep-out and keep-in zones.
     pub zones: Vec<Zone>,
-    /// The mode at the start.
     pub mode: Mode,
     /// How far from the agreed heading the automation may steer without asking.
-    #[serde(rename = "tolerance_deg")]
     pub tolerance: Turn,
     /// The response window at the start, in wall-clock seconds.
     pub window_s: f64,

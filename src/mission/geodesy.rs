@@ -35,12 +35,10 @@ impl LatLon {
         Ok(Self { latitude, longitude })
     }
 
-    /// Degrees north.
     pub fn latitude(self) -> f64 {
         self.latitude
     }
 
-    /// Degrees east.
     pub fn longitude(self) -> f64 {
         self.longitude
     }

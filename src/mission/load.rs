@@ -6,14 +6,13 @@ use itertools::Itertools;
 
 use super::file::{self, Written};
 use super::import::Station;
-use super::{LatLon, Mission, Overrides, builtin, builtins, limits, threat_list};
-use crate::input::{Kind, Problem, Source, count, nearest};
+use super::{LatLon, Mission, Overrides, builtins, limits, threat_list};
+use crate::input::{Kind, Problem, Source, count, read_named};
 use crate::world::Zone;
 
 /// A mission, with the story of where it came from.
 #[derive(Clone, Debug)]
 pub struct Opened {
-    /// The mission.
     pub mission: Mission,
     /// Sentences on what an import assumed or did not carry over. They are in its briefing too.
     pub notes: Vec<String>,
@@ -37,21 +36,8 @@ pub fn open(names: &[impl AsRef<Path>], overrides: &Overrides) -> Result<Opened,
 
 /// The text of a file or, where no file has the name, of a built-in mission.
 pub fn read(name: impl AsRef<Path>) -> Result<Source, Problem> {
-    let path = name.as_ref();
-    let word = path.to_string_lossy();
-    if !path.is_file()
-        && let Some(builtin) = builtin(&word)
-    {
-        return Ok(Source::new(builtin.name, builtin.text));
-    }
-    if matches!(path.try_exists(), Ok(false)) {
-        let remedy = match nearest(&word, builtins().iter().map(|builtin| builtin.name)) {
-            Some(meant) => format!("did you mean `{meant}`?"),
-            None => "check the path, or list the built-in missions with `wilco missions`".into(),
-        };
-        return Err(Problem::new(word, "there is no such file or built-in mission", remedy));
-    }
-    Source::read(path, limits::FILE_BYTES)
+    let builtins = builtins().into_iter().map(|builtin| (builtin.name, builtin.text));
+    read_named(name.as_ref(), "mission", builtins, limits::FILE_BYTES)
 }
 
 /// The files, by the part that each plays.

@@ -18,38 +18,44 @@ mod threat_list;
 
 use std::ops::Deref;
 
-use serde::{Deserialize, Serialize, Serializer};
-
-pub use builtin::{Builtin, builtin, builtins};
+pub(crate) use builtin::Builtin;
+pub use builtin::{builtin, builtins};
 pub use draft::Draft;
-pub use file::unwrapped;
+pub(crate) use file::unwrapped;
 pub use geodesy::LatLon;
-pub use import::{Overrides, count_fence_zones};
-pub use load::{Opened, load, open, read};
-pub use questions::{Probe, Questionnaire, Scale};
-pub use script::{Action, Cue, Fault, FaultKind, Trigger, Until};
-pub use settings::{Airframe, Mode, Transparency};
-pub use threat_list::count_threats;
+pub use import::Overrides;
+pub(crate) use import::count_fence_zones;
+pub(crate) use load::read;
+pub use load::{Opened, load, open};
+pub use questions::Questionnaire;
+pub(crate) use questions::{Probe, Scale};
+pub use script::{Action, Fault, Trigger, Until};
+pub(crate) use script::{Cue, FaultKind};
+pub(crate) use settings::Transparency;
+pub use settings::{Airframe, Mode};
+pub(crate) use threat_list::count_threats;
 
 use crate::input::Flaw;
-use crate::world::{Field, Situation};
+use crate::world::{Environment, Situation};
 
 /// A valid mission. It dereferences to its [`Draft`], so `mission.aircraft` reads a part.
 ///
 /// Its numbers are finite and in range, its text is safe in a terminal, its route is not empty, no
 /// two of its threats or zones share a name, and its script names only what exists.
-#[derive(Clone, Debug, PartialEq, Deserialize)]
-#[serde(try_from = "Draft")]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Mission {
     draft: Draft,
-    field: Field,
+    environment: Environment,
 }
 
 impl Mission {
     /// Checks a draft, after naming whatever in it has no name of its own.
     pub fn new(mut draft: Draft) -> Result<Self, Flaw> {
         draft.validate()?;
-        Ok(Self { field: Field::new(draft.threats.clone(), draft.zones.clone()), draft })
+        Ok(Self {
+            environment: Environment::new(draft.threats.clone(), draft.zones.clone()),
+            draft,
+        })
     }
 
     /// A copy with changes, checked again.
@@ -60,8 +66,8 @@ impl Mission {
     }
 
     /// The threats and zones at the start, indexed.
-    pub fn field(&self) -> &Field {
-        &self.field
+    pub fn environment(&self) -> &Environment {
+        &self.environment
     }
 
     /// The situation at the start, before any scripted event.
@@ -70,7 +76,7 @@ impl Mission {
             aircraft: self.aircraft,
             pose: self.start,
             route: &self.route,
-            field: &self.field,
+            hazards: self.environment.at(0.0),
         }
     }
 }
@@ -79,18 +85,5 @@ impl Deref for Mission {
     type Target = Draft;
     fn deref(&self) -> &Draft {
         &self.draft
-    }
-}
-
-impl TryFrom<Draft> for Mission {
-    type Error = Flaw;
-    fn try_from(draft: Draft) -> Result<Self, Flaw> {
-        Self::new(draft)
-    }
-}
-
-impl Serialize for Mission {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        self.draft.serialize(serializer)
     }
 }

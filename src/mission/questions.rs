@@ -8,11 +8,8 @@ use crate::input::{Flaw, Within, check_range, plain};
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Probe {
-    /// What is the aircraft's heading?
     Heading,
-    /// Which mode is it in?
     Mode,
-    /// Which threat is nearest?
     NearestThreat,
     /// At what o'clock is the nearest threat?
     ThreatBearing,
@@ -34,9 +31,7 @@ pub enum Probe {
 pub enum Questionnaire {
     /// The six workload scales of the NASA Task Load Index.
     NasaTlx,
-    /// Trust in the automation.
     Trust,
-    /// An instructor's own scale.
     Scale(Scale),
 }
 
@@ -46,7 +41,6 @@ pub enum Questionnaire {
 pub struct Scale {
     /// A short name, for reports.
     pub name: String,
-    /// What is asked.
     pub question: String,
     /// What 1 means.
     pub low: String,

@@ -10,9 +10,7 @@ use crate::world::{Point, Threat, Waypoint};
 /// One scripted action and its moment. Cues that fall together act in the script's order.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Cue {
-    /// When it acts.
     pub when: Trigger,
-    /// What it does.
     pub action: Action,
 }
 
@@ -30,7 +28,6 @@ pub enum Trigger {
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Until {
-    /// With the flight.
     End,
     /// So many seconds after it began.
     ElapsedS(f64),
@@ -48,24 +45,18 @@ pub enum Action {
     Vanish(String),
     /// A threat moves in a straight line.
     Move {
-        /// Its name.
         threat: String,
-        /// Where its centre ends.
-        #[serde(rename = "position_km")]
         to: Point,
         /// How long it takes: zero for a jump.
         over_s: f64,
     },
     /// A threat changes size.
     Resize {
-        /// Its name.
         threat: String,
-        /// Its new radius.
         radius_km: f64,
     },
     /// A new target takes the place of all that is left of the route.
     Target(Waypoint),
-    /// The mode changes.
     Mode(Mode),
     /// The response window changes, in wall-clock seconds.
     WindowS(f64),
@@ -84,9 +75,7 @@ pub enum Action {
     Freeze(Vec<Probe>),
     /// The automation perceives something untrue, while the map shows the truth.
     Fault {
-        /// What it gets wrong.
         fault: Fault,
-        /// When it sees rightly again.
         until: Until,
     },
 }
@@ -101,10 +90,8 @@ pub enum Fault {
     Phantom(Threat),
     /// It sees a threat in the wrong place.
     Misplaced {
-        /// The threat's name.
         threat: String,
         /// Where its centre seems to be.
-        #[serde(rename = "position_km")]
         at: Point,
     },
 }
@@ -122,7 +109,6 @@ pub enum FaultKind {
 }
 
 impl FaultKind {
-    /// Every kind.
     pub const ALL: [Self; 3] = [Self::Missed, Self::Phantom, Self::Misplaced];
 }
 

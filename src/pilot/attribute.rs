@@ -4,23 +4,20 @@
 //! is about and what it measures, so the two cannot drift apart.
 
 use super::sight::Sight;
-use crate::world::{Point, Threat};
+use crate::world::{Point, ThreatAt};
 
 /// One thing measured of one thing seen.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Attribute {
     /// Its name in tree files and example tables.
     pub name: &'static str,
-    /// What it is about.
     pub subject: Subject,
-    /// What it measures.
     pub measure: Measure,
 }
 
 /// What an attribute is about.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Subject {
-    /// The next waypoint.
     Target,
     /// Where the shortest way round first touches a threat or zone. With nothing to go round, the waypoint.
     Edge,
@@ -51,7 +48,6 @@ pub enum Measure {
 const ABSENT_RANGE: f64 = 999.0;
 
 impl Attribute {
-    /// Every attribute.
     pub const ALL: &[Self] = &[
         Self::new("edge_deg", Subject::Edge, Measure::Bearing),
         Self::new("edge_steps", Subject::Edge, Measure::Range),
@@ -112,7 +108,7 @@ impl Subject {
     }
 
     /// The threat that it is, if it is one.
-    pub(super) fn threat<'a>(self, sight: &Sight<'a>) -> Option<&'a Threat> {
+    pub(super) fn threat<'a>(self, sight: &Sight<'a>) -> Option<ThreatAt<'a>> {
         match self {
             Self::Other => sight.other(),
             Self::Nearest => sight.nearest_two()[0],

@@ -1,7 +1,7 @@
 //! A beam search over the next few legs, for tight places where no one turn puts the tree right.
 
 use super::projection::Projector;
-use crate::world::{Situation, Turn};
+use crate::world::{Cost, Situation, Trajectory, Turn};
 
 /// How many part-flights are kept at each leg.
 const WIDTH: usize = 5;
@@ -24,7 +24,7 @@ pub fn openings(
     projector: &Projector,
     turns: &[Turn],
     legs: usize,
-    bound: f64,
+    bound: Cost,
 ) -> Vec<Vec<(Turn, usize)>> {
     let start = projector.start;
     let advice = projector.look(&start).1;
@@ -58,15 +58,14 @@ pub fn openings(
 }
 
 impl Path<'_> {
-    fn then(&self, projector: &Projector, turn: Turn, legs: usize, bound: f64) -> Option<Self> {
-        let (mut now, mut cost) = (self.now, self.cost);
-        for _ in 0..legs {
-            let flown = Some(now.fly(turn)).filter(|flown| flown.breach_steps == 0.0)?;
-            (now, cost) = (now.after(&flown), cost + flown.cost());
-        }
+    fn then(&self, projector: &Projector, turn: Turn, legs: usize, bound: Cost) -> Option<Self> {
+        let flown: Vec<_> = self.now.fly_turns(std::iter::repeat_n(turn, legs)).collect();
+        let trajectory: Trajectory = flown.iter().map(|(_, leg)| leg.segment).collect();
+        let cost = self.cost + self.now.assess(&trajectory).cost().only_steps()?;
+        let now = flown.last().map(|(from, leg)| from.after(leg))?;
         let (onward, advice) = projector.look(&now);
         let opening = || self.opening.iter().copied().chain([(turn, legs)]).collect();
-        (cost + onward < bound).then(|| Self {
+        (Cost::of_steps(cost + onward) < bound).then(|| Self {
             now,
             opening: opening(),
             cost,

@@ -6,14 +6,16 @@
 use itertools::iproduct;
 
 use super::beam;
-use super::projection::{Opening, Projection, Projector, arc_to_waypoint};
+use super::projection::{Opening, Projection, Projector, UNBOUNDED, arc_to_waypoint};
 use super::sight::steps_per_unit;
-use crate::world::{Turn, Waypoint};
+use crate::world::{Cost, Turn, Waypoint};
 
 /// The rules are overruled only by a turn that saves this many steps or, on a short flight, this share.
-const MARGIN: (f64, f64) = (0.25, 0.05);
+const MARGIN_STEPS: f64 = 0.25;
+const MARGIN_SHARE: f64 = 0.05;
 /// A flight this many steps or this share over the floor is poor enough for a wider search.
-const POOR: (f64, f64) = (0.6, 0.1);
+const POOR_STEPS: f64 = 0.6;
+const POOR_SHARE: f64 = 0.1;
 /// A search stops after this much [`Projector::work`], so that a crowded field cannot stall a decision.
 /// Unlike a time limit, it gives the same answer on any machine.
 const WORK: usize = 60_000;
@@ -24,7 +26,7 @@ const SWERVES: usize = 4;
 
 /// The cheapest projection found if it is clearly cheaper than `own`, and otherwise `own`.
 pub fn clearly_best(projector: &Projector, own: Projection) -> Projection {
-    let margin = MARGIN.0.min(MARGIN.1 * own.score);
+    let margin = MARGIN_STEPS.min(MARGIN_SHARE * own.score.steps);
     search(projector, own, margin)
 }
 
@@ -34,9 +36,9 @@ pub fn best(projector: &Projector, own: Projection) -> Projection {
 }
 
 fn search(projector: &Projector, own: Projection, margin: f64) -> Projection {
-    let poor = projector.floor + POOR.0.min(POOR.1 * projector.floor);
+    let poor = Cost::of_steps(projector.floor + POOR_STEPS.min(POOR_SHARE * projector.floor));
     let mut search = Search::new(projector, own, margin, WORK);
-    if search.bound <= projector.floor {
+    if search.bound <= Cost::of_steps(projector.floor) {
         return search.best;
     }
     let limit = projector.start.aircraft.max_turn;
@@ -100,15 +102,11 @@ pub fn kept_clear(projector: &Projector, mut projection: Projection) -> Projecti
         let (kept, lead_in) = projection.turns[..breach].split_at(breach.saturating_sub(lap));
         let near = kept.iter().fold(projector.start, |now, &turn| now.after(&now.fly(turn)));
         let local = projector.further_on(near, 2.0 * lap as f64);
-        let mut search = Search::new(
-            &local,
-            local.project(&one_by_one(lead_in), f64::INFINITY),
-            0.0,
-            SWERVE_WORK,
-        );
+        let mut search =
+            Search::new(&local, local.project(&one_by_one(lead_in), UNBOUNDED), 0.0, SWERVE_WORK);
         search.swerve(lead_in);
         let steered =
-            projector.project(&one_by_one(&[kept, &search.best.turns].concat()), f64::INFINITY);
+            projector.project(&one_by_one(&[kept, &search.best.turns].concat()), UNBOUNDED);
         if steered.breach.is_some_and(|next| next <= breach) && steered.score >= projection.score {
             break;
         }
@@ -133,7 +131,7 @@ fn lap(projector: &Projector) -> usize {
 struct Search<'a> {
     projector: &'a Projector<'a>,
     best: Projection,
-    bound: f64,
+    bound: Cost,
     improved: bool,
     last_work: usize,
 }
@@ -142,7 +140,7 @@ impl<'a> Search<'a> {
     fn new(projector: &'a Projector<'a>, best: Projection, margin: f64, work: usize) -> Self {
         Self {
             projector,
-            bound: best.score - margin,
+            bound: best.score + Cost::of_steps(-margin),
             best,
             improved: false,
             last_work: projector.work() + work,

@@ -1,11 +1,14 @@
 //! What a pilot answers: a turn, where it came from, why, and what follows.
 
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 
-use crate::world::{Outlook, Point, Turn};
+use super::{Blocked, Overruled};
+use crate::world::{Cost, Forecast, Point, Turn};
 
 /// The four pilots.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, clap::ValueEnum)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize)]
+#[derive(strum::VariantArray, strum::IntoStaticStr, strum::EnumMessage)]
+#[strum(serialize_all = "kebab-case")]
 #[serde(rename_all = "snake_case")]
 pub enum PilotKind {
     /// The tree, checked by projection.
@@ -20,48 +23,41 @@ pub enum PilotKind {
 }
 
 /// What chose a turn.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, strum::IntoStaticStr)]
 #[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
 pub enum Source {
     /// It is the tree's own answer, to within a degree.
     #[default]
     Rules,
     /// The projection found a clearly cheaper turn.
     Projection,
-    /// The entropy lookahead chose it.
     Lookahead,
-    /// The MILP planned it.
     Milp,
 }
 
 /// A pilot's answer at one turn point.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Decision {
     /// The turn for the next leg.
-    #[serde(rename = "turn_deg")]
     pub turn: Turn,
-    /// What chose it.
     pub source: Source,
     /// The rules that fired, whether or not their answer stood.
     pub explanation: Explanation,
-    /// Why the rules' answer did not stand: `rules say right 20, but that enters SAM 3 in 4 min`.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub overruled: Option<String>,
-    /// Said when every path found crosses a zone: `no way round Zone 2 was found`.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub no_way_round: Option<String>,
+    /// Why the rules' answer did not stand.
+    pub overruled: Option<Overruled>,
+    /// Why every path found crosses a zone, if it does.
+    pub blocked: Option<Blocked>,
     /// What follows if this turn, and the advice after it, is flown.
-    pub outlook: Outlook,
+    pub forecast: Forecast,
     /// Where the way to the next waypoint bends round threats and zones, nearest first.
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub via: Vec<Point>,
 }
 
 /// One inference by the tree, in words. It is the computation itself, not an account of it.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Explanation {
     /// The rules' own answer.
-    #[serde(rename = "turn_deg")]
     pub turn: Turn,
     /// The conditions that the rules share, such as `SAM 1 is at 12 o'clock`.
     pub clauses: Vec<String>,
@@ -74,7 +70,7 @@ pub struct Explanation {
 }
 
 /// A branch of the tree that applies in some degree.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct FiredRule {
     /// How well it fits the situation: P(B|x), equation 19.
     pub weight: f64,
@@ -85,15 +81,13 @@ pub struct FiredRule {
     /// The number of training examples behind it.
     pub examples: f64,
     /// It is backed by little data.
-    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub thin: bool,
     /// Its label is on the side that modal defuzzification discarded.
-    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub outvoted: bool,
 }
 
 /// One turn label's share of the vote.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct Vote {
     /// `slightly left`, `ahead` and so on.
     pub label: String,
@@ -104,7 +98,8 @@ pub struct Vote {
 }
 
 /// The confidence in a word.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::Display)]
+#[strum(serialize_all = "lowercase")]
 pub enum Confidence {
     /// The vote is gathered on neighbouring labels.
     Confident,
@@ -112,16 +107,6 @@ pub enum Confidence {
     Unsure,
     /// A good part of the vote is for a separate, discarded turn.
     Torn,
-}
-
-impl std::fmt::Display for Confidence {
-    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
-        f.write_str(match self {
-            Self::Confident => "confident",
-            Self::Unsure => "unsure",
-            Self::Torn => "torn",
-        })
-    }
 }
 
 impl Explanation {
@@ -135,7 +120,6 @@ impl Explanation {
         self.vote.get(rule.then).map_or("", |vote| &vote.label)
     }
 
-    /// The confidence in a word.
     pub fn confidence_word(&self) -> Confidence {
         let discarded: f64 =
             self.vote.iter().filter(|vote| !vote.counted).map(|vote| vote.share).sum();
@@ -149,14 +133,18 @@ impl Explanation {
     }
 }
 
-/// A turn's projected cost beside the best turn's, for grading advice.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+/// A turn's cost beside the best turn's, on the truth. It is for grading, never for a trainee.
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Appraisal {
-    /// The cost in steps of flying the turn and then the advice. Crossing a zone adds ten million.
-    pub cost: f64,
-    /// The cheapest turn found, which may be the turn itself.
-    #[serde(rename = "best_turn_deg")]
+    /// The cost of flying the turn and then the advice.
+    pub cost: Cost,
+    /// The cheapest turn found, which may be the turn itself, and its cost.
     pub best_turn: Turn,
-    /// Its cost, never above `cost`.
-    pub best_cost: f64,
+    pub best_cost: Cost,
+}
+
+impl Appraisal {
+    pub fn loss(&self) -> Cost {
+        self.cost.over(self.best_cost)
+    }
 }

@@ -8,20 +8,23 @@ mod beam;
 mod check;
 mod decision;
 mod explain;
-mod overrule;
 mod pilots;
 mod projection;
+mod reason;
 mod rulebook;
 mod sight;
 mod way;
 mod wording;
 
-pub use attribute::{Attribute, Measure, Subject};
+pub(crate) use attribute::Attribute;
 pub use decision::{
     Appraisal, Confidence, Decision, Explanation, FiredRule, PilotKind, Source, Vote,
 };
-pub use explain::THIN_EXAMPLES;
-pub use pilots::{ENTROPY_THRESHOLD, Pilot, observe, project_heading, replan};
-pub use rulebook::{MAX_TREE_BYTES, Rulebook};
-pub use sight::TREE_MAX_TURN;
-pub use wording::turn_labels;
+pub(crate) use explain::THIN_EXAMPLES;
+pub use pilots::{Pilot, observe};
+pub(crate) use pilots::{project_heading, replan};
+pub use reason::{Blocked, Overruled, Reason};
+pub(crate) use rulebook::MAX_TREE_BYTES;
+pub use rulebook::Rulebook;
+pub(crate) use sight::TREE_MAX_TURN;
+pub(crate) use wording::turn_labels;

@@ -2,15 +2,15 @@
 
 use std::sync::Arc;
 
-use super::projection::{MAX_LEGS, Projection, Projector};
+use super::projection::{MAX_LEGS, Projection, Projector, UNBOUNDED};
 use super::sight::{Sight, steps_per_unit, unit_km};
 use super::way::Atlas;
 use super::{
-    Appraisal, Attribute, Decision, Explanation, PilotKind, Rulebook, Source, check, explain,
-    overrule,
+    Appraisal, Attribute, Blocked, Decision, Explanation, Overruled, PilotKind, Reason, Rulebook,
+    Source, check, explain,
 };
 use crate::milp;
-use crate::world::{Heading, Outlook, Situation, Turn};
+use crate::world::{Cost, Forecast, Heading, Situation, Turn};
 
 /// The paper's best threshold on normalised entropy (Fig. 21).
 pub const ENTROPY_THRESHOLD: f64 = 0.2;
@@ -49,7 +49,7 @@ impl Pilot {
     /// The turn for the next leg, with its reasons and what follows.
     pub fn decide(&mut self, situation: &Situation) -> Decision {
         let Some(projector) = Projector::new(&self.rulebook, &mut self.atlas, situation) else {
-            return Decision { outlook: Outlook::of(situation, []), ..Decision::default() };
+            return Decision { forecast: Forecast::of(situation, []), ..Decision::default() };
         };
         let sight = projector.sight();
         let explanation = explain::explain(&self.rulebook, &sight);
@@ -73,30 +73,29 @@ impl Pilot {
             },
         };
         let turn = turns.first().copied().unwrap_or(explanation.turn);
-        let outlook = Outlook::of(situation, turns);
+        let forecast = Forecast::of(situation, turns);
         let source =
             if (turn - explanation.turn).abs() <= SAME_TURN { Source::Rules } else { source };
-        let but = match source {
+        let reason = match source {
             Source::Rules => None,
-            Source::Projection => Some(format!(
-                "that {}",
-                overrule::reason(situation, &Outlook::of(situation, own.turns), &outlook)
-            )),
-            Source::Lookahead => Some(format!("they are surer after {turn}")),
-            Source::Milp => Some(format!("the MILP plans {turn}")),
+            Source::Projection => {
+                Some(Reason::between(situation, Forecast::of(situation, own.turns), &forecast))
+            }
+            Source::Lookahead => Some(Reason::SurerAfter(turn)),
+            Source::Milp => Some(Reason::MilpPlans(turn)),
         };
-        let blocked = outlook.breach.as_ref().filter(|_| self.kind == PilotKind::Default);
+        let blocked = forecast.breach.clone().filter(|_| self.kind == PilotKind::Default);
         Decision {
             turn,
             source,
-            overruled: but.map(|but| format!("rules say {}, but {but}", explanation.turn)),
-            no_way_round: blocked.map(|entry| match entry.in_s {
-                0.0 => format!("we are already on the wrong side of {}", entry.name),
-                _ => format!("no way round {} was found", entry.name),
+            overruled: reason.map(|reason| Overruled::Because { rules: explanation.turn, reason }),
+            blocked: blocked.map(|onset| match onset.in_s {
+                0.0 => Blocked::Already(onset.name),
+                _ => Blocked::NoWayRound(onset.name),
             }),
             via: sight.way.bends().take(VIA_POINTS).collect(),
             explanation,
-            outlook,
+            forecast,
         }
     }
 
@@ -119,7 +118,7 @@ impl Pilot {
         let onward = self.advised(&situation.after(&situation.fly(turn))).turns;
         let opening = check::one_by_one(&[&[turn], &onward[..]].concat());
         let cost = Projector::new(&self.rulebook, &mut self.atlas, situation)
-            .map_or(0.0, |projector| projector.project(&opening, f64::INFINITY).score);
+            .map_or(Cost::default(), |projector| projector.project(&opening, UNBOUNDED).score);
         match best.turns.first() {
             Some(&best_turn) if best.score < cost => {
                 Appraisal { cost, best_turn, best_cost: best.score }
@@ -131,7 +130,7 @@ impl Pilot {
     /// The tree's flight, checked.
     fn advised(&mut self, situation: &Situation) -> Projection {
         let check =
-            |p: Projector| check::best(&p, check::kept_clear(&p, p.project(&[], f64::INFINITY)));
+            |p: Projector| check::best(&p, check::kept_clear(&p, p.project(&[], UNBOUNDED)));
         Projector::new(&self.rulebook, &mut self.atlas, situation).map(check).unwrap_or_default()
     }
 }
@@ -163,7 +162,7 @@ fn with_sight<T>(
     look: impl FnOnce(&Sight) -> T,
 ) -> Option<T> {
     let ways = atlas.ways(
-        situation.field,
+        situation.hazards,
         situation.pose.position,
         situation.route.first()?,
         unit_km(&situation.aircraft),
@@ -188,7 +187,7 @@ pub fn replan(situation: &Situation, stop: &dyn Fn() -> bool) -> Result<milp::Pl
 }
 
 /// What follows from turning to a heading and holding it, for as long as the next waypoint is away.
-pub fn project_heading(situation: &Situation, heading: Heading) -> Outlook {
+pub fn project_heading(situation: &Situation, heading: Heading) -> Forecast {
     let (aircraft, pose) = (situation.aircraft, situation.pose);
     let away = situation.route.first().map_or(0.0, |next| next.position.distance(pose.position))
         / unit_km(&aircraft);
@@ -198,5 +197,5 @@ pub fn project_heading(situation: &Situation, heading: Heading) -> Outlook {
         *left = *left - turn;
         Some(turn)
     });
-    Outlook::of(situation, turns)
+    Forecast::of(situation, turns)
 }

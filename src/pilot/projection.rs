@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::Rulebook;
 use super::sight::{Sight, steps_per_unit, unit_km};
 use super::way::{Atlas, Ways};
-use crate::world::{Leg, Situation, Turn};
+use crate::world::{Cost, Curve, Segment, Situation, Turn};
 
 /// How much nearer the end a projection gets, in the tree's units, before the rest is estimated.
 /// Were this a time instead, loitering would push any trouble out of sight.
@@ -15,11 +15,14 @@ const HORIZON: f64 = 40.0;
 pub const MAX_LEGS: usize = 400;
 /// A projection runs past the next waypoint for at least this many units, so that it does not arrive
 /// there facing a wall, and through at most so many waypoints.
-const BEYOND: (f64, usize) = (6.0, 4);
-/// What crossing a zone adds at once, which is more than any cost, and for each step on the wrong side.
-const BREACH_COST: (f64, f64) = (1e7, 100.0);
-/// What a flight that gets nowhere adds, which is more than any number of crossings.
-const LOST_COST: f64 = 1e10;
+const BEYOND_UNITS: f64 = 6.0;
+const BEYOND_WAYPOINTS: usize = 4;
+/// What each step on the wrong side of a zone adds, so that a crossing that must be made is short.
+const WRONG_SIDE_STEPS: f64 = 100.0;
+/// The crossings that a flight which gets nowhere counts as, which is more than it could make.
+const LOST: u32 = 1000;
+/// The bound that any projection beats.
+pub const UNBOUNDED: Cost = Cost { crossings: u32::MAX, steps: f64::INFINITY };
 /// The share of the way's estimated detour and risk that a real flight is sure to pay.
 const SURE_SHARE: f64 = 0.92;
 /// The same from or to the inside of a threat, where the way is a rough guide.
@@ -35,7 +38,7 @@ pub type Opening<'a> = &'a [(Turn, usize)];
 pub struct Projection {
     pub turns: Vec<Turn>,
     /// Time, risk and zone crossings, in steps, to the last waypoint in view.
-    pub score: f64,
+    pub score: Cost,
     /// The first leg that crosses a zone.
     pub breach: Option<usize>,
 }
@@ -64,12 +67,12 @@ impl<'a> Projector<'a> {
     ) -> Option<Self> {
         let (route, unit_km) = (situation.route, unit_km(&situation.aircraft));
         let mut stages = vec![(
-            atlas.ways(situation.field, situation.pose.position, route.first()?, unit_km),
+            atlas.ways(situation.hazards, situation.pose.position, route.first()?, unit_km),
             0.0,
         )];
         let in_reach = situation.pose.position.distance(route[0].position) < HORIZON * unit_km;
-        for pair in route.windows(2).take(if in_reach { BEYOND.1 - 1 } else { 0 }) {
-            if stages[0].1 >= BEYOND.0 * unit_km {
+        for pair in route.windows(2).take(if in_reach { BEYOND_WAYPOINTS - 1 } else { 0 }) {
+            if stages[0].1 >= BEYOND_UNITS * unit_km {
                 break;
             }
             let gap = (pair[0].position.distance(pair[1].position)
@@ -77,14 +80,14 @@ impl<'a> Projector<'a> {
                 - pair[1].radius_km)
                 .max(0.0);
             stages.iter_mut().for_each(|(_, onward)| *onward += gap);
-            stages.push((atlas.ways(situation.field, pair[0].position, &pair[1], unit_km), 0.0));
+            stages.push((atlas.ways(situation.hazards, pair[0].position, &pair[1], unit_km), 0.0));
         }
         let start = Situation { route: &route[..stages.len()], ..*situation };
         let inside = |place| {
             situation
-                .field
+                .hazards
                 .threats_near(place, 0.0)
-                .any(|(_, t)| t.clearance_km(place) < -0.1 * t.radius_km)
+                .any(|t| t.clearance_km(place) < -0.1 * t.radius_km)
         };
         let sure_share = if inside(start.pose.position) || inside(route[0].position) {
             SURE_SHARE_INSIDE
@@ -135,11 +138,11 @@ impl<'a> Projector<'a> {
 
     /// Flies one turn and then the tree.
     pub fn after(&self, turn: Turn) -> Projection {
-        self.project(&[(turn, 1)], f64::INFINITY)
+        self.project(&[(turn, 1)], UNBOUNDED)
     }
 
-    /// Flies an opening and then the tree. It gives up, with an infinite score, once it cannot beat `bound`.
-    pub fn project(&self, opening: Opening, bound: f64) -> Projection {
+    /// Flies an opening and then the tree. It gives up, with an unbounded score, once it cannot beat `bound`.
+    pub fn project(&self, opening: Opening, bound: Cost) -> Projection {
         let mut planned = opening.iter().flat_map(|&(turn, legs)| std::iter::repeat_n(turn, legs));
         let mut flight =
             Projection { turns: Vec::with_capacity(HORIZON as usize), ..Projection::default() };
@@ -151,31 +154,27 @@ impl<'a> Projector<'a> {
                 _ => {
                     let sight = Sight::new(now, ways);
                     let onward = self.least_onward(&sight);
-                    if flight.score + onward >= bound {
-                        return Projection { score: f64::INFINITY, ..flight };
+                    if flight.score + Cost::of_steps(onward) >= bound {
+                        return Projection { score: UNBOUNDED, ..flight };
                     }
                     let far_enough = onward <= self.floor - horizon
                         && flight.turns.len() as f64 >= horizon / 2.0;
                     if far_enough || flight.turns.len() as f64 >= 3.0 * horizon {
                         let crossing = crossing_ahead(&sight, breaching);
-                        let lost = if far_enough { 0.0 } else { LOST_COST };
-                        return Projection {
-                            score: flight.score + onward + crossing + lost,
-                            ..flight
-                        };
+                        let rest =
+                            Cost { crossings: if far_enough { 0 } else { LOST }, steps: onward };
+                        return Projection { score: flight.score + rest + crossing, ..flight };
                     }
                     capture(&now).unwrap_or_else(|| self.rulebook.turn(&sight))
                 }
             };
-            let flown = now.fly(turn);
-            flight.score += flown.cost() + BREACH_COST.1 * flown.breach_steps;
-            if flown.breach_steps > 0.0 && !breaching {
-                flight.breach.get_or_insert(flight.turns.len());
-                flight.score += BREACH_COST.0;
-            }
-            breaching = flown.breach_steps > 0.0;
-            flight.turns.push(turn.limited(now.aircraft.max_turn));
-            now = now.after(&flown);
+            let leg = now.fly(turn);
+            let cost = score(&now, &[leg.segment], breaching);
+            breaching = cost.1;
+            flight.score = flight.score + cost.0;
+            flight.breach = flight.breach.or(breaching.then_some(flight.turns.len()));
+            flight.turns.push(leg.turn);
+            now = now.after(&leg);
         }
         flight
     }
@@ -200,14 +199,24 @@ impl<'a> Projector<'a> {
 
 /// What the rest of a way that must cross a zone adds, were it flown straight. Without this, putting
 /// the crossing off would look cheaper than making it.
-fn crossing_ahead(sight: &Sight, breaching: bool) -> f64 {
+fn crossing_ahead(sight: &Sight, breaching: bool) -> Cost {
     if !sight.way.crosses_zone() {
-        return 0.0;
+        return Cost::default();
     }
     let now = &sight.situation;
-    let straight = Leg::straight(now.pose.position, sight.way.goal());
-    let steps = now.field.breach_km(&straight) / now.aircraft.step_km();
-    BREACH_COST.1 * steps + if breaching { 0.0 } else { BREACH_COST.0 }
+    let straight = now
+        .aircraft
+        .trajectory(now.hazards.time_s, [Curve::straight(now.pose.position, sight.way.goal())]);
+    let steps = WRONG_SIDE_STEPS * now.assess(&straight).wrong_side_s() / now.aircraft.step_s;
+    Cost { crossings: u32::from(!breaching), steps }
+}
+
+/// What a leg adds to a projection, and whether it is on the wrong side of a zone.
+fn score(now: &Situation, leg: &[Segment], was_breaching: bool) -> (Cost, bool) {
+    let assessment = now.assess(leg);
+    let wrong_side = assessment.wrong_side_s() / now.aircraft.step_s;
+    let steps = assessment.cost().steps + WRONG_SIDE_STEPS * wrong_side;
+    (Cost { crossings: u32::from(wrong_side > 0.0 && !was_breaching), steps }, wrong_side > 0.0)
 }
 
 /// The exact arc on to a waypoint that is close, and too small for the tree's labels to hit.
@@ -224,6 +233,6 @@ pub fn capture(now: &Situation) -> Option<Turn> {
 
 /// The steady turn whose circle passes through the next waypoint, if the aircraft can fly it.
 pub fn arc_to_waypoint(now: &Situation) -> Option<Turn> {
-    let turn = now.aircraft.leg(now.pose, Turn::NONE).turn_through(now.route.first()?.position);
+    let turn = now.aircraft.curve(now.pose, Turn::NONE).turn_through(now.route.first()?.position);
     (turn.abs() <= now.aircraft.max_turn).then_some(turn)
 }

@@ -5,12 +5,11 @@ use std::sync::{Arc, OnceLock};
 
 use arrayvec::ArrayVec;
 use itertools::Itertools;
-use sha2::{Digest, Sha256};
 
 use super::attribute::{Attribute, Measure};
 use super::sight::{Sight, steps_per_unit};
 use super::wording;
-use crate::input::{Flaw, MIB, Problem, Source, Within, choices, quoted, suggest};
+use crate::input::{Flaw, Kept, MIB, Problem, Source, Within, quoted, read_named, suggest};
 use crate::learn::ldt::{Condition, Distribution, MAX_ATTRIBUTES, Tree, TreeFile, Variable};
 use crate::world::{Aircraft, Turn};
 
@@ -28,12 +27,10 @@ const BUILTINS: [(&str, &str); 2] = [
 pub struct Rulebook {
     file: TreeFile,
     attributes: Vec<Attribute>,
-    text: String,
-    hash: OnceLock<String>,
+    pub(crate) kept: Arc<Kept>,
 }
 
 impl Rulebook {
-    /// The default tree.
     pub fn builtin() -> Result<Arc<Self>, Problem> {
         static DEFAULT: OnceLock<Result<Arc<Rulebook>, Problem>> = OnceLock::new();
         DEFAULT.get_or_init(|| Self::parse(&Source::new(BUILTINS[0].0, BUILTINS[0].1))).clone()
@@ -41,16 +38,9 @@ impl Rulebook {
 
     /// A tree file or, where there is no such file, the built-in tree `default` or `paper`.
     pub fn load(path: impl AsRef<Path>) -> Result<Arc<Self>, Problem> {
-        let path = path.as_ref();
-        match BUILTINS.iter().find(|(name, _)| path == Path::new(name) && !path.is_file()) {
-            Some(("default", _)) => Self::builtin(),
-            Some((name, text)) => Self::parse(&Source::new(*name, *text)),
-            None if !path.exists() => Err(Problem::new(
-                path.to_string_lossy(),
-                "there is no such file or built-in tree",
-                format!("check the path, or use {}", choices(BUILTINS.map(|(name, _)| name))),
-            )),
-            None => Self::parse(&Source::read(path, MAX_TREE_BYTES)?),
+        match read_named(path.as_ref(), "tree", BUILTINS, MAX_TREE_BYTES)? {
+            source if source.text() == BUILTINS[0].1 => Self::builtin(),
+            source => Self::parse(&source),
         }
     }
 
@@ -66,22 +56,18 @@ impl Rulebook {
             .map(bind)
             .try_collect()
             .map_err(|flaw| source.locate(flaw))?;
-        Ok(Arc::new(Self { file, attributes, text: source.text().into(), hash: OnceLock::new() }))
+        Ok(Arc::new(Self { file, attributes, kept: Kept::new(source).into() }))
     }
 
-    /// The file's text.
     pub fn text(&self) -> &str {
-        &self.text
+        &self.kept.text
     }
 
     /// The SHA-256 of the text, in hexadecimal.
     pub fn hash(&self) -> &str {
-        self.hash.get_or_init(|| {
-            Sha256::digest(&self.text).iter().map(|byte| format!("{byte:02x}")).collect()
-        })
+        self.kept.hash()
     }
 
-    /// The tree.
     pub fn tree(&self) -> &Tree {
         &self.file.tree
     }

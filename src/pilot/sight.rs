@@ -2,8 +2,8 @@
 
 use std::cell::OnceCell;
 
-use super::way::{Obstacle, Way, Ways};
-use crate::world::{Aircraft, Point, Situation, Threat, Turn};
+use super::way::{Way, Ways};
+use crate::world::{Aircraft, Point, Situation, ThreatAt, Turn};
 
 /// The hardest turn in the tree's own terms: the paper's limit for one step.
 pub const TREE_MAX_TURN: Turn = Turn::from_degrees(65.0);
@@ -30,8 +30,8 @@ pub struct Sight<'a> {
     pub way: Way<'a>,
     pub unit_km: f64,
     nose: Point,
-    by_centre: OnceCell<[Option<&'a Threat>; 2]>,
-    by_edge: OnceCell<Option<&'a Threat>>,
+    by_centre: OnceCell<[Option<ThreatAt<'a>>; 2]>,
+    by_edge: OnceCell<Option<ThreatAt<'a>>>,
 }
 
 impl<'a> Sight<'a> {
@@ -55,24 +55,24 @@ impl<'a> Sight<'a> {
     }
 
     /// The nearby threat whose edge is nearest, leaving out the one that the way goes round.
-    pub fn other(&self) -> Option<&'a Threat> {
+    pub fn other(&self) -> Option<ThreatAt<'a>> {
         *self.by_edge.get_or_init(|| {
             let (passed, here) =
                 (self.way.passed().map(|pass| pass.obstacle), self.situation.pose.position);
-            (self.situation.field.threats_near(here, NEARBY * self.unit_km))
-                .filter(|&(i, _)| Some(Obstacle::Threat(i)) != passed)
-                .map(|(i, threat)| (threat.clearance_km(here), i, threat))
-                .min_by(|a, b| a.0.total_cmp(&b.0).then(a.1.cmp(&b.1)))
-                .map(|(_, _, threat)| threat)
+            (self.situation.hazards.threats_near(here, NEARBY * self.unit_km))
+                .filter(|threat| Some(threat.id) != passed)
+                .min_by(|a, b| {
+                    a.clearance_km(here).total_cmp(&b.clearance_km(here)).then(a.id.cmp(&b.id))
+                })
         })
     }
 
     /// The two threats whose centres are nearest: the paper's choice (section 5).
-    pub fn nearest_two(&self) -> [Option<&'a Threat>; 2] {
+    pub fn nearest_two(&self) -> [Option<ThreatAt<'a>>; 2] {
         *self.by_centre.get_or_init(|| {
             let mut two = [None, None];
-            for threat in self.situation.field.threats() {
-                let nearer = |other: Option<&Threat>| {
+            for threat in self.situation.hazards.threats() {
+                let nearer = |other: Option<ThreatAt>| {
                     other.is_none_or(|o| self.range(threat.centre) < self.range(o.centre))
                 };
                 if nearer(two[0]) {

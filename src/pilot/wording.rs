@@ -2,9 +2,8 @@
 
 use super::attribute::{Attribute, Measure, Subject};
 use super::sight::{Sight, steps_per_unit};
-use super::way::Obstacle;
 use crate::learn::ldt::Partition;
-use crate::world::{Aircraft, Turn, duration_words};
+use crate::world::{Aircraft, HazardId, Turn, duration_words};
 
 /// A focal element of an attribute, as a clause. With no `sight`, things go by their roles.
 pub fn clause(
@@ -76,26 +75,26 @@ fn role(subject: Subject) -> &'static str {
 
 /// What the attribute is about in this situation, unless it is not there.
 fn name(attribute: Attribute, sight: &Sight) -> Option<String> {
-    let (way, field) = (&sight.way, sight.situation.field);
+    let (way, field) = (&sight.way, sight.situation.hazards);
     let target = &sight.situation.route.first()?.name;
     Some(match (attribute.subject, way.passed()) {
         (Subject::Target, _) => target.clone(),
-        (Subject::Edge, Some(pass)) => match (pass.obstacle, pass.obstacle.name(field)) {
-            (Obstacle::Threat(_), name) if pass.by_left_edge => format!("{name}'s left edge"),
-            (Obstacle::Threat(_), name) => format!("{name}'s right edge"),
-            (Obstacle::Zone(_), name) => format!("the way round {name}"),
+        (Subject::Edge, Some(pass)) => match (pass.obstacle, field.name(pass.obstacle)) {
+            (HazardId::Threat(_), name) if pass.by_left_edge => format!("{name}'s left edge"),
+            (HazardId::Threat(_), name) => format!("{name}'s right edge"),
+            (HazardId::Zone(_), name) => format!("the way round {name}"),
         },
         (Subject::Edge, None) => match way.entered() {
-            Some(obstacle) => format!("the way into {}", obstacle.name(field)),
+            Some(obstacle) => format!("the way into {}", field.name(obstacle)),
             None if attribute.measure != Measure::Bearing => target.clone(),
             None if way.is_clear() => format!("a clear way to {target}"),
             None => format!("the direct way to {target}"),
         },
         (Subject::Passed, pass) => match pass?.obstacle {
-            threat @ Obstacle::Threat(_) => threat.name(field).into(),
-            zone @ Obstacle::Zone(_) => format!("the margin of {}", zone.name(field)),
+            threat @ HazardId::Threat(_) => field.name(threat).into(),
+            zone @ HazardId::Zone(_) => format!("the margin of {}", field.name(zone)),
         },
-        (subject, _) => subject.threat(sight)?.name.clone(),
+        (subject, _) => subject.threat(sight)?.name.into(),
     })
 }
 

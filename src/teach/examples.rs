@@ -59,13 +59,10 @@ fn read<T>(
 /// Where in a training run a state was met.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Case {
-    /// The run's seed.
     pub seed: u32,
     /// The round: 0 for the MILP's own flights.
     pub round: usize,
-    /// The field within the round.
     pub field: usize,
-    /// The step within the flight.
     pub step: usize,
 }
 

@@ -3,7 +3,7 @@
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
-use crate::world::{Aircraft, Field, Heading, Point, Pose, Situation, Threat, Waypoint};
+use crate::world::{Aircraft, Environment, Heading, Point, Pose, Situation, Threat, Waypoint};
 
 /// A kind of field.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -18,16 +18,13 @@ pub enum Family {
 
 /// A start, a target and a field.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Scenario {
-    /// The start.
+pub struct Field {
     pub start: Pose,
-    /// The target alone.
     pub route: [Waypoint; 1],
-    /// The threats.
-    pub field: Field,
+    pub environment: Environment,
 }
 
-impl Scenario {
+impl Field {
     /// The paper's jet at `start`, bound for `target` past threats given as centre and radius.
     pub fn new(
         start: Pose,
@@ -39,36 +36,38 @@ impl Scenario {
         Self {
             start,
             route: [Waypoint { name: "the target".into(), position: target, radius_km: 10.0 }],
-            field: Field::new(threats.into_iter().enumerate().map(threat).collect(), Vec::new()),
+            environment: Environment::new(
+                threats.into_iter().enumerate().map(threat).collect(),
+                Vec::new(),
+            ),
         }
     }
 
-    /// The situation at the start.
     pub fn situation(&self) -> Situation<'_> {
         Situation {
             aircraft: Aircraft::default(),
             pose: self.start,
             route: &self.route,
-            field: &self.field,
+            hazards: self.environment.at(0.0),
         }
     }
 }
 
 impl Family {
     /// One field of the endless series that a seed gives.
-    pub fn scenario(self, seed: u64, index: u64) -> Scenario {
+    pub fn field(self, seed: u64, index: u64) -> Field {
         let mut random = ChaCha8Rng::seed_from_u64(seed);
         random.set_stream(index);
         self.draw(&mut random)
     }
 
-    pub(super) fn draw(self, random: &mut ChaCha8Rng) -> Scenario {
+    pub(super) fn draw(self, random: &mut ChaCha8Rng) -> Field {
         let mut between = |low: f64, high: f64| random.random_range(low..high);
         match self {
             Self::Paper(count) => {
                 let start = Pose::new(-150.0 + 100.0 * between(0.0, 4.0).floor(), 0.0, 0.0);
                 let threat = |_| (Point::new(between(-150.0, 150.0), between(80.0, 220.0)), 65.0);
-                Scenario::new(start, Point::new(0.0, 300.0), (0..count).map(threat))
+                Field::new(start, Point::new(0.0, 300.0), (0..count).map(threat))
             }
             Self::Mixed => {
                 let start = Pose::new(between(-200.0, 200.0), 0.0, between(-120.0, 120.0));
@@ -82,7 +81,7 @@ impl Family {
                 let clear = |&(centre, km): &(Point, f64)| {
                     centre.distance(start.position).min(centre.distance(target)) > km + 12.0
                 };
-                Scenario::new(start, target, std::iter::repeat_with(threat).filter(clear).take(10))
+                Field::new(start, target, std::iter::repeat_with(threat).filter(clear).take(10))
             }
             Self::Awkward => {
                 let count = between(0.0, 5.0) as usize;
@@ -92,7 +91,7 @@ impl Family {
                 let target = somewhere(15.0, 220.0);
                 let places: Vec<_> =
                     (0..count).map(|_| target / 2.0 + somewhere(0.0, 130.0)).collect();
-                Scenario::new(
+                Field::new(
                     Pose::default(),
                     target,
                     places.into_iter().map(|place| (place, 5.0 * 40f64.powf(between(0.0, 1.0)))),

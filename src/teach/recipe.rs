@@ -13,7 +13,9 @@ use crate::milp;
 use crate::pilot::{Attribute, Rulebook, TREE_MAX_TURN, turn_labels};
 
 /// A choice of attributes, focal elements, fields and teacher.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, clap::ValueEnum)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
+#[derive(strum::VariantArray, strum::IntoStaticStr, strum::EnumMessage)]
+#[strum(serialize_all = "kebab-case")]
 #[serde(rename_all = "snake_case")]
 pub enum Preset {
     /// The shipped tree's: the edge to pass and the closest other threat, taught by a MILP that sees all threats.
@@ -28,9 +30,7 @@ pub enum Preset {
 pub struct Recipe {
     /// Where the settings not listed here come from.
     pub preset: Preset,
-    /// The seed of the fields.
     pub seed: u32,
-    /// Fields flown in each round.
     pub fields: usize,
     /// Rounds flown by the tree and labelled by the MILP (DAgger), after the MILP's own flights.
     pub rounds: usize,
@@ -56,7 +56,6 @@ pub struct Recipe {
 }
 
 impl Recipe {
-    /// A preset's settings.
     pub fn of(preset: Preset) -> Result<Self, PartitionError> {
         let bind = |list: Vec<(&str, Partition)>| {
             list.into_iter().filter_map(|(name, p)| Some((Attribute::named(name)?, p))).collect()

@@ -1,15 +1,13 @@
 //! Cloning the MILP: it flies first, then labels the states that the tree itself reaches (DAgger).
 
-use std::path::PathBuf;
 use std::sync::Arc;
 
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 use rayon::prelude::*;
 
-use super::{Case, LabelStore, Recipe};
-use crate::input::Problem;
-use crate::learn::ldt::{Example, InductionError, PartitionError};
+use super::{Case, LabelStore, Recipe, TrainError};
+use crate::learn::ldt::Example;
 use crate::milp;
 use crate::pilot::{Pilot, PilotKind, Rulebook, observe};
 use crate::world::{Situation, Turn, rounded};
@@ -17,55 +15,22 @@ use crate::world::{Situation, Turn, rounded};
 /// A training flight is given up after this many legs, so that a lost tree does not swamp the examples.
 const MAX_LEGS: usize = 30;
 
-/// Why training failed.
-#[derive(Debug, thiserror::Error)]
-pub enum TrainError {
-    /// A file is wrong.
-    #[error(transparent)]
-    File(#[from] Problem),
-    /// The labels could not be saved.
-    #[error("cannot save labels to {}", path.display())]
-    Store {
-        /// The table.
-        path: PathBuf,
-        /// The system's reason.
-        source: std::io::Error,
-    },
-    /// The recipe's focal elements are wrong.
-    #[error(transparent)]
-    Partition(#[from] PartitionError),
-    /// The recipe's number of turn labels has no names.
-    #[error("a tree has 3, 5, 7 or 9 turn labels")]
-    TurnLabels,
-    /// The recipe cannot be recorded in the tree file.
-    #[error(transparent)]
-    Record(#[from] toml::ser::Error),
-    /// No tree could be grown.
-    #[error(transparent)]
-    Induction(#[from] InductionError),
-    /// The teacher failed.
-    #[error(transparent)]
-    Teacher(#[from] milp::Error),
-}
-
 /// Called with the round, from any thread, as each field is finished.
-pub type Progress<'a> = &'a (dyn Fn(usize) + Sync);
+pub type OnField<'a> = &'a (dyn Fn(usize) + Sync);
 
 /// A training run.
 #[derive(Clone, Copy)]
 pub struct Trainer<'a> {
-    /// What to train.
     pub recipe: &'a Recipe,
     /// Where labels are saved and looked up.
     pub store: Option<&'a LabelStore>,
     /// Told of each field finished.
-    pub progress: Progress<'a>,
+    pub progress: OnField<'a>,
 }
 
 /// A tree, and the examples that made it.
 #[derive(Debug)]
 pub struct Training {
-    /// The tree.
     pub rulebook: Arc<Rulebook>,
     /// The examples, without their mirror images.
     pub examples: Vec<Example>,
@@ -102,31 +67,29 @@ impl Trainer<'_> {
         flown_by: Option<&Arc<Rulebook>>,
     ) -> Result<Vec<Example>, TrainError> {
         let recipe = self.recipe;
-        // The top bit keeps these fields apart from any that `Family::scenario` gives for testing.
+        // The top bit keeps these fields apart from any that `Family::field` gives for testing.
         let mut random = ChaCha8Rng::seed_from_u64(1 << 63 | u64::from(recipe.seed));
         random.set_stream((round as u64) << 32 | field as u64);
         let Some(family) = recipe.families.get(field % recipe.families.len().max(1)) else {
             return Ok(Vec::new());
         };
-        let scenario = family.draw(&mut random);
+        let drawn = family.draw(&mut random);
         let mut pilot = flown_by.map(|rulebook| Pilot::new(PilotKind::Rules, rulebook.clone()));
-        let (attributes, mut now, mut examples) =
-            (recipe.attribute_list(), scenario.situation(), Vec::new());
-        for step in 0..MAX_LEGS {
-            let Some(inputs) = observe(&now, &attributes) else { break };
-            let example =
-                self.labelled(Case { seed: recipe.seed, round, field, step }, &now, inputs)?;
-            let turn = match &mut pilot {
+        let (attributes, mut examples) = (recipe.attribute_list(), Vec::new());
+        let legs = drawn.situation().fly_by(|now| {
+            let case = Case { seed: recipe.seed, round, field, step: examples.len() };
+            examples.push(self.labelled(case, now, observe(now, &attributes)?));
+            let label = examples.last()?.as_ref().ok()?.output;
+            Some(match &mut pilot {
                 _ if random.random::<f64>() < recipe.stray_share => {
                     now.aircraft.max_turn * random.random_range(-1.0..1.0)
                 }
-                Some(pilot) => pilot.rules_turn(&now),
-                None => Turn::from_degrees(example.output),
-            };
-            examples.push(example);
-            now = now.after(&now.fly(turn));
-        }
-        Ok(examples)
+                Some(pilot) => pilot.rules_turn(now),
+                None => Turn::from_degrees(label),
+            })
+        });
+        legs.take(MAX_LEGS).for_each(drop);
+        examples.into_iter().collect()
     }
 
     fn labelled(

@@ -2,5 +2,5 @@
 
 pub mod course;
 pub mod debrief;
-pub mod grading;
+pub(crate) mod grading;
 pub mod habits;

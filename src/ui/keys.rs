@@ -6,42 +6,28 @@ use itertools::Itertools;
 use ratatui::text::{Line, Span};
 
 use super::Theme;
-use super::widgets::HelpSection;
 
-/// A key press. Ctrl-C, Ctrl-Z and Ctrl-L belong to the session and reach no screen.
+/// A key press. Ctrl-C, Ctrl-Z and Ctrl-L belong to the terminal and reach no screen.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Key {
     /// A printable character, or the space bar.
     Char(char),
     /// A lower-case letter with Ctrl held.
     Ctrl(char),
-    /// Enter or Return.
     Enter,
     /// Escape. A slow link can fake it, so it only ever closes or cancels.
     Esc,
-    /// Tab.
     Tab,
-    /// Shift-Tab.
     BackTab,
-    /// Backspace.
     Backspace,
-    /// Delete.
     Delete,
-    /// The left arrow.
     Left,
-    /// The right arrow.
     Right,
-    /// The up arrow.
     Up,
-    /// The down arrow.
     Down,
-    /// Home.
     Home,
-    /// End.
     End,
-    /// Page Up.
     PageUp,
-    /// Page Down.
     PageDown,
 }
 
@@ -113,9 +99,7 @@ impl<A> Binding<A> {
 /// A screen's keys, the most needed first.
 #[derive(Clone, Copy, Debug)]
 pub struct KeyTable<A: 'static> {
-    /// Its heading in the help.
     pub title: &'static str,
-    /// Its rows.
     pub rows: &'static [Binding<A>],
 }
 
@@ -169,6 +153,14 @@ impl Theme {
             };
         }
     }
+}
+
+/// A heading, and under it keys or symbols with what they mean.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct HelpSection {
+    pub title: &'static str,
+    /// The keys, and their meaning.
+    pub rows: Vec<(String, String)>,
 }
 
 #[cfg(test)]

@@ -9,9 +9,8 @@ use super::screen::{burst, render};
 use super::widgets::text_of;
 use super::{Input, Key, Screen, Theme};
 
-/// A screen, driven as a [`Session`](super::Session) would drive it. Time passes only in [`Rig::wait`].
+/// A screen, driven as a [`Terminal`](super::Terminal) would drive it. Time passes only in [`Rig::wait`].
 pub struct Rig<S: Screen> {
-    /// The screen.
     pub screen: S,
     /// What it closed with. A closed screen takes no more input.
     pub outcome: Option<S::Outcome>,
@@ -30,7 +29,6 @@ impl<S: Screen> Rig<S> {
         rig
     }
 
-    /// Hands it one input.
     pub fn input(&mut self, input: Input) -> &mut Self {
         if self.outcome.is_none() {
             self.outcome = self.screen.update(input, self.now);
@@ -39,7 +37,6 @@ impl<S: Screen> Rig<S> {
         self
     }
 
-    /// Presses a key.
     pub fn key(&mut self, key: Key) -> &mut Self {
         self.input(Input::Key(key))
     }
@@ -55,7 +52,6 @@ impl<S: Screen> Rig<S> {
         inputs.into_iter().fold(self, Self::input)
     }
 
-    /// Changes the size.
     pub fn resize(&mut self, width: u16, height: u16) -> &mut Self {
         self.size = Size::new(width, height);
         self.input(Input::Resize(self.size))
@@ -75,7 +71,6 @@ impl<S: Screen> Rig<S> {
         self
     }
 
-    /// The screen's cells.
     pub fn buffer(&self) -> Buffer {
         render(&self.screen, self.size, &self.theme)
     }

@@ -60,7 +60,6 @@ impl Waker {
         Self(Arc::new(wake))
     }
 
-    /// Wakes the screen.
     pub fn wake(&self) {
         (self.0)();
     }

@@ -33,7 +33,6 @@ pub struct Theme {
     pub good: Style,
     /// What the operator gives: an own heading, typed text.
     pub own: Style,
-    /// The MILP's plan.
     pub milp: Style,
     /// Threats and zones on the map.
     pub hazard: Style,

@@ -14,7 +14,6 @@ pub struct Worker<T> {
     jobs: mpsc::Sender<(u64, Job<T>)>,
     results: mpsc::Receiver<(u64, Option<T>)>,
     newest: Arc<AtomicU64>,
-    busy: bool,
 }
 
 impl<T: Send + 'static> Worker<T> {
@@ -35,34 +34,29 @@ impl<T: Send + 'static> Worker<T> {
                 }
             }
         });
-        Self { jobs, results, newest, busy: false }
+        Self { jobs, results, newest }
     }
 
     /// Starts a job. It is handed a function that says when its result is no longer wanted.
     pub fn start(&mut self, job: impl FnOnce(&dyn Fn() -> bool) -> T + Send + 'static) {
         let number = self.newest.fetch_add(1, Ordering::Relaxed) + 1;
-        self.busy = self.jobs.send((number, Box::new(job))).is_ok();
+        // The thread ends only when this end of the channel does.
+        let _ = self.jobs.send((number, Box::new(job)));
     }
 
     /// The newest job's result, once, when it is ready.
     pub fn result(&mut self) -> Option<T> {
         let newest = self.newest.load(Ordering::Relaxed);
         let (_, result) = self.results.try_iter().find(|(number, _)| *number == newest)?;
-        self.busy = false;
+
         result
     }
 }
 
 impl<T> Worker<T> {
-    /// Whether a result is still to come.
-    pub fn is_busy(&self) -> bool {
-        self.busy
-    }
-
     /// Gives up whatever is running or waiting.
     pub fn cancel(&mut self) {
         self.newest.fetch_add(1, Ordering::Relaxed);
-        self.busy = false;
     }
 }
 
@@ -90,6 +84,6 @@ mod tests {
         running.recv().unwrap();
         worker.start(|_| "new");
         let result = std::iter::repeat_with(|| worker.result()).flatten().next();
-        assert_eq!((result, worker.is_busy()), (Some("new"), false));
+        assert_eq!(result, Some("new"));
     }
 }

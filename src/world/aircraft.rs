@@ -1,18 +1,14 @@
-//! The aircraft's performance, and where it is.
+//! The aircraft's performance.
 
-use serde::{Deserialize, Serialize};
-
-use super::{Heading, Leg, Point, Turn};
+use super::{Curve, Pose, Segment, Trajectory, Turn};
 
 /// What the aircraft can do. The default is the paper's jet.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Aircraft {
-    /// Constant ground speed.
     pub speed_mps: f64,
     /// Time between turn points.
     pub step_s: f64,
     /// The hardest turn in one step: above 0 and at most 180 degrees.
-    #[serde(rename = "max_turn_deg")]
     pub max_turn: Turn,
 }
 
@@ -38,34 +34,30 @@ impl Aircraft {
         km * 1000.0 / self.speed_mps
     }
 
-    /// One whole leg from `start`, its turn cut down to the limit.
-    pub fn leg(&self, start: Pose, turn: Turn) -> Leg {
-        Leg::new(start, turn.limited(self.max_turn), self.step_km())
-    }
-}
-
-/// A position and a heading.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct Pose {
-    /// Where the aircraft is.
-    #[serde(rename = "position_km")]
-    pub position: Point,
-    /// Where its nose points.
-    #[serde(rename = "heading_deg")]
-    pub heading: Heading,
-}
-
-impl Pose {
-    /// A pose from kilometres east and north, and degrees clockwise from north.
-    pub fn new(east_km: f64, north_km: f64, heading_deg: f64) -> Self {
-        Self {
-            position: Point::new(east_km, north_km),
-            heading: Heading::from_degrees(heading_deg),
-        }
+    /// The curve of one whole leg from `start`, its turn cut down to the limit.
+    pub fn curve(&self, start: Pose, turn: Turn) -> Curve {
+        Curve::new(start, turn.limited(self.max_turn), self.step_km())
     }
 
-    /// The bearing of a point from the nose.
-    pub fn bearing_to(&self, point: Point) -> Turn {
-        Heading::of(point - self.position) - self.heading
+    /// The curves of some legs, end to end from `start`.
+    pub fn curves(
+        self,
+        start: Pose,
+        turns: impl IntoIterator<Item = Turn>,
+    ) -> impl Iterator<Item = Curve> {
+        turns.into_iter().scan(start, move |pose, turn| {
+            let curve = self.curve(*pose, turn);
+            *pose = curve.end();
+            Some(curve)
+        })
+    }
+
+    /// Curves flown one after another from a mission time.
+    pub fn trajectory(&self, from_s: f64, curves: impl IntoIterator<Item = Curve>) -> Trajectory {
+        let timed = curves.into_iter().scan(from_s, |time_s, curve| {
+            let to_s = *time_s + self.seconds_for(curve.length_km());
+            Some(Segment { from_s: std::mem::replace(time_s, to_s), to_s, curve })
+        });
+        timed.collect()
     }
 }

@@ -1,26 +1,30 @@
 //! The flat world that the aircraft flies in: units, geometry, motion, threats, zones and cost.
 //!
-//! Positions are kilometres east (`x`) and north (`y`) of the mission's origin. Motion is a chain of
-//! [`Leg`]s, each one constant-rate turn, and every crossing is solved on the arc rather than sampled.
+//! Positions are kilometres east (`x`) and north (`y`) of the mission's origin. Motion is a
+//! [`Trajectory`], and [`assess`] says what one meets in an [`Environment`].
 
 mod aircraft;
-mod angle;
-mod field;
-mod index;
-mod leg;
-mod outlook;
+mod assessment;
+mod cost;
+mod forecast;
+mod geometry;
+mod hazards;
 mod situation;
+mod trajectory;
 mod units;
-mod zone;
 
-pub use aircraft::{Aircraft, Pose};
-pub use angle::{Heading, Turn};
-pub use field::{Field, Threat};
-pub use leg::{Leg, Span};
-pub use outlook::{Clearance, Entry, Outlook};
-pub use situation::{Flown, Situation, Waypoint};
-pub use units::{KM_PER_NAUTICAL_MILE, Units, clock_words, duration_words, rounded};
-pub use zone::{Keep, Shape, Zone, nearest_on_segment};
-
-/// A position or displacement in kilometres: `x` east, `y` north.
-pub type Point = glam::DVec2;
+pub use aircraft::Aircraft;
+pub(crate) use assessment::GRAZE_STEPS;
+pub use assessment::assess;
+pub use cost::Cost;
+pub use forecast::{Clearance, Forecast, Onset};
+pub use geometry::{Curve, Heading, Point, Pose, Turn};
+pub(crate) use geometry::{Span, nearest_on_edge};
+pub(crate) use hazards::Site;
+pub use hazards::{Environment, Hazard, HazardId, Keep, Shape, Snapshot, Threat, ThreatAt, Zone};
+pub(crate) use situation::arrivals;
+pub use situation::{Situation, Waypoint};
+pub(crate) use trajectory::INSTANT_S;
+pub use trajectory::{Segment, Trajectory};
+pub use units::Units;
+pub(crate) use units::{KM_PER_NAUTICAL_MILE, clock_words, duration_words, rounded};

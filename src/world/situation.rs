@@ -1,16 +1,15 @@
-//! What a pilot decides on, and what one leg from there achieves and costs.
+//! What a pilot decides on, and what legs from there achieve and cost.
 
-use serde::{Deserialize, Serialize};
-
-use super::{Aircraft, Field, Leg, Point, Pose, Turn};
+use super::assessment::{Assessment, assess};
+use super::hazards::Snapshot;
+use super::trajectory::Segment;
+use super::{Aircraft, Curve, Point, Pose, Turn};
 
 /// A place to reach.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
 pub struct Waypoint {
     /// What the console calls it in a sentence: `the target`, `waypoint 2` or its own name.
     pub name: String,
-    /// Its centre.
-    #[serde(rename = "position_km")]
     pub position: Point,
     /// It is reached when the track first comes this close.
     pub radius_km: f64,
@@ -19,75 +18,83 @@ pub struct Waypoint {
 /// An aircraft at a turn point, with what it has still to reach and what it must avoid.
 #[derive(Clone, Copy, Debug)]
 pub struct Situation<'a> {
-    /// Its performance.
     pub aircraft: Aircraft,
-    /// Where it is.
     pub pose: Pose,
     /// The waypoints not yet reached, in order. Empty once it has arrived.
     pub route: &'a [Waypoint],
-    /// The threats and zones.
-    pub field: &'a Field,
+    /// The hazards, and the mission time.
+    pub hazards: Snapshot<'a>,
 }
 
-/// The result of flying a leg.
+/// A leg as a pilot foresees it.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Flown {
+pub struct PredictedLeg {
+    /// The whole leg's turn, within the aircraft's limit.
+    pub turn: Turn,
     /// The part flown. Only the last waypoint cuts a leg short.
-    pub leg: Leg,
-    /// How many waypoints it reached.
+    pub segment: Segment,
+    /// How many waypoints it reaches.
     pub reached: usize,
-    /// Its duration in steps.
-    pub steps: f64,
-    /// Risk times the time integral, in steps, of depth inside threats.
-    pub risk: f64,
-    /// Steps spent on the wrong side of zones.
-    pub breach_steps: f64,
 }
 
-impl Flown {
-    /// Time plus risk: the paper's equation 29, made continuous.
-    pub fn cost(&self) -> f64 {
-        self.steps + self.risk
-    }
+/// The share of a curve at which it reaches each of the next waypoints, in order.
+pub fn arrivals(route: &[Waypoint], curve: Curve) -> impl Iterator<Item = f64> {
+    route.iter().scan(0.0, move |share: &mut f64, waypoint| {
+        let spans = curve.spans_within(waypoint.position, waypoint.radius_km);
+        *share = spans.iter().find(|span| span.to >= *share)?.from.max(*share);
+        Some(*share)
+    })
 }
 
 impl<'a> Situation<'a> {
     /// Flies one step with this turn, cut down to the aircraft's limit.
-    pub fn fly(&self, turn: Turn) -> Flown {
-        self.fly_leg(self.aircraft.leg(self.pose, turn))
-    }
-
-    /// Flies any leg, or part of one, against this route and field.
-    pub fn fly_leg(&self, leg: Leg) -> Flown {
+    pub fn fly(&self, turn: Turn) -> PredictedLeg {
+        let (curve, from_s) = (self.aircraft.curve(self.pose, turn), self.hazards.time_s);
         let (reached, last_share) =
-            self.arrivals(leg).fold((0, 0.0), |(count, _), share| (count + 1, share));
-        let leg = if reached == self.route.len() { leg.part(0.0, last_share) } else { leg };
-        let step_km = self.aircraft.step_km();
-        Flown {
-            leg,
-            reached,
-            steps: leg.length_km() / step_km,
-            risk: self.field.risk_km(&leg) / step_km,
-            breach_steps: self.field.breach_km(&leg) / step_km,
-        }
-    }
-
-    /// The share of a leg at which it reaches each of the next waypoints, in order.
-    pub fn arrivals(&self, leg: Leg) -> impl Iterator<Item = f64> + 'a {
-        self.route.iter().scan(0.0, move |share: &mut f64, waypoint| {
-            let spans = leg.spans_within(waypoint.position, waypoint.radius_km);
-            *share = spans.iter().find(|span| span.to >= *share)?.from.max(*share);
-            Some(*share)
-        })
+            arrivals(self.route, curve).fold((0, 0.0), |(count, _), share| (count + 1, share));
+        let share = if reached == self.route.len() { last_share } else { 1.0 };
+        let to_s = from_s + share * self.aircraft.step_s;
+        let segment = Segment { from_s, to_s, curve: curve.part(0.0, share) };
+        PredictedLeg { turn: curve.turn(), segment, reached }
     }
 
     /// The situation at the end of a leg flown from this one.
-    pub fn after(&self, flown: &Flown) -> Self {
+    pub fn after(&self, leg: &PredictedLeg) -> Self {
         Self {
-            pose: flown.leg.end(),
-            route: self.route.get(flown.reached..).unwrap_or_default(),
+            pose: leg.segment.curve.end(),
+            route: self.route.get(leg.reached..).unwrap_or_default(),
+            hazards: self.hazards.environment.at(leg.segment.to_s),
             ..*self
         }
+    }
+
+    /// Flies leg after leg, until it arrives or `steer` has no turn. Each comes with where it began.
+    pub fn fly_by(
+        mut self,
+        mut steer: impl FnMut(&Self) -> Option<Turn>,
+    ) -> impl Iterator<Item = (Self, PredictedLeg)> {
+        std::iter::from_fn(move || {
+            let (from, leg) = (self, self.fly((!self.arrived()).then(|| steer(&self))??));
+            self = from.after(&leg);
+            Some((from, leg))
+        })
+    }
+
+    /// Flies some turns, until they end or it arrives.
+    pub fn fly_turns(
+        self,
+        turns: impl IntoIterator<Item = Turn>,
+    ) -> impl Iterator<Item = (Self, PredictedLeg)> {
+        let mut turns = turns.into_iter();
+        self.fly_by(move |_| turns.next())
+    }
+
+    /// Assesses a trajectory in its environment and its steps.
+    pub fn assess<'b>(&self, trajectory: &'b [Segment]) -> Assessment<'b>
+    where
+        'a: 'b,
+    {
+        assess(trajectory, self.hazards.environment, self.aircraft.step_s)
     }
 
     /// Whether the last waypoint has been reached.
@@ -107,28 +114,32 @@ impl<'a> Situation<'a> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::world::Threat;
+    use crate::world::{Environment, Threat};
 
-    fn waypoint(north_km: f64) -> Waypoint {
-        Waypoint { name: String::new(), position: Point::new(0.0, north_km), radius_km: 1.0 }
-    }
-
-    fn fly_north(route: &[Waypoint], field: &Field) -> Flown {
-        Situation { aircraft: Aircraft::default(), pose: Pose::default(), route, field }
-            .fly(Turn::NONE)
+    fn fly_north(waypoints_km: &[f64], threats: Vec<Threat>) -> (usize, f64) {
+        let waypoint =
+            |&km| Waypoint { name: String::new(), position: Point::Y * km, radius_km: 1.0 };
+        let route: Vec<_> = waypoints_km.iter().map(waypoint).collect();
+        let (aircraft, environment) = (Aircraft::default(), Environment::new(threats, vec![]));
+        let now = Situation {
+            aircraft,
+            pose: Pose::default(),
+            route: &route,
+            hazards: environment.at(0.0),
+        };
+        let leg = now.fly(Turn::NONE);
+        (leg.reached, now.assess(&[leg.segment]).cost().steps)
     }
 
     #[test]
     fn only_the_last_waypoint_cuts_a_leg_short() {
-        let flown = fly_north(&[waypoint(5.0), waypoint(14.5)], &Field::default());
-        assert_eq!((flown.reached, flown.steps), (2, 0.5));
-        let flown = fly_north(&[waypoint(14.5), waypoint(5.0)], &Field::default());
-        assert_eq!((flown.reached, flown.steps), (1, 1.0));
+        assert_eq!(fly_north(&[5.0, 14.5], vec![]), (2, 0.5));
+        assert_eq!(fly_north(&[14.5, 5.0], vec![]), (1, 1.0));
     }
 
     #[test]
     fn a_step_at_half_depth_on_average_costs_half_the_risk() {
-        let field = Field::new(vec![Threat::new("", Point::new(0.0, 27.0), 27.0)], vec![]);
-        assert!((fly_north(&[waypoint(300.0)], &field).cost() - 7.5).abs() < 1e-9);
+        let (_, cost) = fly_north(&[300.0], vec![Threat::new("", Point::new(0.0, 27.0), 27.0)]);
+        assert!((cost - 7.5).abs() < 1e-9);
     }
 }

@@ -14,7 +14,6 @@ pub enum Units {
     /// Kilometres, or metres below one.
     #[default]
     Metric,
-    /// Nautical miles.
     Nautical,
 }
 

@@ -5,16 +5,17 @@ use std::sync::Arc;
 use itertools::iproduct;
 use wilco::mission::{self, Action, Mission, Mode};
 use wilco::pilot::Rulebook;
-use wilco::sortie::{Event, Outcome, Simulated, idle_faults};
-use wilco::training::course::{self, Difficulty, generate};
+use wilco::session::{Event, Outcome, Simulated};
+use wilco::supervise::AircraftEvent;
+use wilco::training::course::{self, Difficulty, generate, idle_faults};
 use wilco::training::debrief::{Debrief, PassMark};
 
-use crate::{json, sortie, wilco};
+use crate::{json, session, wilco};
 
 fn fly(mission: &Mission, mut operator: Simulated) -> Debrief {
-    let mut sortie = sortie(Arc::new(mission.clone()));
-    sortie.fly_out(&mut operator);
-    Debrief::of(&sortie.take_records()).unwrap()
+    let mut session = session(Arc::new(mission.clone()));
+    session.fly_out(&mut operator);
+    Debrief::of(&session.take_events()).unwrap()
 }
 
 /// The steps of a built-in course that an operator fails, were every question answered rightly.
@@ -47,11 +48,11 @@ fn faulty_sensor_misleads_accept_and_not_ideal() {
 #[test]
 fn silence_in_faulty_sensor_keeps_the_first_heading() {
     let mission = Arc::new(mission::load("faulty-sensor").unwrap());
-    let mut sortie = sortie(mission.clone());
-    sortie.fly_out(&mut Simulated::Silent);
+    let mut session = session(mission.clone());
+    session.fly_out(&mut Simulated::Silent);
     let mut legs = 0;
-    for record in sortie.take_records() {
-        if let Event::Leg(leg) = record.event {
+    for record in session.take_events() {
+        if let Event::Aircraft(AircraftEvent::Leg((leg, _))) = record.event {
             assert!((leg.aim() - mission.start.heading).abs() <= mission.tolerance);
             legs += 1;
         }
@@ -99,7 +100,7 @@ fn a_generated_drill_has_its_faults_and_each_misleads() {
         assert_eq!(scripted.count(), faults);
         let (accept, ideal) = (fly(&drill, Simulated::Accept), fly(&drill, Simulated::Ideal));
         assert!(accept.detection().misses >= faults && ideal.detection().hits >= faults);
-        assert_eq!((ideal.outcome, ideal.detection().misses), (Some(Outcome::Arrived), 0));
+        assert_eq!((ideal.last.outcome, ideal.detection().misses), (Some(Outcome::Arrived), 0));
         assert!(ideal.tally.cost() < accept.tally.cost(), "{}", drill.name);
     }
 }

@@ -4,10 +4,10 @@ use std::fs::{self, Permissions};
 use std::os::unix::fs::{PermissionsExt, chown, symlink};
 
 use wilco::mission::{self, Action};
-use wilco::sortie::Command;
+use wilco::session::{ClockCommand, Command};
 use wilco::training::course::{Inbox, Instruction, parse_event, suggested_events};
 
-use crate::{FIELD, recording, sortie};
+use crate::{FIELD, recording, session};
 
 #[test]
 fn an_instruction_is_obeyed_once_and_never_by_a_later_flight() {
@@ -16,9 +16,12 @@ fn an_instruction_is_obeyed_once_and_never_by_a_later_flight() {
     let mut inbox = Inbox::of(flight.path());
     let sent = Instruction::Freeze(true).send(flight.path()).unwrap();
     assert!(Instruction::Freeze(false).send(flight.path()).is_err(), "one at a time");
-    assert!(matches!(inbox.take(flight.picture()), Some(Command::Freeze(true))));
-    assert!(inbox.take(flight.picture()).is_none());
-    assert!(Inbox::of(flight.path()).take(flight.picture()).is_none());
+    assert!(matches!(
+        inbox.take(flight.flight()),
+        Some(Command::Clock(ClockCommand::Freeze(true)))
+    ));
+    assert!(inbox.take(flight.flight()).is_none());
+    assert!(Inbox::of(flight.path()).take(flight.flight()).is_none());
     drop(sent);
     assert!(!inbox.path().exists());
 }
@@ -29,7 +32,7 @@ fn an_event_that_no_longer_fits_leaves_a_note_in_its_place() {
     let flight = recording(FIELD, folder.path());
     let mut inbox = Inbox::of(flight.path());
     let _sent = Instruction::Inject(Action::Vanish("SAM 9".into())).send(flight.path()).unwrap();
-    let taken = inbox.take(flight.picture());
+    let taken = inbox.take(flight.flight());
     assert!(matches!(taken, Some(Command::Note { text, .. }) if text.contains("no threat called")));
 }
 
@@ -40,10 +43,10 @@ fn a_file_that_a_classmate_could_have_made_is_ignored() {
     let (mut inbox, mut others) = (Inbox::of(flight.path()), Inbox::of(other.path()));
     let _sent = Instruction::Freeze(true).send(flight.path()).unwrap();
     let (order, aside) = (inbox.path().to_owned(), folder.path().join("aside"));
-    let mut is_obeyed = || inbox.take(flight.picture()).is_some();
+    let mut is_obeyed = || inbox.take(flight.flight()).is_some();
 
     fs::copy(&order, others.path()).unwrap();
-    assert!(others.take(other.picture()).is_none(), "meant for another flight");
+    assert!(others.take(other.flight()).is_none(), "meant for another flight");
     fs::rename(&order, &aside).unwrap();
     symlink(&aside, &order).unwrap();
     assert!(!is_obeyed(), "a link");
@@ -62,10 +65,10 @@ fn a_file_that_a_classmate_could_have_made_is_ignored() {
 #[test]
 fn every_suggested_event_is_valid_at_any_scale() {
     for name in ["faulty-sensor", "drone-yard"] {
-        let sortie = sortie(mission::load(name).unwrap().into());
-        let parse = |(_, text): (_, String)| parse_event(&text, sortie.picture()).unwrap().key();
-        let keys: Vec<_> = suggested_events(sortie.picture()).into_iter().map(parse).collect();
-        let has_threats = !sortie.picture().truth.threats().is_empty();
+        let session = session(mission::load(name).unwrap().into());
+        let parse = |(_, text): (_, String)| parse_event(&text, session.flight()).unwrap().key();
+        let keys: Vec<_> = suggested_events(session.flight()).into_iter().map(parse).collect();
+        let has_threats = session.flight().map().threats().next().is_some();
         assert_eq!(keys.len(), if has_threats { 14 } else { 9 }, "{keys:?}");
     }
 }

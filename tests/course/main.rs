@@ -20,7 +20,7 @@ use wilco::input::Source;
 use wilco::log::{Header, Recording};
 use wilco::mission::Mission;
 use wilco::pilot::Rulebook;
-use wilco::sortie::{Setup, Sortie};
+use wilco::session::{Session, Setup};
 use wilco::training::course::Course;
 
 /// Heading 010 with the target due north. SAM 1's edge is 60 km off at 3 o'clock, and SAM 2's is
@@ -48,13 +48,13 @@ fn course(steps: &str) -> Course {
     Course::parse(&Source::new("Test", format!("kind = 'course'\n{steps}")), None).unwrap()
 }
 
-fn sortie(mission: Arc<Mission>) -> Sortie {
-    Sortie::new(mission, Setup::new(Rulebook::builtin().unwrap())).unwrap()
+fn session(mission: Arc<Mission>) -> Session {
+    Session::new(mission, Setup::new(Rulebook::builtin().unwrap())).unwrap()
 }
 
 fn recording(text: &str, folder: &Path) -> Recording {
     let header = Header::new(chrono::DateTime::UNIX_EPOCH.fixed_offset(), "Ada");
-    Recording::begin(sortie(mission(text)), header, Some(folder)).unwrap()
+    Recording::begin(session(mission(text)), header, Some(folder)).unwrap()
 }
 
 /// The binary with no terminal, running in `home` and keeping its data there.

@@ -4,11 +4,11 @@ use wilco::mission::Questionnaire;
 use wilco::training::course::questions::{freeze, ratings, unanswered};
 use wilco::training::course::{Form, Question};
 
-use crate::{FIELD, mission, sortie};
+use crate::{FIELD, mission, session};
 
 fn ask(field: &str, probe: &str) -> Option<Question> {
     let text = format!("{field}[[event]]\nat_s = 0\nfreeze = ['{probe}']");
-    freeze(sortie(mission(&text)).picture()).pop()
+    freeze(session(mission(&text)).flight()).pop()
 }
 
 #[test]

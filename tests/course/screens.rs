@@ -6,7 +6,7 @@ use insta::assert_snapshot;
 use wilco::log::{Log, Recording};
 use wilco::mission::Questionnaire;
 use wilco::pilot::Rulebook;
-use wilco::sortie::{Command, Setup};
+use wilco::session::{ClockCommand, Command, Setup};
 use wilco::training::course::questions::ratings;
 use wilco::training::course::{self, Entry, Transcript};
 use wilco::ui::course::{Attended, Ending, Interview, Page};
@@ -36,14 +36,14 @@ fn a_freeze_hides_the_flight_and_stops_its_clock() {
     let mut rig = frozen(folder.path());
     let opening = rig.keys("y045").text();
     assert!(opening.contains("frozen") && !opening.contains("Map"), "{opening}");
-    assert_eq!(rig.screen.picture().time_s, 20.0);
+    assert_eq!(rig.screen.flight().clock.time_s, 20.0);
     assert!(rig.keys("\n\n").text().contains("Choose an option first"));
     assert_snapshot!("choice", rig.key(Key::Down).text());
     rig.wait(2.5).keys("\n").input(Input::Paste("3\n".into())).keys("9");
     assert_snapshot!("estimate", rig.text());
     rig.draw_at_every_size();
     assert!(rig.keys("\n").text().contains("Map"));
-    let replies = &rig.screen.picture().replies;
+    let replies = &rig.screen.flight().quiz.replies;
     assert_eq!((replies[0].correct, replies[0].response_s), (Some(true), 2.5));
     assert_eq!((replies[1].correct, &*replies[1].answer), (Some(false), "9 o'clock"));
 
@@ -69,7 +69,7 @@ fn a_flight_quit_among_its_questions_asks_only_those_that_are_left() {
     rig.keys("3\n ").wait(120.0).keys("qy");
     let mut rig = reopened(rig);
     assert_eq!(rig.keys("\n4\n").outcome, Some(Ending::Finished));
-    assert_eq!(rig.screen.picture().replies.len(), 3);
+    assert_eq!(rig.screen.flight().quiz.replies.len(), 3);
 }
 
 #[test]
@@ -102,7 +102,7 @@ fn the_desk_shows_the_truth_and_offers_every_event() {
     let folder = tempfile::tempdir().unwrap();
     let mut flight =
         recording(&format!("{FIELD}[[event]]\nat_s = 0\nmissed = 'SAM 1'"), folder.path());
-    flight.command(Command::Run);
+    flight.command(Command::Clock(ClockCommand::Run));
     let mut rig =
         Rig::new(Desk::open(flight.path(), "Bo".into(), Waker::default()).unwrap(), 80, 24);
     assert!(rig.text().contains("unseen"), "{}", rig.text());

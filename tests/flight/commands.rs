@@ -39,7 +39,7 @@ fn not_arriving_is_a_result_and_not_a_failure() {
     assert_eq!((&flight["arrived"], &flight["rejected"]), (&false.into(), &60.into()));
     assert_eq!(flight["steps"].as_array().unwrap().len(), 60);
     let table = String::from_utf8(wilco(&args[..6], home.path()).stdout).unwrap();
-    assert!(table.contains("Did not arrive: out of time after 1 h 30 min"), "{table}");
+    assert!(table.contains("Outcome    out of time after 1 h 30 min"), "{table}");
 }
 
 #[test]
@@ -69,4 +69,15 @@ fn an_export_into_a_closed_pipe_ends_quietly() {
         let output = command.stdout(writer).stderr(Stdio::piped()).output().unwrap();
         assert!(output.status.success() && !output.stderr.starts_with(b"error"), "{output:?}");
     }
+}
+
+#[test]
+fn a_held_leg_is_never_credited_to_the_rules_though_they_agree() {
+    let folder = tempfile::tempdir().unwrap();
+    std::fs::write(folder.path().join("clear.toml"), super::CLEAR).unwrap();
+    let output = wilco(&["fly", "clear.toml", "--mode", "manual", "--json"], folder.path());
+    let flight: serde_json::Value = serde_json::from_slice(&output.stdout).unwrap();
+    let steps = flight["steps"].as_array().unwrap();
+    assert!(steps.iter().any(|step| step["advised_deg"].as_f64().unwrap().abs() < 1.0));
+    assert!(steps.iter().all(|step| step["source"] == "hold"), "{flight}");
 }

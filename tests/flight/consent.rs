@@ -4,8 +4,10 @@ use std::time::Duration;
 
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
+use wilco::log;
 use wilco::mission::{Action, Mode, Until};
-use wilco::sortie::{Answer, Command, Event, Picture, ProposalId, Record, Sortie};
+use wilco::session::{ClockCommand, Command, Event, Flight, Session, Stamped};
+use wilco::supervise::{AircraftCommand, AircraftEvent, AnswerKind, Appraised, ProposalId};
 use wilco::world::{Heading, Threat, Turn};
 
 use super::{CLEAR, SAM, mission, setup};
@@ -14,28 +16,28 @@ use super::{CLEAR, SAM, mission, setup};
 enum Act {
     Wait(f64),
     /// An answer to the proposal on the screen, or to one so many before it.
-    Answer(bool, u64),
+    AnswerKind(bool, u64),
     Send(Command),
     PopUp(f64),
 }
 
 fn act() -> impl Strategy<Value = Act> {
     let plain = [
-        Command::Run,
-        Command::Run,
-        Command::Pause,
-        Command::Step,
-        Command::Faster,
-        Command::Slower,
+        Command::Clock(ClockCommand::Run),
+        Command::Clock(ClockCommand::Run),
+        Command::Clock(ClockCommand::Pause),
+        Command::Clock(ClockCommand::Step),
+        Command::Clock(ClockCommand::Faster),
+        Command::Clock(ClockCommand::Slower),
     ];
     let modes = [Mode::ALL.as_slice(), &[Mode::Consent; 6]].concat();
     prop_oneof![
         5 => (0.0..12.0).prop_map(Act::Wait),
         2 => (0.0..0.5).prop_map(Act::Wait),
-        4 => (prop::bool::weighted(0.8), prop::sample::select(vec![0, 0, 0, 1])).prop_map(|(yes, back)| Act::Answer(yes, back)),
+        4 => (prop::bool::weighted(0.8), prop::sample::select(vec![0, 0, 0, 1])).prop_map(|(yes, back)| Act::AnswerKind(yes, back)),
         3 => prop::sample::select(plain.to_vec()).prop_map(Act::Send),
-        1 => (0.0..360.0).prop_map(|to| Act::Send(Command::Steer(Heading::from_degrees(to)))),
-        1 => prop::sample::select(modes).prop_map(|mode| Act::Send(Command::Mode(mode))),
+        1 => (0.0..360.0).prop_map(|to| Act::Send(Command::Aircraft(AircraftCommand::Steer(Heading::from_degrees(to))))),
+        1 => prop::sample::select(modes).prop_map(|mode| Act::Send(Command::Aircraft(AircraftCommand::Mode(mode)))),
         1 => prop_oneof![
             (1.0..90.0).prop_map(Act::PopUp),
             (1.0..200.0).prop_map(|s| Act::Send(Command::Inject(Action::LostLink(Until::ElapsedS(s))))),
@@ -43,49 +45,55 @@ fn act() -> impl Strategy<Value = Act> {
     ]
 }
 
-fn perform(sortie: &mut Sortie, act: Act) {
-    let picture = sortie.picture();
+fn perform(session: &mut Session, act: Act) {
+    let flight = session.flight();
     match act {
-        Act::Wait(seconds) => sortie.advance(Duration::from_secs_f64(seconds)),
-        Act::Send(command) => sortie.command(command),
-        Act::Answer(yes, back) => {
-            let id = ProposalId(picture.proposal.as_ref().map_or(1, |shown| shown.id.0) - back);
-            sortie.command(if yes { Command::Accept(id) } else { Command::Reject(id) });
+        Act::Wait(seconds) => session.advance(Duration::from_secs_f64(seconds)),
+        Act::Send(command) => session.command(command),
+        Act::AnswerKind(yes, back) => {
+            let id = ProposalId(
+                flight.selected().proposal.as_ref().map_or(1, |shown| shown.id.0) - back,
+            );
+            session.command(if yes {
+                Command::Aircraft(AircraftCommand::Accept(id))
+            } else {
+                Command::Aircraft(AircraftCommand::Reject(id))
+            });
         }
         Act::PopUp(in_s) => {
-            let place = picture.pose_at(picture.time_s + in_s).position;
+            let place = flight.selected().progress.pose_at(flight.clock.time_s + in_s).position;
             let threat = Threat::new(format!("Pop-up {in_s}"), place, 3.0);
-            sortie.command(Command::Inject(Action::Appear(threat)));
+            session.command(Command::Inject(Action::Appear(threat)));
         }
     }
 }
 
 /// Follows the agreed heading by the rules of authority alone, and holds each leg to it.
-fn check_consent(records: &[Record], start: Heading) -> Result<(), TestCaseError> {
+fn check_consent(records: &[Stamped], start: Heading) -> Result<(), TestCaseError> {
     let (mut mode, mut agreed, mut leg_end) = (Mode::Consent, start, start);
     let (mut typed, mut shown, mut accepted) = (false, None, false);
     for record in records {
         match &record.event {
-            Event::ModeSet { mode: new } => {
+            Event::Aircraft(AircraftEvent::ModeSet { mode: new }) => {
                 (mode, agreed, typed, accepted) = (*new, leg_end, false, false)
             }
-            Event::Steered { heading_deg } => {
+            Event::Aircraft(AircraftEvent::Steered(heading_deg)) => {
                 (agreed, typed, accepted) = (*heading_deg, true, false)
             }
-            Event::Proposed(proposal) => {
+            Event::Aircraft(AircraftEvent::Proposed(Appraised { proposal, .. })) => {
                 accepted &= shown.is_some_and(|(id, _)| id == proposal.id);
                 shown = Some((proposal.id, proposal.heading()));
                 let weight: f64 =
                     proposal.decision.explanation.rules.iter().map(|rule| rule.weight).sum();
                 prop_assert!((weight - 1.0).abs() < 1e-4);
             }
-            Event::Answered(response) => {
+            Event::Aircraft(AircraftEvent::Answered(response)) => {
                 prop_assert_eq!(Some(response.proposal), shown.map(|(id, _)| id));
-                accepted = response.answer == Answer::Accepted;
+                accepted = response.kind == AnswerKind::Accepted;
             }
-            Event::Ordered(_) => accepted = true,
-            Event::Leg(leg) => {
-                leg_end = leg.pose_at(leg.to_s()).heading;
+            Event::Aircraft(AircraftEvent::Ordered(_)) => accepted = true,
+            Event::Aircraft(AircraftEvent::Leg((leg, _))) => {
+                leg_end = leg.trajectory().pose_at(f64::MAX).unwrap().heading;
                 if let (true, Some((_, heading))) = (std::mem::take(&mut accepted), shown) {
                     (agreed, typed) = (heading, false);
                 }
@@ -116,18 +124,20 @@ proptest! {
         acts in prop::collection::vec(act(), 20..120),
     ) {
         let mission = mission(&[&CLEAR.replace("heading_deg = 0", &format!("heading_deg = {heading}")), SAM]);
-        let mut sortie = Sortie::new(mission.clone(), setup()).unwrap();
-        let mut replayed = Picture::new(mission.clone(), Default::default(), String::new());
+        let mut session = Session::new(mission.clone(), setup()).unwrap();
+        let mut replayed = None;
         let mut records = Vec::new();
-        for act in [Act::Send(Command::Run)].into_iter().chain(acts) {
-            perform(&mut sortie, act);
-            for record in sortie.take_records() {
-                replayed.apply(&serde_json::from_str(&serde_json::to_string(&record)?)?);
+        for act in [Act::Send(Command::Clock(ClockCommand::Run))].into_iter().chain(acts) {
+            perform(&mut session, act);
+            for record in session.take_events() {
+                let line = serde_json::to_vec(&log::stored_event(&record))?;
+                let read = log::read_event(log::FORMAT, &line).unwrap().unwrap();
+                replayed.get_or_insert_with(|| Flight::before(&read.event).unwrap()).apply(&read);
                 records.push(record);
             }
-            let mut now = replayed.clone();
-            now.tick(sortie.picture().time_s, sortie.picture().wall_s);
-            prop_assert_eq!(&now, sortie.picture());
+            let mut now = replayed.clone().unwrap();
+            now.tick(session.flight().clock.time_s, session.flight().clock.wall_s);
+            prop_assert_eq!(&now, session.flight());
         }
         check_consent(&records, mission.start.heading)?;
     }

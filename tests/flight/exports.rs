@@ -9,7 +9,7 @@ use tempfile::{TempDir, tempdir};
 use wilco::log::export::{Format, export};
 use wilco::log::{Log, Note};
 use wilco::mission::LatLon;
-use wilco::sortie::Picture;
+use wilco::session::Flight;
 use wilco::world::Point;
 
 use super::{CLEAR, SAM, header, mission, write_log};
@@ -17,7 +17,7 @@ use super::{CLEAR, SAM, header, mission, write_log};
 const AWKWARD: &str = r#"=1+1, "Żółw" | a\"#;
 
 /// A flight with awkward text in a threat's name and in a note, and a threat that comes and goes.
-fn logged(origin: &str) -> (TempDir, PathBuf, Picture) {
+fn logged(origin: &str) -> (TempDir, PathBuf, Flight) {
     let folder = tempdir().unwrap();
     let path = folder.path().join("flight.jsonl");
     let more = "[[zone]]\nname = 'Town'\nkeep = 'out'\ncorners_km = [[200, 0], [200, 20], [220, 0]]
@@ -40,17 +40,21 @@ fn exported(path: &std::path::Path, format: Format) -> String {
 }
 
 /// Checks that points lie on the flown track, closely enough together to give its length.
-fn assert_is_track(points: &[Point], end: &Picture) {
+fn assert_is_track(points: &[Point], end: &Flight) {
     for &point in points {
-        let off =
-            end.track().map(|stretch| stretch.leg.distance_km(point)).fold(f64::MAX, f64::min);
+        let off = end
+            .selected()
+            .progress
+            .track()
+            .map(|stretch| stretch.curve.distance_km(point))
+            .fold(f64::MAX, f64::min);
         assert!(off < 1e-4, "{point} is {off} km off the track");
     }
     let length: f64 = points.windows(2).map(|pair| pair[0].distance(pair[1])).sum();
     assert!((length / end.tally().distance_km - 1.0).abs() < 1e-4);
 }
 
-fn on_map(end: &Picture, longitude: f64, latitude: f64) -> Point {
+fn on_map(end: &Flight, longitude: f64, latitude: f64) -> Point {
     end.mission.origin.unwrap().to_map(LatLon::new(latitude, longitude.rem_euclid(360.0)).unwrap())
 }
 
@@ -66,7 +70,7 @@ fn csv_has_the_track_and_the_events_and_no_formula() {
         of("track").map(|row| on_map(&end, number(row, "longitude"), number(row, "latitude")));
     assert_is_track(&track.collect::<Vec<_>>(), &end);
     assert!(rows.is_sorted_by_key(|row| number(row, "time_s")));
-    assert_eq!(of("answered").count(), end.tally().decisions());
+    assert_eq!(of("answered").count(), end.tally().answers());
     let note = of("noted").next().unwrap();
     assert!(note["text"].ends_with(AWKWARD) && number(note, "time_s") == 123.0);
     assert!(rows.iter().flat_map(HashMap::values).all(|cell| !cell.starts_with(['=', '+', '@'])));

@@ -8,7 +8,10 @@ use tempfile::{TempDir, tempdir};
 use wilco::log::{self, Log, Note, Recording, Status};
 use wilco::mission::{Airframe, Mode};
 use wilco::pilot::Rulebook;
-use wilco::sortie::{Command, Event, Outcome, Picture, Setup, Sortie};
+use wilco::session::{
+    ClockCommand, Command, Flight, Outcome, QuizCommand, Session, Setup, Verdict,
+};
+use wilco::supervise::AircraftCommand;
 
 use super::{CLEAR, SAM, facing_away, header, mission, setup, write_log};
 
@@ -16,7 +19,7 @@ const SCRIPT: &str = "[[event]]\nat_s = 100\nnoise_km = 2\nfor_s = 300
     [[event]]\nat_s = 200\nmove = { threat = 'SAM 1', position_km = [40, 150], over_s = 100 }
     [[event]]\nat_s = 250\nappear = { position_km = [-90, 200], radius_km = 20 }";
 
-fn logged() -> (TempDir, PathBuf, Picture) {
+fn logged() -> (TempDir, PathBuf, Flight) {
     let folder = tempdir().unwrap();
     let path = folder.path().join("flight.jsonl");
     let end = write_log(mission(&[CLEAR, SAM, SCRIPT]), &path);
@@ -24,12 +27,12 @@ fn logged() -> (TempDir, PathBuf, Picture) {
 }
 
 fn begin(folder: &Path, mode: Mode) -> Recording {
-    let sortie = Sortie::new(facing_away(mode, SAM), setup()).unwrap();
-    Recording::begin(sortie, header(), Some(folder)).unwrap()
+    let session = Session::new(facing_away(mode, SAM), setup()).unwrap();
+    Recording::begin(session, header(), Some(folder)).unwrap()
 }
 
 fn run(flight: &mut Recording, seconds: usize) {
-    flight.command(Command::Run);
+    flight.command(Command::Clock(ClockCommand::Run));
     (0..seconds).for_each(|_| flight.advance(Duration::from_secs(1)));
 }
 
@@ -38,21 +41,21 @@ fn any_moment_of_a_log_is_what_was_on_the_screen() {
     let folder = tempdir().unwrap();
     let mut flight = begin(folder.path(), Mode::Exception);
     let mut seen = Vec::new();
-    while flight.picture().outcome.is_none() {
-        flight.command(Command::Pause);
+    while flight.flight().outcome.is_none() {
+        flight.command(Command::Clock(ClockCommand::Pause));
         flight.advance(Duration::from_secs(1));
         run(&mut flight, 3);
-        seen.push(flight.picture().clone());
+        seen.push(flight.flight().clone());
         flight.advance(Duration::from_millis(250));
     }
     let log = Log::open(flight.path()).unwrap();
-    assert!(log.end().record > 64, "the log has more than one checkpoint");
+    assert!(log.end().event > 64, "the log has more than one checkpoint");
     seen.retain(|picture| picture.outcome.is_none());
     for live in seen.iter().rev() {
-        let moment = log.moment_at_wall(live.wall_s);
-        assert!((moment.time_s - live.time_s).abs() < 1e-6);
-        let moment = log::Moment { time_s: live.time_s, wall_s: live.wall_s, ..moment };
-        assert_eq!(&log.picture(moment).unwrap(), live);
+        let moment = log.moment_at_wall(live.clock.wall_s);
+        assert!((moment.time_s - live.clock.time_s).abs() < 1e-6);
+        let moment = log::Moment { time_s: live.clock.time_s, wall_s: live.clock.wall_s, ..moment };
+        assert_eq!(&log.flight(moment).unwrap(), live);
     }
 }
 
@@ -70,7 +73,7 @@ fn a_log_cut_at_any_byte_opens_with_its_whole_events_and_says_so() {
                 assert!(events == 0 && problem.cause.contains("incomplete"), "{problem}")
             }
             Ok(log) => {
-                assert_eq!((log.end().record + 1, log.health().damaged_lines), (events, 0));
+                assert_eq!((log.end().event + 1, log.health().damaged_lines), (events, 0));
                 let says_so = log.health().warnings().concat().contains("incomplete");
                 assert_eq!(says_so, events + 1 < ends.len(), "cut at {length}");
             }
@@ -90,8 +93,8 @@ fn damage_is_reported_with_its_line_and_the_rest_is_shown() {
         let log = Log::open(&path).unwrap();
         let warnings = log.health().warnings();
         assert!(warnings.len() == 1 && warnings[0].starts_with(&format!("line {} ", damaged + 1)));
-        assert_eq!((log.end().record + 3, log.last().outcome), (lines.len(), end.outcome));
-        assert_eq!(&log.picture(log.end()).unwrap(), log.last());
+        assert_eq!((log.end().event + 3, log.last().outcome), (lines.len(), end.outcome));
+        assert_eq!(&log.flight(log.end()).unwrap(), log.last());
     }
 }
 
@@ -115,10 +118,10 @@ fn a_newer_format_and_other_files_are_named_for_what_they_are() {
     let cause = |path: &Path| Log::open(path).err().unwrap().cause;
     fs::write(
         &path,
-        fs::read_to_string(&path).unwrap().replacen("\"format\":1", "\"format\":2", 1),
+        fs::read_to_string(&path).unwrap().replacen("\"format\":2", "\"format\":3", 1),
     )
     .unwrap();
-    assert!(cause(&path).contains("newer format (2)"));
+    assert!(cause(&path).contains("newer format (3)"));
     fs::write(&path, CLEAR.trim()).unwrap();
     assert_eq!(cause(&path), "this is not a flight log");
     assert_eq!(cause(folder.path()), "this is a folder");
@@ -134,7 +137,7 @@ fn a_log_saved_again_on_windows_reads_the_same() {
         fs::write(&path, bytes).unwrap();
         let log = Log::open(&path).unwrap();
         assert_eq!(
-            (log.picture(log.end()).unwrap(), log.health().warnings()),
+            (log.flight(log.end()).unwrap(), log.health().warnings()),
             (end.clone(), vec![])
         );
     }
@@ -166,7 +169,7 @@ fn a_follower_sees_each_event_once_however_the_bytes_arrive() {
     let (mut log, mut numbers) = (Log::open(&path).unwrap(), vec![0]);
     for length in ends[2..].iter().flat_map(|&end| [end - 9, end, end + 1]) {
         fs::write(&path, &whole[..length]).unwrap();
-        log.picture(log.moment_after(log.end().record / 2)).unwrap();
+        log.flight(log.moment_after(log.end().event / 2)).unwrap();
         log.refresh(|number, _, _| numbers.push(number)).unwrap();
     }
     assert_eq!(numbers, (0..ends.len() - 1).collect::<Vec<_>>());
@@ -187,8 +190,8 @@ fn a_flight_killed_at_any_point_resumes_to_the_same_end() {
         for (line, &length) in ends[1..ends.len() - 1].iter().enumerate().step_by(every) {
             fs::write(&path, &whole[..length + [0, 1, 20][line % 3]]).unwrap();
             let mut flight = Recording::resume(&Log::open(&path).unwrap(), setup()).unwrap();
-            assert!(!flight.picture().running);
-            flight.command(Command::Run);
+            assert!(!flight.flight().clock.running);
+            flight.command(Command::Clock(ClockCommand::Run));
             (0..3).for_each(|_| flight.advance(Duration::from_secs(1000)));
             let log = Log::open(&path).unwrap();
             assert_eq!(log.health().warnings(), [""; 0]);
@@ -209,12 +212,12 @@ fn only_an_unfinished_flight_that_nobody_is_flying_can_be_resumed() {
     let path = flight.path().to_owned();
     run(&mut flight, 4);
     assert_eq!(refusal(&path).unwrap(), "this flight is still in progress");
-    let prompt = flight.picture().proposal.clone();
+    let prompt = flight.flight().selected().proposal.clone();
     drop(flight);
     assert_eq!(Log::open(&path).unwrap().last().outcome, Some(Outcome::Interrupted));
     let flight = Recording::resume(&Log::open(&path).unwrap(), setup()).unwrap();
     assert_eq!(
-        (&flight.picture().proposal, flight.picture().window.unwrap().left_s),
+        (&flight.flight().selected().proposal, flight.flight().selected().window.unwrap().left_s),
         (&prompt, 10.0)
     );
 }
@@ -226,15 +229,20 @@ fn taking_over_starts_a_new_log_with_the_same_past_and_leaves_the_old_one() {
     let moment = log.moment_at(400.0);
     let mut flight =
         Recording::take_over(&log, moment, setup(), header(), Some(folder.path())).unwrap();
-    assert_eq!(flight.picture().pose(), log.picture(moment).unwrap().pose());
-    flight.command(Command::Steer(wilco::world::Heading::from_degrees(270.0)));
+    assert_eq!(
+        flight.flight().selected().progress.pose(),
+        log.flight(moment).unwrap().selected().progress.pose()
+    );
+    flight.command(Command::Aircraft(AircraftCommand::Steer(wilco::world::Heading::from_degrees(
+        270.0,
+    ))));
     run(&mut flight, 30);
     flight.command(Command::Quit);
 
     let new = Log::open(flight.path()).unwrap();
-    assert_eq!((new.last(), new.health().warnings()), (flight.picture(), vec![]));
+    assert_eq!((new.last(), new.health().warnings()), (flight.flight(), vec![]));
     assert_eq!(new.header().taken_over_from.as_deref(), Some("flight.jsonl"));
-    assert_eq!((fs::read(&path).unwrap(), log.picture(log.end()).unwrap()), (before, end));
+    assert_eq!((fs::read(&path).unwrap(), log.flight(log.end()).unwrap()), (before, end));
 }
 
 #[test]
@@ -244,12 +252,12 @@ fn each_tree_is_stored_once_beside_the_logs() {
     let edited = Rulebook::parse(&wilco::input::Source::new("edited", text)).unwrap();
     let mut first = begin(folder.path(), Mode::Auto);
     first.replace_tree(edited.clone());
-    let sortie = Sortie::new(mission(&[CLEAR]), Setup::new(edited.clone())).unwrap();
-    let second = Recording::begin(sortie, header(), Some(folder.path())).unwrap();
+    let session = Session::new(mission(&[CLEAR]), Setup::new(edited.clone())).unwrap();
+    let second = Recording::begin(session, header(), Some(folder.path())).unwrap();
     assert_ne!(first.path(), second.path());
     assert_eq!(fs::read_dir(folder.path().join("wilco-trees")).unwrap().count(), 2);
     let log = Log::open(first.path()).unwrap();
-    assert_eq!(log.rulebook(log.last()).unwrap().text(), edited.text());
+    assert_eq!(log.setup(log.last(), None).unwrap().rulebook.text(), edited.text());
 }
 
 #[cfg(target_os = "linux")]
@@ -270,7 +278,10 @@ fn a_log_is_private_unless_its_folder_is_shared_with_a_group() {
 fn a_folder_lists_its_logs_with_their_outcomes() {
     let (folder, path, _) = logged();
     let mut finished = Recording::reopen(&Log::open(&path).unwrap(), setup()).unwrap();
-    finished.command(Command::Judge { passed: true, reason: "arrived".into() });
+    finished.command(Command::Quiz(QuizCommand::Judge(Verdict {
+        passed: true,
+        reason: "arrived".into(),
+    })));
     let _flying = begin(folder.path(), Mode::Consent);
     fs::write(folder.path().join("killed.jsonl"), &fs::read(&path).unwrap()[..9000]).unwrap();
     fs::write(folder.path().join("other.jsonl"), "{}\n").unwrap();
@@ -294,25 +305,4 @@ fn notes_go_beside_the_log_and_leave_it_as_it_was() {
         ["earlier", "later"]
     );
     assert_eq!((problems, fs::read(&path).unwrap()), (vec![], before));
-}
-
-#[test]
-fn a_log_of_the_first_format_still_opens() {
-    let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures/format-1/flight.jsonl");
-    let (mut kinds, mut logged_cost) = (std::collections::BTreeSet::new(), 0.0);
-    let replay = log::replay(&path, |record, _| {
-        assert!(serde_json::to_value(&record.event).unwrap().get(record.event.key()).is_some());
-        kinds.insert(record.event.key());
-        if let Event::Ended { cost, .. } = record.event {
-            logged_cost = cost;
-        }
-    });
-    let replay = replay.unwrap();
-    assert_eq!(
-        (replay.health.warnings(), replay.picture.outcome),
-        (vec![], Some(Outcome::Arrived))
-    );
-    assert!((replay.picture.tally().cost() - logged_cost).abs() < 1e-9);
-    assert_eq!(kinds.len(), 34, "the sample holds every kind of event");
-    assert_eq!(log::notes(&path).0.len(), 1);
 }

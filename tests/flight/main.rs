@@ -6,7 +6,9 @@ mod commands;
 mod consent;
 mod drills;
 mod exports;
+mod format_1;
 mod logs;
+mod vehicles;
 
 use std::path::Path;
 use std::sync::Arc;
@@ -16,9 +18,8 @@ use wilco::input::Source;
 use wilco::log::{Header, Writer};
 use wilco::mission::{Mission, Mode};
 use wilco::pilot::Rulebook;
-use wilco::sortie::{
-    Command, Event, Picture, ProposalId, Record, Response, Setup, Simulated, Sortie,
-};
+use wilco::session::{ClockCommand, Command, Event, Flight, Session, Setup, Simulated, Stamped};
+use wilco::supervise::{AircraftEvent, Answer, ProposalId};
 
 /// A target 300 km north, with nothing in the way.
 const CLEAR: &str = "
@@ -60,51 +61,51 @@ fn header() -> Header {
 }
 
 /// A flight, and every event that it has given.
-struct Flight {
-    sortie: Sortie,
-    records: Vec<Record>,
+struct Trial {
+    session: Session,
+    records: Vec<Stamped>,
 }
 
-impl Flight {
+impl Trial {
     fn new(mission: Arc<Mission>) -> Self {
-        let mut sortie = Sortie::new(mission, setup()).unwrap();
-        Self { records: sortie.take_records(), sortie }
+        let mut session = Session::new(mission, setup()).unwrap();
+        Self { records: session.take_events(), session }
     }
 
     fn running(mission: Arc<Mission>) -> Self {
         let mut flight = Self::new(mission);
-        flight.send(Command::Run);
+        flight.send(Command::Clock(ClockCommand::Run));
         flight
     }
 
     fn flown(mission: Arc<Mission>, mut operator: Simulated) -> Self {
         let mut flight = Self::new(mission);
-        flight.sortie.fly_out(&mut operator);
-        flight.records.extend(flight.sortie.take_records());
+        flight.session.fly_out(&mut operator);
+        flight.records.extend(flight.session.take_events());
         flight
     }
 
     fn send(&mut self, command: Command) -> &mut Self {
-        self.sortie.command(command);
-        self.records.extend(self.sortie.take_records());
+        self.session.command(command);
+        self.records.extend(self.session.take_events());
         self
     }
 
     /// Lets wall-clock time pass, a frame at a time.
     fn wait(&mut self, seconds: f64) -> &mut Self {
         for _ in 0..(seconds * 50.0).round() as usize {
-            self.sortie.advance(Duration::from_millis(20));
+            self.session.advance(Duration::from_millis(20));
         }
-        self.records.extend(self.sortie.take_records());
+        self.records.extend(self.session.take_events());
         self
     }
 
-    fn picture(&self) -> &Picture {
-        self.sortie.picture()
+    fn flight(&self) -> &Flight {
+        self.session.flight()
     }
 
     fn id(&self) -> ProposalId {
-        self.picture().proposal.as_ref().unwrap().id
+        self.flight().selected().proposal.as_ref().unwrap().id
     }
 
     fn events<'a, T>(&'a self, pick: impl Fn(&'a Event) -> Option<T>) -> Vec<(f64, T)> {
@@ -114,23 +115,29 @@ impl Flight {
             .collect()
     }
 
-    fn responses(&self) -> Vec<Response> {
-        let answered =
-            |event: &Event| if let Event::Answered(it) = event { Some(*it) } else { None };
+    fn responses(&self) -> Vec<Answer> {
+        let answered = |event: &Event| {
+            if let Event::Aircraft(AircraftEvent::Answered(it)) = event { Some(*it) } else { None }
+        };
         self.events(answered).into_iter().map(|(_, response)| response).collect()
     }
 
     fn alerts(&self) -> Vec<String> {
-        self.picture().alerts.iter().map(|alert| alert.words(self.picture().time_s)).collect()
+        self.flight()
+            .selected()
+            .alerts
+            .iter()
+            .map(|alert| alert.words(self.flight().clock.time_s))
+            .collect()
     }
 }
 
 /// Flies a mission under an operator who accepts everything, into a log.
-fn write_log(mission: Arc<Mission>, path: &Path) -> Picture {
-    let mut sortie = Sortie::new(mission, setup()).unwrap();
-    sortie.fly_out(&mut Simulated::Accept);
-    Writer::create(&sortie, header(), Some(path)).unwrap().record(&mut sortie).unwrap();
-    sortie.picture().clone()
+fn write_log(mission: Arc<Mission>, path: &Path) -> Flight {
+    let mut session = Session::new(mission, setup()).unwrap();
+    session.fly_out(&mut Simulated::Accept);
+    Writer::create(&session, header(), Some(path)).unwrap().record(&mut session).unwrap();
+    session.flight().clone()
 }
 
 fn wilco(args: &[&str], home: &Path) -> std::process::Output {

@@ -4,6 +4,7 @@ use std::collections::HashSet;
 
 use wilco::input::Source;
 use wilco::mission::{self, Action, Fault, LatLon, Mission, Trigger, Until, limits};
+use wilco::session::{Event, FlightEvent, Stamped};
 use wilco::world::{Point, Units};
 
 use crate::{assert_has, fixture, open};
@@ -64,6 +65,19 @@ fn format_1_opens_with_the_same_meaning() {
     assert_eq!(mission.questionnaires.len(), 3);
 }
 
+fn logged(mission: &Mission) -> String {
+    let event = Event::Flight(FlightEvent::MissionReplaced { mission: mission.clone().into() });
+    let stamped = Stamped { time_s: 0.0, wall_s: 0.0, aircraft: 0, event };
+    serde_json::to_string(&wilco::log::stored_event(&stamped)).unwrap()
+}
+
+fn from_log(line: &str) -> Result<Mission, String> {
+    match wilco::log::read_event(wilco::log::FORMAT, line.as_bytes())?.unwrap().event {
+        Event::Flight(FlightEvent::MissionReplaced { mission }) => Ok(Mission::clone(&mission)),
+        other => panic!("{other}"),
+    }
+}
+
 #[test]
 fn a_mission_written_out_reads_back_the_same() {
     let every_key = mission::load(fixture("format-1/mission.toml")).unwrap();
@@ -72,17 +86,14 @@ fn a_mission_written_out_reads_back_the_same() {
     let builtins = mission::builtins().into_iter().map(|builtin| builtin.load().unwrap());
     for mission in builtins.filter(|mission| mission.origin.is_none()).chain([every_key]) {
         assert_eq!(parse(&mission.to_toml()), mission);
-        assert_eq!(
-            serde_json::from_str::<Mission>(&serde_json::to_string(&mission).unwrap()).unwrap(),
-            mission
-        );
+        assert_eq!(from_log(&logged(&mission)).unwrap(), mission);
     }
 }
 
 #[test]
 fn a_mission_read_from_a_log_is_checked_and_cleaned_again() {
-    let json = serde_json::to_string(&parse(SMALLEST)).unwrap();
-    let read = |from, to| serde_json::from_str::<Mission>(&json.replace(from, to));
+    let json = logged(&parse(SMALLEST));
+    let read = |from, to| from_log(&json.replace(from, to));
     assert_has(read("\"step_s\":90.0", "\"step_s\":0").unwrap_err(), "`step_s` must be above zero");
     assert_eq!(read("the target", "a\\u001b[2Jb").unwrap().route[0].name, "a[2Jb");
 }

@@ -98,7 +98,7 @@ fn the_built_in_missions_teach_what_their_briefings_say() {
             mission
                 .threats
                 .iter()
-                .any(|threat| threat.clearance_km(point) < -0.07 * threat.radius_km)
+                .any(|threat| threat.centre.distance(point) < 0.93 * threat.radius_km)
         })
     };
     assert_eq!(

@@ -4,7 +4,7 @@ use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 use rayon::prelude::*;
 use wilco::milp::{Settings, plan_via};
-use wilco::world::{Field, Keep, Outlook, Point, Pose, Shape, Threat, Turn, Waypoint, Zone};
+use wilco::world::{Environment, Forecast, Keep, Point, Pose, Shape, Threat, Turn, Waypoint, Zone};
 
 use crate::reference::{Case, brute_force};
 use crate::{flown, planned};
@@ -21,7 +21,7 @@ fn against_brute_force(cases: Vec<Case>) -> (f64, f64) {
 
 fn fenced(target: [f64; 2], keep: Keep, corners: &[[f64; 2]]) -> Case {
     let shape = Shape::Polygon(corners.iter().map(|&corner| corner.into()).collect());
-    let field = Field::new(Vec::new(), vec![Zone { name: "Zone".into(), keep, shape }]);
+    let field = Environment::new(Vec::new(), vec![Zone { name: "Zone".into(), keep, shape }]);
     Case { field, ..Case::new(Pose::default(), target, &[]) }
 }
 
@@ -49,10 +49,10 @@ fn many_fields_against_brute_force() {
 fn the_objective_is_what_flying_the_plan_costs() {
     for case in (0..20).map(Case::wild) {
         let plan = planned(&case, Settings::teacher());
-        let outlook = Outlook::of(&case.situation(), plan.turns);
-        assert!(outlook.arrival_s.is_some());
+        let forecast = Forecast::of(&case.situation(), plan.turns);
+        assert!(forecast.arrival_s.is_some());
         // The plan goes a little further into the target's circle than arrival needs.
-        assert!((-1e-9..0.02).contains(&(plan.objective / outlook.cost - 1.0)), "{outlook:?}");
+        assert!((-1e-9..0.02).contains(&(plan.objective / forecast.cost - 1.0)), "{forecast:?}");
     }
 }
 
@@ -75,7 +75,7 @@ fn a_clear_target_takes_one_turn_that_grows_smoothly_with_its_bearing() {
 fn a_mirrored_field_gets_the_mirrored_turn() {
     for case in (0..12).map(|seed| Case::crowded(seed, 5)) {
         let threats: Vec<_> =
-            case.field.threats().iter().map(|t| [-t.centre.x, t.centre.y, t.radius_km]).collect();
+            case.field.at(0.0).threats().map(|t| [-t.centre.x, t.centre.y, t.radius_km]).collect();
         let mirror = Case::new(Pose::new(-case.start.position.x, 0.0, 0.0), [0.0, 300.0], &threats);
         let turns = [case, mirror].map(|case| planned(&case, Settings::teacher()).first_turn());
         assert!((turns[0] + turns[1]).abs().degrees() < 1.0, "{turns:?}");
@@ -91,10 +91,10 @@ fn it_threads_a_narrow_gap_and_skirts_an_edge_closely() {
     );
     let edge = Case::new(Pose::default(), [0.0, 300.0], &[[0.0, 150.0, 65.0]]);
     for (case, most) in [(gap, 10.9), (edge, 11.9)] {
-        let outlook = flown(&case, Settings::default());
+        let forecast = flown(&case, Settings::default());
         assert!(
-            outlook.cost < most && outlook.closest.as_ref().unwrap().km.abs() < 2.0,
-            "{outlook:?}"
+            forecast.cost < most && forecast.closest.as_ref().unwrap().km.abs() < 2.0,
+            "{forecast:?}"
         );
     }
 }
@@ -121,8 +121,8 @@ fn it_goes_round_a_thin_wall_out_of_a_cup_and_along_a_concave_fence() {
     let cup = fenced([0.0, 300.0], Keep::Out, &u(80.0, 100.0, -50.0, 100.0));
     for (case, most) in [(fenced([0.0, 300.0], Keep::Out, &wall), 17.0), (cup, 20.0), (fence, 23.0)]
     {
-        let outlook = flown(&case, Settings::default());
-        assert!(outlook.breach.is_none() && outlook.cost < most, "{outlook:?}");
+        let forecast = flown(&case, Settings::default());
+        assert!(forecast.breach.is_none() && forecast.cost < most, "{forecast:?}");
     }
 }
 
@@ -132,9 +132,9 @@ fn it_crosses_a_threat_of_any_risk_rather_than_a_zone() {
     for risk in [13.0, 1e3, 1e6] {
         let mut case = fenced([0.0, 300.0], Keep::In, &corridor);
         let threat = Threat { risk, ..Threat::new("SAM", Point::new(5.0, 150.0), 65.0) };
-        case.field = Field::new(vec![threat], case.field.zones().to_vec());
-        let outlook = flown(&case, Settings::default());
-        assert!(outlook.breach.is_none() && outlook.intrusion.is_some(), "{outlook:?}");
+        case.field = Environment::new(vec![threat], case.field.zones().to_vec());
+        let forecast = flown(&case, Settings::default());
+        assert!(forecast.breach.is_none() && forecast.intrusion.is_some(), "{forecast:?}");
     }
 }
 

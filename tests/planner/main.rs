@@ -12,14 +12,14 @@ use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 use reference::Case;
 use wilco::milp::{Error, Plan, Settings, plan};
-use wilco::world::{Aircraft, Field, Outlook, Pose, Situation, Threat, Turn};
+use wilco::world::{Aircraft, Environment, Forecast, Pose, Situation, Threat, ThreatAt, Turn};
 
 fn planned(case: &Case, settings: Settings) -> Plan {
     plan(&case.situation(), &settings, &|| false).unwrap()
 }
 
 /// Flies the first turn of a fresh plan at every step.
-fn flown(case: &Case, settings: Settings) -> Outlook {
+fn flown(case: &Case, settings: Settings) -> Forecast {
     let (mut now, mut turns) = (case.situation(), Vec::new());
     while !now.arrived() {
         assert!(turns.len() < case.situation().step_limit(), "it never arrived");
@@ -27,7 +27,7 @@ fn flown(case: &Case, settings: Settings) -> Outlook {
         turns.push(turn);
         now = now.after(&now.fly(turn));
     }
-    Outlook::of(&case.situation(), turns)
+    Forecast::of(&case.situation(), turns)
 }
 
 fn both() -> [Settings; 2] {
@@ -85,12 +85,13 @@ fn any_aircraft_among_threats_of_any_size_and_risk_gets_turns_that_it_can_fly() 
         let mut rng = ChaCha8Rng::seed_from_u64(seed);
         let mut between = |low: f64, high: f64| rng.random_range(low.ln()..high.ln()).exp();
         let mut case = Case::wild(seed);
-        let extreme = |threat: &Threat| Threat {
+        let extreme = |threat: ThreatAt| Threat {
             radius_km: between(1e-6, 1e5),
             risk: between(1e-3, 1e6),
-            ..threat.clone()
+            ..threat.to_threat()
         };
-        case.field = Field::new(case.field.threats().iter().map(extreme).collect(), Vec::new());
+        case.field =
+            Environment::new(case.field.at(0.0).threats().map(extreme).collect(), Vec::new());
         case.route[0].radius_km = between(1e-6, 100.0);
         case.aircraft.step_s = between(0.01, 86_400.0);
         case.aircraft.max_turn = Turn::from_degrees(between(0.5, 180.0));

@@ -4,14 +4,14 @@ use std::collections::BTreeMap;
 
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
-use wilco::world::{Aircraft, Field, Point, Pose, Situation, Threat, Turn, Waypoint};
+use wilco::world::{Aircraft, Environment, Point, Pose, Situation, Threat, Turn, Waypoint};
 
 /// One flight's setting.
 pub struct Case {
     pub aircraft: Aircraft,
     pub start: Pose,
     pub route: Vec<Waypoint>,
-    pub field: Field,
+    pub field: Environment,
 }
 
 impl Case {
@@ -22,7 +22,7 @@ impl Case {
             aircraft: Aircraft::default(),
             start,
             route: vec![Waypoint { name: "it".into(), position: target.into(), radius_km: 10.0 }],
-            field: Field::new(threats.iter().map(threat).collect(), Vec::new()),
+            field: Environment::new(threats.iter().map(threat).collect(), Vec::new()),
         }
     }
 
@@ -52,7 +52,7 @@ impl Case {
             aircraft: self.aircraft,
             pose: self.start,
             route: &self.route,
-            field: &self.field,
+            hazards: self.field.at(0.0),
         }
     }
 }
@@ -72,7 +72,8 @@ pub fn brute_force(start: Situation, ceiling: f64) -> f64 {
             for sixth in -6..=6 {
                 let turn = start.aircraft.max_turn * (f64::from(sixth) / 6.0);
                 let flown = now.fly(turn);
-                let (cost, after) = (cost + flown.cost(), now.after(&flown));
+                let (cost, after) =
+                    (cost + now.assess(&[flown.segment]).cost().steps, now.after(&flown));
                 let route = || [turns.as_slice(), &[turn]].concat();
                 if after.arrived() && cost < best.0 {
                     best = (cost, route());
@@ -100,7 +101,7 @@ fn nudge(start: Situation, (mut least, mut turns): (f64, Vec<Turn>)) -> f64 {
         let (mut now, mut cost) = (start, 0.0);
         for &turn in turns {
             let flown = now.fly(turn);
-            (now, cost) = (now.after(&flown), cost + flown.cost());
+            (now, cost) = (now.after(&flown), cost + now.assess(&[flown.segment]).cost().steps);
         }
         if now.arrived() { cost } else { f64::INFINITY }
     };

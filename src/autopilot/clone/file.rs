@@ -7,7 +7,9 @@ use serde::{Deserialize, Serialize};
 
 use super::{Autopilot, Channel, Corrector, Model};
 use crate::autopilot::flying::{Control, LONGEST_DELAY, StageKind, TICK_S};
-use crate::input::{FORMAT, Flaw, Kind, MIB, Problem, Source, Within, check_range, choices, plain};
+use crate::input::{
+    FORMAT, Flaw, Kept, Kind, MIB, Problem, Source, Within, check_range, plain, read_named,
+};
 use crate::learn::correction::{Encoding, RawRule, Rules};
 use crate::world::rounded;
 
@@ -65,26 +67,9 @@ impl Autopilot {
         SHIPPED.map(|(name, _)| name)
     }
 
-    /// The clone that flies in the console.
-    pub fn builtin() -> Result<Arc<Self>, Problem> {
-        static BUILTIN: LazyLock<Result<Arc<Autopilot>, Problem>> = LazyLock::new(|| {
-            Autopilot::parse(&Source::new(SHIPPED[0].0, SHIPPED[0].1)).map(Arc::new)
-        });
-        BUILTIN.clone()
-    }
-
     /// Reads a file or, where there is none, the shipped clone of that name.
     pub fn load(path_or_name: impl AsRef<Path>) -> Result<Self, Problem> {
-        let path = path_or_name.as_ref();
-        match SHIPPED.iter().find(|(name, _)| Path::new(name) == path) {
-            Some(&(name, text)) if !path.is_file() => Self::parse(&Source::new(name, text)),
-            _ if !path.exists() => Err(Problem::new(
-                path.to_string_lossy(),
-                "there is no such file or shipped clone",
-                format!("check the path, or use {}", choices(Self::shipped())),
-            )),
-            _ => Self::parse(&Source::read(path, Self::BYTE_LIMIT)?),
-        }
+        Self::parse(&read_named(path_or_name.as_ref(), "clone", SHIPPED, Self::BYTE_LIMIT)?)
     }
 
     /// Reads the text of a clone file.
@@ -135,6 +120,31 @@ impl Autopilot {
             encoding => format!("{encoding} trees"),
         };
         format!("{model} in {trees}, at most {} {} a stage", self.size(), self.encoding.size_unit())
+    }
+}
+
+/// A clone with the text of its file, by whose hash a log names it.
+#[derive(Clone, Debug)]
+pub struct CloneFile {
+    pub autopilot: Arc<Autopilot>,
+    pub(crate) kept: Arc<Kept>,
+}
+
+impl CloneFile {
+    /// The clone that flies in the console.
+    pub fn builtin() -> Result<Self, Problem> {
+        static BUILTIN: LazyLock<Result<CloneFile, Problem>> =
+            LazyLock::new(|| CloneFile::parse(&Source::new(SHIPPED[0].0, SHIPPED[0].1)));
+        BUILTIN.clone()
+    }
+
+    /// As [`Autopilot::load`].
+    pub fn load(path_or_name: impl AsRef<Path>) -> Result<Self, Problem> {
+        Self::parse(&read_named(path_or_name.as_ref(), "clone", SHIPPED, Autopilot::BYTE_LIMIT)?)
+    }
+
+    fn parse(source: &Source) -> Result<Self, Problem> {
+        Ok(Self { autopilot: Autopilot::parse(source)?.into(), kept: Kept::new(source).into() })
     }
 }
 

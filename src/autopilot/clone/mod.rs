@@ -4,4 +4,5 @@ mod file;
 mod model;
 mod words;
 
-pub use model::{Autopilot, Channel, Corrector, Engaged, Hands, Model};
+pub use file::CloneFile;
+pub use model::{Autopilot, Channel, Correction, Corrector, Engaged, Hands, Model};

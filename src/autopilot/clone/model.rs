@@ -40,9 +40,7 @@ pub struct Channel {
 /// A behavioural clone of a pilot.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Autopilot {
-    /// What its rules give.
     pub model: Model,
-    /// How they are written.
     pub encoding: Encoding,
     /// Where it came from, in a sentence.
     pub origin: String,
@@ -74,7 +72,7 @@ impl Autopilot {
 }
 
 /// One movement of a control, with all that led to it.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Correction {
     pub stage: StageKind,
     /// The index of the Refined Decision's rule.
@@ -86,9 +84,9 @@ pub struct Correction {
 }
 
 /// All that a clone remembers in flight.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Hands {
-    perception: Senses,
+    pub perception: Senses,
     pub controls: Controls,
     pub latest: [Option<Correction>; 2],
 }

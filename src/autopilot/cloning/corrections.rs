@@ -6,11 +6,9 @@ use crate::learn::correction::Examples;
 /// Attributes and the change made, a row for each correction.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Corrections {
-    /// The attributes' headings.
     pub names: Vec<String>,
     /// The heading of the change.
     pub target: String,
-    /// The rows.
     pub examples: Examples,
 }
 
@@ -21,7 +19,6 @@ const MOST_ATTRIBUTES: usize = 64;
 const LARGEST: f64 = 1e60;
 
 impl Corrections {
-    /// The largest table.
     pub const BYTE_LIMIT: u64 = 256 * MIB;
 
     /// Reads CSV. The change is in the column named `target`, or else in the last, and every

@@ -42,7 +42,8 @@ const MISJUDGEMENT: [f64; 2] = [0.32, 0.05];
 /// The share of that error that goes into whether it notices the need at all.
 const NOTICING: f64 = 0.2;
 /// The share of the need that it applies, and the standard deviation of its hand as a share of that.
-const HAND: (f64, f64) = (0.9, 0.3);
+const HAND_SHARE: f64 = 0.9;
+const HAND_SPREAD: f64 = 0.3;
 
 /// The simulated pilot.
 #[derive(Clone, Debug)]
@@ -77,7 +78,7 @@ impl Demonstrator {
         let error = MISJUDGEMENT[control as usize] * noise();
         let full = [FULL_ROLL_DPS, FULL_LOAD_G][control as usize];
         ((need + NOTICING * error).abs() > DEAD_BAND[control as usize])
-            .then(|| (need + error) * HAND.0 * (1.0 + HAND.1 * noise()) / full)
+            .then(|| (need + error) * HAND_SHARE * (1.0 + HAND_SPREAD * noise()) / full)
     }
 }
 

@@ -11,4 +11,7 @@ pub use corrections::Corrections;
 pub use demonstrator::Demonstrator;
 pub use likeness::Likeness;
 pub use trace::{Trace, Traces};
-pub use wrapper::{Recipe, TRAINING_STEPS, TooFewCorrections, Trained, train};
+pub use wrapper::{Recipe, TRAINING_STEPS, Trained, train};
+
+#[cfg(test)]
+pub use induce::{Lessons, Parameters};

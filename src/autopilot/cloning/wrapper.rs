@@ -24,7 +24,6 @@ pub struct Recipe<'a> {
 /// A clone, fresh from training.
 #[derive(Clone, Debug)]
 pub struct Trained {
-    /// The best candidate.
     pub autopilot: Autopilot,
     /// The stages that had too few corrections, and so use rules learnt from all stages together.
     pub pooled: Vec<(Control, StageKind)>,

@@ -1,7 +1,5 @@
 //! The hand-coded high level (section 3): it sets the bank goal, and says when a stage is done.
 
-use serde::{Deserialize, Serialize};
-
 use super::flight_model::GRAVITY_MPS2;
 use super::task::SETTLED_DEG;
 use super::{Stage, TICK_S};
@@ -17,12 +15,12 @@ const SETTLING_S: f64 = 6.0 * EASING_S;
 
 /// Moves the bank goal smoothly into and out of each turn, like a flight director's needle, so that
 /// the envelope can be asked of a pilot at all times.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Director {
     /// A ramp, the ramp lagged, and that lagged again: the goal.
-    banks_deg: [f64; 3],
-    elapsed_s: f64,
-    rolling_out: bool,
+    pub banks_deg: [f64; 3],
+    pub elapsed_s: f64,
+    pub rolling_out: bool,
 }
 
 impl Director {

@@ -41,7 +41,6 @@ const GUSTS: [(f64, f64); 2] = [(0.12, 3.0), (0.008, 2.0)];
 /// One of the two controls.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Control {
-    /// Positive rolls right.
     Aileron,
     /// Positive raises the nose.
     Elevator,
@@ -77,21 +76,21 @@ pub enum Crash {
 }
 
 /// The aircraft's state. Its turbulence depends only on the seed and the time.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct FlightModel {
     pub speed_mps: f64,
     pub altitude_ft: f64,
     pub bank_deg: f64,
     /// The whole change of heading so far, right positive and not wrapped.
     pub turned_deg: f64,
-    roll_rate_dps: f64,
-    path_rad: f64,
-    load_g: f64,
-    load_rate_gps: f64,
-    surfaces: Controls,
-    gusts: [f64; 2],
+    pub roll_rate_dps: f64,
+    pub path_rad: f64,
+    pub load_g: f64,
+    pub load_rate_gps: f64,
+    pub surfaces: Controls,
+    pub gusts: [f64; 2],
     /// Seeds the next tick's turbulence.
-    weather: u64,
+    pub weather: u64,
 }
 
 impl FlightModel {
@@ -112,7 +111,6 @@ impl FlightModel {
         }
     }
 
-    /// Flies for one tick.
     pub fn tick(&mut self, controls: Controls) -> Result<(), Crash> {
         let mut random = Xoshiro256PlusPlus::seed_from_u64(self.weather);
         self.weather = random.random();

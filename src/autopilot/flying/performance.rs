@@ -9,11 +9,8 @@ use super::{Controls, Instruments, TICK_S};
 /// A value for each of the three homeostatic goals.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Deviation {
-    /// From the altitude asked for.
     pub altitude_ft: f64,
-    /// From level flight.
     pub climb_fpm: f64,
-    /// From the bank asked for.
     pub bank_deg: f64,
 }
 
@@ -50,7 +47,6 @@ impl Instruments {
 /// Totals over one or more missions. Every tick counts, the rolls in and out too.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Performance {
-    /// Missions begun.
     pub missions: usize,
     /// Missions flown to their end.
     pub completed: usize,
@@ -94,7 +90,6 @@ impl Performance {
         self.per_tick(self.corrections as f64) * 60.0 / TICK_S
     }
 
-    /// The time flown.
     pub fn seconds(&self) -> f64 {
         self.ticks as f64 * TICK_S
     }

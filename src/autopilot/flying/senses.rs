@@ -2,25 +2,21 @@
 
 use std::collections::VecDeque;
 
-use serde::{Deserialize, Serialize};
-
 use super::{Control, StageKind, TICK_S};
 use crate::world::rounded;
 
 /// The instruments and the goals at one moment.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, serde::Serialize)]
 pub struct Instruments {
     /// The manoeuvre being flown.
     pub stage: StageKind,
     /// Right wing down is positive.
     pub bank_deg: f64,
-    /// The bank asked for now.
     pub goal_bank_deg: f64,
     /// Nose up is positive.
     pub pitch_deg: f64,
     /// Height above the ground.
     pub altitude_ft: f64,
-    /// The altitude asked for.
     pub goal_altitude_ft: f64,
     /// The rate of climb, whose goal is always zero.
     pub climb_fpm: f64,
@@ -59,9 +55,9 @@ impl Control {
 
 /// The attributes at one moment. Errors and roll rates are measured from the goal, so that one set
 /// of rules serves every task.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Percept {
-    values: [f64; 12],
+    pub values: [f64; 12],
     pub goal_bank_deg: f64,
     pub goal_rate_dps: f64,
 }
@@ -82,11 +78,11 @@ const GOAL_JUMP_DPS: f64 = 20.0;
 /// Turns readings into attributes, and remembers them for the perceive-act delay.
 ///
 /// Rates are differences between ticks, so a simulator need not report any.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Senses {
-    last: Option<Instruments>,
+    pub last: Option<Instruments>,
     /// Newest first.
-    recent: VecDeque<Percept>,
+    pub recent: VecDeque<Percept>,
 }
 
 impl Senses {

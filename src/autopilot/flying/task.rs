@@ -9,7 +9,9 @@ use serde::{Deserialize, Serialize};
 use super::flight_model::GRAVITY_MPS2;
 
 /// A basic manoeuvre. A clone has rules of its own for each.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, clap::ValueEnum)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(strum::VariantArray, strum::IntoStaticStr, strum::EnumMessage)]
+#[strum(serialize_all = "kebab-case")]
 #[serde(rename_all = "snake_case")]
 pub enum StageKind {
     /// A levelled left turn.
@@ -34,7 +36,6 @@ impl StageKind {
         }
     }
 
-    /// Its name in files.
     pub fn key(self) -> &'static str {
         ["left", "level", "right"][self as usize]
     }
@@ -48,9 +49,8 @@ impl fmt::Display for StageKind {
 
 /// One stage of a task. The homeostatic goals of every stage are its bank, the task's altitude and
 /// no climb.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Stage {
-    /// Straight and level.
     Level {
         /// The achievable goal: the time to fly it for.
         seconds: f64,
@@ -67,9 +67,7 @@ pub enum Stage {
 /// A mission in the paper's sense: a sequence of stages at one speed and altitude.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Task {
-    /// Constant airspeed.
     pub speed_mps: f64,
-    /// The altitude to hold.
     pub altitude_ft: f64,
     /// What to fly, in order.
     pub stages: Vec<Stage>,

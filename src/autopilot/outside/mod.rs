@@ -3,5 +3,5 @@
 mod drive;
 mod telemetry;
 
-pub use drive::{Driver, Stick};
+pub use drive::Driver;
 pub use telemetry::{NUMBERS, Resampler, Telemetry};

@@ -2,6 +2,8 @@
 
 use super::*;
 
+use crate::autopilot::flying::Controller;
+
 fn hold(airframe: &mut FlightModel, controls: Controls, seconds: f64) -> Result<(), Crash> {
     (0..(seconds / TICK_S).round() as usize).try_for_each(|_| airframe.tick(controls))
 }

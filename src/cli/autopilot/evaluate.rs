@@ -9,7 +9,8 @@ use super::{Missions, read_traces};
 use crate::autopilot::{
     Autopilot, Control, Demonstrator, Deviation, Likeness, Performance, Task, Traces, Trial,
 };
-use crate::cli::{columns, progress};
+use crate::cli::out::write_table;
+use crate::cli::progress;
 use crate::input::{count, plain};
 
 /// Fly clones on missions that they have not seen, beside the simulated demonstrator.
@@ -144,7 +145,7 @@ fn write_flying(
     let half = count(missions, "mission");
     writeln!(to, "Mean absolute deviations on {half} for training, then {missions} held out.\n")?;
     let headings = ["", ">completed", ">altitude ft", ">climb ft/min", ">bank deg", ">in envelope"];
-    columns::write(to, &headings, &clones.chain([teacher]).collect::<Vec<_>>())
+    write_table(to, &headings, &clones.chain([teacher]).collect::<Vec<_>>())
 }
 
 /// As the paper's Tables 2 and 3.
@@ -167,7 +168,7 @@ fn write_likeness(to: &mut impl Write, all: &[Evaluation]) -> io::Result<()> {
         }
     }
     writeln!(to)?;
-    columns::write(
+    write_table(
         to,
         &["", "size a stage", "control", ">coarse", ">errors", ">refined", ">RMSE"],
         &rows,

@@ -8,8 +8,8 @@ use clap::error::ErrorKind;
 use super::Missions;
 use crate::autopilot::Traces;
 use crate::cli::out::Out;
-use crate::ui::cockpit::Cockpit;
-use crate::ui::{Session, Theme};
+use crate::ui::cockpit::HandFlying;
+use crate::ui::{Terminal, Theme};
 
 /// Fly by keyboard on an instrument panel, and keep the traces as CSV.
 ///
@@ -42,9 +42,9 @@ pub fn run(args: Args) -> anyhow::Result<()> {
         let remedy = "say where to keep your flights with --out FILE, or add --simulated\n";
         return Err(clap::Error::raw(ErrorKind::MissingRequiredArgument, remedy).into());
     }
-    ensure!(Session::is_possible(), "flying by keyboard needs a terminal; try --simulated");
-    let mut cockpit = Cockpit::new(tasks);
-    let ended = Session::open(Theme::detect(args.ascii))?.run(&mut cockpit);
+    ensure!(Terminal::is_possible(), "flying by keyboard needs a terminal; try --simulated");
+    let mut cockpit = HandFlying::new(tasks);
+    let ended = Terminal::open(Theme::detect(args.ascii))?.run(&mut cockpit);
     // A dropped line loses nothing that was flown.
     let traces = cockpit.into_traces();
     if traces.flights.is_empty() {

@@ -7,7 +7,8 @@ use std::time::Instant;
 use serde::Serialize;
 
 use crate::autopilot::Corrections;
-use crate::cli::{columns, progress};
+use crate::cli::out::write_table;
+use crate::cli::progress;
 use crate::input::{Source, count};
 use crate::learn::correction::{Encoding, Learner, cross_validate, least_squares};
 
@@ -86,7 +87,7 @@ pub fn run(args: Args) -> anyhow::Result<()> {
         vec![learner, format!("{rmse:.3e}"), count(size, size_unit.trim_end_matches('s'))]
     };
     let cells: Vec<_> = rows.into_iter().map(cells).collect();
-    columns::write(&mut stdout, &["learner", ">RMSE", "largest model"], &cells)?;
+    write_table(&mut stdout, &["learner", ">RMSE", "largest model"], &cells)?;
     if args.rules {
         let names: Vec<_> = names.iter().map(String::as_str).collect();
         write!(stdout, "\n{}", learner(Encoding::Clauses).refined(&examples).listing("", &names))?;

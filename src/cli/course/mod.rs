@@ -17,7 +17,7 @@ use crate::input::{Problem, choices, count};
 use crate::log::{default_folder, user_name};
 use crate::training::course::{self, Course, Entry, Record, Standing};
 use crate::ui::course::outline_lines;
-use crate::ui::{Session, Theme};
+use crate::ui::{Terminal, Theme};
 
 /// Take a course of briefings, flights and questions, or see how a class has done.
 ///
@@ -79,7 +79,7 @@ pub fn run(args: Args) -> anyhow::Result<()> {
     }
     let setup = Flags { tree: args.tree.clone(), ..Flags::default() }.setup()?;
     ensure!(
-        Session::is_possible(),
+        Terminal::is_possible(),
         "a course needs a terminal\n  help: over SSH, ask for one by `ssh -t`"
     );
     let mut record = Record::open(&folder, &course, &args.trainee.unwrap_or_else(user_name))?;
@@ -87,8 +87,8 @@ pub fn run(args: Args) -> anyhow::Result<()> {
         record.add(Entry::Restarted {})?;
     }
     let result =
-        Session::open(Theme::detect(args.ascii)).map_err(Into::into).and_then(|mut session| {
-            Sitting { session: &mut session, course: &course, record: &mut record, setup: &setup }
+        Terminal::open(Theme::detect(args.ascii)).map_err(Into::into).and_then(|mut terminal| {
+            Sitting { terminal: &mut terminal, course: &course, record: &mut record, setup: &setup }
                 .take()
         });
     result.and(print_standing(&course, &record, args.restart).map_err(Into::into))

@@ -5,17 +5,17 @@ use std::sync::Arc;
 
 use crate::log::{Header, Log, Recording};
 use crate::mission::Mission;
-use crate::sortie::{Command, Setup, Sortie};
+use crate::session::{Command, QuizCommand, Session, Setup, Verdict};
 use crate::training::course::questions::unanswered;
 use crate::training::course::{Course, Entry, Record, Step};
-use crate::training::debrief::{Debrief, Verdict};
-use crate::ui::course::{Attended, Ending, Interview, Page, Progress};
+use crate::training::debrief::Report;
+use crate::ui::course::{Answering, Attended, Ending, Interview, Page};
 use crate::ui::live::Live;
-use crate::ui::{Session, review};
+use crate::ui::{Terminal, review};
 
 /// One trainee at one terminal.
 pub struct Sitting<'a> {
-    pub session: &'a mut Session,
+    pub terminal: &'a mut Terminal,
     pub course: &'a Course,
     pub record: &'a mut Record,
     pub setup: &'a Setup,
@@ -29,7 +29,7 @@ impl Sitting<'_> {
             let transcript = self.record.transcript();
             let next = transcript.next(course);
             if (wants_outline || next.is_none())
-                && !self.session.run(&mut Page::outline(course, transcript))?
+                && !self.terminal.run(&mut Page::outline(course, transcript))?
             {
                 return Ok(());
             }
@@ -37,7 +37,7 @@ impl Sitting<'_> {
             let step = &course.steps[place];
             if !step.briefing.is_empty()
                 && transcript.unfinished(step).is_none()
-                && !self.session.run(&mut Page::briefing(course, place, step))?
+                && !self.terminal.run(&mut Page::briefing(course, place, step))?
             {
                 return Ok(());
             }
@@ -53,34 +53,36 @@ impl Sitting<'_> {
     }
 
     fn fly(&mut self, step: &Step, mission: &Arc<Mission>) -> anyhow::Result<Ending> {
-        let (recording, waker) = (self.recording(step, mission)?, self.session.waker());
+        let (recording, waker) = (self.recording(step, mission)?, self.terminal.waker());
         let live = Live::new(recording, waker.clone());
         let mut flight = Attended::new(live, step.questions.clone(), waker);
-        if flight.fly(self.session)? == Ending::Left {
+        if flight.fly(self.terminal)? == Ending::Left {
             return Ok(Ending::Left);
         }
         let log = flight.log_path().to_owned();
-        let verdict = step.pass.as_ref().map(|mark| Debrief::read(&log).map(|d| mark.judge(&d)));
+        let verdict =
+            step.pass.as_ref().map(|mark| Report::of(&log).map(|it| mark.judge(&it.debrief)));
         let verdict = verdict.transpose()?;
         if let Some(Verdict { passed, reason }) = verdict.clone() {
-            flight.command(Command::Judge { passed, reason });
+            flight.command(Command::Quiz(QuizCommand::Judge(Verdict { passed, reason })));
         }
         drop(flight);
         self.finish(step, verdict)?;
-        Ok(if review::debrief(self.session, &log)? { Ending::Finished } else { Ending::Left })
+        Ok(if review::debrief(self.terminal, &log)? { Ending::Finished } else { Ending::Left })
     }
 
     /// The step's interrupted flight, or else a new one.
     fn recording(&mut self, step: &Step, mission: &Arc<Mission>) -> anyhow::Result<Recording> {
         if let Some(path) = self.interrupted_log(step) {
             let log = Log::open(path)?;
-            let setup = Setup { rulebook: log.rulebook(log.last())?, ..self.setup.clone() };
+            let setup =
+                Setup { stopwatch: self.setup.stopwatch.clone(), ..log.setup(log.last(), None)? };
             return Ok(Recording::reopen(&log, setup)?);
         }
         let mut header = Header::new(now(), &self.record.transcript().trainee);
         header.course = Some(self.course.name.clone());
-        let sortie = Sortie::new(mission.clone(), self.setup.clone())?;
-        let recording = Recording::begin(sortie, header, Some(self.record.folder()))?;
+        let session = Session::new(mission.clone(), self.setup.clone())?;
+        let recording = Recording::begin(session, header, Some(self.record.folder()))?;
         let log = recording.path().file_name().unwrap_or_default().to_string_lossy().into();
         self.record.add(Entry::Flying { step: step.name.clone(), log })?;
         Ok(recording)
@@ -98,13 +100,13 @@ impl Sitting<'_> {
         let open = unanswered(step.questions.clone(), &replies);
         let mut interview = Interview::new(&step.name, None, open);
         while !interview.is_done() {
-            match self.session.run(&mut interview)? {
-                Progress::Replied(reply) => {
+            match self.terminal.run(&mut interview)? {
+                Answering::Replied(reply) => {
                     replies.push(reply.clone());
                     self.record.add(Entry::Replied { step: step.name.clone(), reply })?;
                 }
-                Progress::Done => {}
-                Progress::Quit => return Ok(Ending::Left),
+                Answering::Done => {}
+                Answering::Quit => return Ok(Ending::Left),
             }
         }
         self.finish(step, step.judge_replies(&replies))?;

@@ -1,5 +1,6 @@
 //! `wilco evaluate`.
 
+mod cells;
 mod data;
 mod plot;
 mod text;
@@ -19,8 +20,6 @@ use crate::pilot::{PilotKind, Rulebook};
 use crate::teach::evaluate::{
     Contest, Entrant, Experiment, Fields, Figure, Group, Laboratory, Meter,
 };
-
-pub use data::json;
 
 /// Compare pilots and trees, or run the paper's experiments.
 ///

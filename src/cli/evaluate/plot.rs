@@ -7,7 +7,7 @@ use ratatui::symbols::Marker;
 use ratatui::widgets::{Axis, Chart, Dataset, Widget};
 use unicode_width::UnicodeWidthStr;
 
-use super::text::{WIDTH, shown, table};
+use super::cells::{WIDTH, shown, table};
 use crate::teach::evaluate::{Figure, Style};
 use crate::ui::Theme;
 use crate::ui::widgets::text_of;
@@ -21,11 +21,12 @@ pub fn bars(figure: &Figure, key: &str, from: f64) -> Option<String> {
     let names = table(figure, |style| style == Style::Text);
     let longest =
         figure.rows.iter().filter_map(|row| row[place].as_f64()).fold(from, f64::max) - from;
-    let room = WIDTH.saturating_sub(names.first()?.width() + 12).max(10) as f64;
+    let width = names.iter().map(|name| name.width()).max()?;
+    let room = WIDTH.saturating_sub(width + 12).max(10) as f64;
     let bar = |(name, row): (&String, &Vec<serde_json::Value>)| {
         let length = row[place].as_f64().map_or(0.0, |value| (value - from) / longest * room);
         let bar = "#".repeat(length.round() as usize);
-        format!("{name}  |{bar} {}", shown(&row[place], column.style))
+        format!("{name:width$}  |{bar} {}", shown(&row[place], column.style))
     };
     let bars = names.iter().skip(1).zip(&figure.rows).map(bar).join("\n");
     (figure.rows.len() > 1).then(|| format!("{}, from {from}\n{bars}", column.heading))

@@ -4,11 +4,11 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Instant;
 
-use crate::autopilot::Autopilot;
+use crate::autopilot::CloneFile;
 use crate::input::{Flaw, Problem};
 use crate::mission::{Airframe, Mission, Mode};
 use crate::pilot::{PilotKind, Rulebook};
-use crate::sortie::Setup;
+use crate::session::Setup;
 
 #[derive(Clone, Debug, Default, clap::Args)]
 pub struct Flags {
@@ -47,7 +47,7 @@ impl Flags {
     /// The chosen pilot and tree, in full detail and timed by the real clock.
     pub fn setup(&self) -> Result<Setup, Problem> {
         let rulebook = self.tree.as_ref().map_or_else(Rulebook::builtin, Rulebook::load)?;
-        let autopilot = self.autopilot.as_ref().map(Autopilot::load).transpose()?.map(Arc::new);
+        let autopilot = self.autopilot.as_ref().map(CloneFile::load).transpose()?;
         let began = Instant::now();
         let stopwatch = Arc::new(move || began.elapsed());
         Ok(Setup { pilot: self.pilot, autopilot, stopwatch, ..Setup::new(rulebook) })

@@ -9,12 +9,14 @@ use std::path::PathBuf;
 use std::time::Instant;
 
 use self::account::Account;
+pub(super) use self::account::write_summary;
 pub(super) use self::flags::Flags;
 use self::operator::Who;
 use super::{import, progress};
+use crate::input::Problem;
 use crate::log::{Header, Writer};
 use crate::mission::{self, Mode};
-use crate::sortie::{Detail, Sortie};
+use crate::session::{Detail, Session};
 
 /// Fly a mission with no terminal, under a simulated operator.
 ///
@@ -58,7 +60,7 @@ pub fn run(args: Args) -> anyhow::Result<()> {
         setup.detail = Detail::Turns;
     }
     let began = Instant::now();
-    let mut sortie = Sortie::new(mission, setup)?;
+    let mut session = Session::new(mission, setup)?;
 
     let mut header = None;
     if args.log.is_some() {
@@ -66,32 +68,29 @@ pub fn run(args: Args) -> anyhow::Result<()> {
         header.insert(Header::new(now, name)).simulated = true;
     }
     let mut writer =
-        header.map(|header| Writer::create(&sortie, header, args.log.as_deref())).transpose()?;
+        header.map(|header| Writer::create(&session, header, args.log.as_deref())).transpose()?;
 
     let mut account = Account::default();
-    let bar = progress::bar("flying, waypoints", sortie.picture().route.len());
-    loop {
-        let records = match &mut writer {
-            Some(writer) => writer.record(&mut sortie)?,
-            None => sortie.take_records(),
+    let bar = progress::bar("flying, waypoints", session.flight().selected().progress.route.len());
+    session.try_fly_out(operator.as_mut(), |session| {
+        let events = match &mut writer {
+            Some(writer) => writer.record(session)?,
+            None => session.take_events(),
         };
-        records.iter().for_each(|record| account.take(record));
-        if sortie.picture().outcome.is_some() {
-            break;
-        }
-        sortie.fly_leg(operator.as_mut());
+        events.iter().for_each(|stamped| account.take(stamped));
         if began.elapsed().as_secs() >= 1 {
-            bar.set_position(sortie.picture().reached as u64);
+            bar.set_position(session.flight().selected().progress.reached as u64);
         }
-    }
+        Ok::<_, Problem>(())
+    })?;
     drop(bar);
 
     let mut stdout = BufWriter::new(io::stdout().lock());
     let log = writer.as_ref().map(Writer::path);
     if args.json {
-        account.write_json(sortie.picture(), log, &mut stdout)?;
+        account.write_json(session.flight(), log, &mut stdout)?;
     } else {
-        account.write_table(sortie.picture(), log, &mut stdout)?;
+        account.write_table(session.flight(), log, &mut stdout)?;
     }
     Ok(stdout.flush()?)
 }

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use clap::ValueEnum;
 
 use crate::input::Problem;
-use crate::sortie::{Operator, Simulated};
+use crate::session::{Operator, Simulated};
 use crate::training::habits::Habits;
 
 /// Who answers the prompts.

@@ -1,15 +1,15 @@
 //! Many flights compared, for a person. The summaries come last, where a terminal leaves them in view.
 
 use std::collections::BTreeMap;
-use std::io::{self, BufRead, Write};
+use std::io::{self, Write};
 use std::path::Path;
 
 use itertools::Itertools;
 use unicode_width::UnicodeWidthStr;
 
 use super::printed::{WIDTH, hang};
-use crate::cli::columns;
 use crate::input::{count, plain};
+use crate::text::table_lines;
 use crate::training::debrief::{Digest, Pool};
 use crate::ui::widgets::cut;
 use crate::world::duration_words;
@@ -36,13 +36,13 @@ pub fn write(out: &mut impl Write, flights: &[Digest]) -> io::Result<()> {
             let counts = [what, ">flights", ">H", ">M", ">FA", ">CA", ">TO", ">U"];
             let headings = [&counts[..], &[">d'", ">bias", ">x auto", ">answer"]].concat();
             let rows = groups.iter().map(|(name, flights)| judgement_row(name, &Pool::of(flights)));
-            write_table(out, &format!("By {what}"), &headings, rows)?;
+            write_titled(out, &format!("By {what}"), &headings, rows)?;
         }
     }
 
     let pools = operators.iter().map(|(name, flights)| (*name, Pool::of(flights))).collect_vec();
     let rows = pools.iter().map(|(name, pool)| results_row(name, pool));
-    write_table(out, "Results", &["operator", ">passed", ">mistakes", ">in threats"], rows)?;
+    write_titled(out, "Results", &["operator", ">passed", ">mistakes", ">in threats"], rows)?;
     let topics = pools.iter().flat_map(|(_, pool)| pool.topics()).unique().collect_vec();
     for topics in topics.chunks(TOPICS) {
         let names =
@@ -50,12 +50,12 @@ pub fn write(out: &mut impl Write, flights: &[Digest]) -> io::Result<()> {
         let headings =
             ["operator"].into_iter().chain(names.iter().map(String::as_str)).collect_vec();
         let rows = pools.iter().map(|(name, pool)| scores_row(name, pool, topics));
-        write_table(out, "Questions", &headings, rows)?;
+        write_titled(out, "Questions", &headings, rows)?;
     }
 
     let halves =
         operators.iter().filter_map(|(name, flights)| Some((name, Pool::halves(flights)?)));
-    write_table(
+    write_titled(
         out,
         "Progress, from the earlier half of each operator's flights to the later",
         &["operator", "mistakes/flight", "d'", "x auto", "answer"],
@@ -79,9 +79,9 @@ fn write_flights(out: &mut impl Write, operators: &BTreeMap<&str, Vec<&Digest>>)
     let headings =
         ["  mission", "mode", "outcome", ">cost", ">x auto", ">mistakes", "result", &log];
     let rows = flights.map(|flight| flight_row(flight, folder)).collect_vec();
-    let whole = lines(&headings, &rows)?;
+    let whole = table_lines(&headings, &rows);
     let is_beside = excess(&whole) == 0;
-    let lines = if is_beside { whole } else { fitted(&headings[..headings.len() - 1], rows)? };
+    let lines = if is_beside { whole } else { fitted(&headings[..headings.len() - 1], rows) };
     let mut lines = lines.into_iter();
     lines.next().iter().try_for_each(|headings| writeln!(out, "{headings}"))?;
     for (name, flights) in operators {
@@ -97,7 +97,7 @@ fn write_flights(out: &mut impl Write, operators: &BTreeMap<&str, Vec<&Digest>>)
 }
 
 /// Writes a table under its title, unless it has no rows.
-fn write_table(
+fn write_titled(
     out: &mut impl Write,
     title: &str,
     headings: &[&str],
@@ -105,24 +105,18 @@ fn write_table(
 ) -> io::Result<()> {
     match rows.collect_vec() {
         rows if rows.is_empty() => Ok(()),
-        rows => writeln!(out, "\n{title}\n{}", fitted(headings, rows)?.join("\n")),
+        rows => writeln!(out, "\n{title}\n{}", fitted(headings, rows).join("\n")),
     }
 }
 
 /// A table's lines, with the names in its first column cut as far as the page demands.
-fn fitted(headings: &[&str], mut rows: Vec<Vec<String>>) -> io::Result<Vec<String>> {
+fn fitted(headings: &[&str], mut rows: Vec<Vec<String>>) -> Vec<String> {
     let widest = rows.iter().filter_map(|row| Some(row.first()?.width())).max().unwrap_or(0);
-    let room = widest.saturating_sub(excess(&lines(headings, &rows)?)).max(NAME_WIDTH);
+    let room = widest.saturating_sub(excess(&table_lines(headings, &rows))).max(NAME_WIDTH);
     for name in rows.iter_mut().filter_map(|row| row.first_mut()) {
         *name = cut(name, room);
     }
-    lines(headings, &rows)
-}
-
-fn lines(headings: &[&str], rows: &[Vec<String>]) -> io::Result<Vec<String>> {
-    let mut text = Vec::new();
-    columns::write(&mut text, headings, rows)?;
-    text.lines().collect()
+    table_lines(headings, &rows)
 }
 
 /// The columns by which the longest line overruns the page.

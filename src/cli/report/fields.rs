@@ -1,6 +1,5 @@
 //! A debrief as named values, for scripts. JSON and CSV share their names.
 
-use std::borrow::Cow;
 use std::io::{self, Write};
 
 use itertools::Itertools;
@@ -8,18 +7,19 @@ use serde_json::{Value, json};
 
 use super::printed::command;
 use super::row::{Row, row};
-use crate::sortie::{Answer, Outcome};
+use crate::session::Outcome;
+use crate::supervise::AnswerKind;
 use crate::training::debrief::{Report, Spot};
-use crate::training::grading::{Costly, Decided, Mistake, is_zone_crossing};
-use crate::world::rounded;
+use crate::training::grading::{Costly, GradedAnswer, Mistake};
+use crate::world::{Cost, rounded};
 
 fn short(value: f64) -> f64 {
     rounded(value, 6)
 }
 
 /// A loss that is a number of steps. That of a zone crossing is not, and would spoil any mean.
-fn steps(loss: f64) -> Option<f64> {
-    (!is_zone_crossing(loss)).then(|| short(loss))
+fn steps(loss: Cost) -> Option<f64> {
+    loss.only_steps().map(short)
 }
 
 /// The columns that say whose flight a row is about.
@@ -35,8 +35,7 @@ fn identified(report: &Report, row: Row) -> Row {
         json!(header.course),
         json!(debrief.mission.name),
     ];
-    let identity = IDENTITY.into_iter().map(Cow::from).zip(identity);
-    Row { values: identity.chain(row.values).collect(), ..row }
+    IDENTITY.into_iter().map(String::from).zip(identity).chain(row).collect()
 }
 
 fn flight(report: &Report) -> Row {
@@ -44,15 +43,15 @@ fn flight(report: &Report) -> Row {
     let (graded, times) = (debrief.detection(), debrief.response_times());
     let row = row! {
         "mode": debrief.mode_words(),
-        "pilot": debrief.pilot,
+        "pilot": debrief.automation.pilot,
         "transparency": debrief.mission.transparency,
         "complete": !report.health.is_incomplete(),
         "damaged_lines": report.health.damaged_lines,
-        "outcome": debrief.outcome.map_or(json!("incomplete"), |outcome| json!(outcome)),
-        "arrived": debrief.outcome == Some(Outcome::Arrived),
-        "passed": debrief.verdict.as_ref().map(|verdict| verdict.passed),
-        "reason": debrief.verdict.as_ref().map(|verdict| &verdict.reason),
-        "time_s": short(debrief.time_s),
+        "outcome": debrief.last.outcome.map_or(json!("incomplete"), |outcome| json!(outcome)),
+        "arrived": debrief.last.outcome == Some(Outcome::Arrived),
+        "passed": debrief.last.quiz.verdict.as_ref().map(|verdict| verdict.passed),
+        "reason": debrief.last.quiz.verdict.as_ref().map(|verdict| &verdict.reason),
+        "time_s": short(debrief.last.clock.time_s),
         "distance_km": short(tally.distance_km),
         "cost": tally.cost(),
         "risk": tally.risk,
@@ -63,11 +62,11 @@ fn flight(report: &Report) -> Row {
         "threat_s": short(debrief.threat_s()),
         "zones_crossed": tally.zones.len(),
         "taken_over_s": debrief.taken_over_s.map(short),
-        "decisions": debrief.decisions.len(),
+        "decisions": debrief.answers.len(),
         "accepted": debrief.accepted(),
         "rejected": debrief.rejected(),
         "timed_out": debrief.timed_out(),
-        "overridden": debrief.answered(Answer::Overridden),
+        "overridden": debrief.answered(AnswerKind::Overridden),
         "hits": graded.hits,
         "misses": graded.misses,
         "false_alarms": graded.false_alarms,
@@ -89,7 +88,7 @@ fn flight(report: &Report) -> Row {
 /// A flight, with a column for each topic of its questions.
 pub fn flight_with_scores(report: &Report) -> Row {
     let (mut row, scores) = (flight(report), report.debrief.scores());
-    row.values.extend(scores.iter().map(|score| {
+    row.extend(scores.iter().map(|score| {
         (format!("score_{}", score.topic.replace(' ', "_")).into(), json!(score.value().map(short)))
     }));
     row
@@ -111,19 +110,17 @@ pub fn flight_in_full(report: &Report) -> Row {
     let zones = debrief.tally.zones.iter().map(|(name, exposure)| {
         row! { "name": name, "first_s": short(exposure.first_s), "seconds": short(exposure.seconds) }
     });
-    row.lists = vec![
-        ("threats", threats.collect()),
-        ("zones", zones.collect()),
-        ("mistakes", (1..).zip(&debrief.mistakes).map(|(n, m)| mistake(report, n, m)).collect()),
-        ("costliest", (1..).zip(&debrief.costliest).map(|(n, c)| costly(report, n, c)).collect()),
-    ];
     let more = row! {
-        "tree": debrief.tree,
+        "tree": debrief.automation.tree,
         "scores": debrief.scores(),
-        "replies": debrief.replies,
+        "replies": debrief.last.quiz.replies,
         "warnings": report.warnings,
+        "threats": threats.collect_vec(),
+        "zones": zones.collect_vec(),
+        "mistakes": (1..).zip(&debrief.mistakes).map(|(n, m)| mistake(report, n, m)).collect_vec(),
+        "costliest": (1..).zip(&debrief.costliest).map(|(n, c)| costly(report, n, c)).collect_vec(),
     };
-    row.values.extend(more.values);
+    row.extend(more);
     row
 }
 
@@ -147,7 +144,7 @@ fn costly(report: &Report, rank: usize, costly: &Costly) -> Row {
         "sentence": costly.sentence,
         "review": command(report, Spot::Worst(rank)),
         "advice_deg": decision.map(|decision| decision.turn),
-        "overruled": decision.and_then(|decision| decision.overruled.as_ref()),
+        "overruled": decision.and_then(|decision| decision.overruled.as_ref()).map(ToString::to_string),
     };
     let rules = decision.iter().map(|decision| &decision.explanation).flat_map(|explanation| {
         explanation.rules.iter().map(|rule| {
@@ -159,12 +156,12 @@ fn costly(report: &Report, rank: usize, costly: &Costly) -> Row {
             }
         })
     });
-    row.lists.push(("rules", rules.collect()));
+    row.insert("rules".into(), rules.collect());
     row
 }
 
 /// A column's name, and its value for a decision.
-type Column = (&'static str, fn(&Decided) -> Value);
+type Column = (&'static str, fn(&GradedAnswer) -> Value);
 
 const DECISION: [Column; 17] = [
     ("time_s", |d| json!(short(d.moment.time_s))),
@@ -174,18 +171,18 @@ const DECISION: [Column; 17] = [
     ("confidence", |d| json!(d.confidence)),
     ("faulty", |d| json!(d.faulty)),
     ("bad", |d| json!(d.appraisal.map(|_| d.bad))),
-    ("advice_loss", |d| json!(d.appraisal.and_then(|truth| steps(truth.cost - truth.best_cost)))),
+    ("advice_loss", |d| json!(d.appraisal.and_then(|truth| steps(truth.loss())))),
     ("best_deg", |d| json!(d.appraisal.map(|truth| short(truth.best_turn.degrees())))),
-    ("answer", |d| json!(d.response.answer)),
-    ("link_lost", |d| json!(d.response.link_lost)),
+    ("answer", |d| json!(d.answer.kind)),
+    ("link_lost", |d| json!(d.answer.link_lost)),
     ("response_s", |d| {
-        json!((d.response.answer != Answer::TimedOut).then_some(d.response.response_s))
+        json!((d.answer.kind != AnswerKind::TimedOut).then_some(d.answer.response_s))
     }),
     ("grade", |d| json!(d.grade)),
     ("flown_deg", |d| json!(d.flown.map(|order| short(order.turn.degrees())))),
     ("authority", |d| json!(d.flown.map(|order| order.authority))),
     ("loss", |d| json!(d.flown.and(steps(d.loss)))),
-    ("zone_crossing", |d| json!(is_zone_crossing(d.loss))),
+    ("zone_crossing", |d| json!(d.loss.crossings > 0)),
 ];
 
 /// The headings of [`decisions`], which stand even if no flight had a decision.
@@ -196,9 +193,9 @@ pub fn write_decision_headings(out: &mut impl Write) -> io::Result<()> {
 
 /// One row a decision.
 pub fn decisions(report: &Report) -> impl Iterator<Item = Row> {
-    (1_usize..).zip(&report.debrief.decisions).map(|(number, decided)| {
+    (1_usize..).zip(&report.debrief.answers).map(|(number, graded)| {
         let mut row = row! { "decision": number };
-        row.values.extend(DECISION.iter().map(|(name, value)| ((*name).into(), value(decided))));
+        row.extend(DECISION.iter().map(|(name, value)| ((*name).into(), value(graded))));
         identified(report, row)
     })
 }

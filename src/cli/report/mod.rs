@@ -57,7 +57,6 @@ pub struct Args {
 /// What one log adds to the output.
 #[derive(Default)]
 struct Part {
-    /// Written at once.
     text: Vec<u8>,
     /// Kept for a table whose columns are known only at the end.
     row: Option<Row>,
@@ -126,8 +125,10 @@ impl Args {
         let mut part = Part { warnings: report.warnings.clone(), ..Part::default() };
         let out = &mut part.text;
         match (self.json, self.decisions) {
-            (true, true) => fields::decisions(report).try_for_each(|row| row.write_json(out))?,
-            (true, false) => fields::flight_in_full(report).write_json(out)?,
+            (true, true) => {
+                fields::decisions(report).try_for_each(|row| row::write_json(out, &row))?
+            }
+            (true, false) => row::write_json(out, &fields::flight_in_full(report))?,
             (false, true) => row::write_rows(out, fields::decisions(report))?,
             (false, false) if self.csv => part.row = Some(fields::flight_with_scores(report)),
             (false, false) => {

@@ -35,12 +35,12 @@ pub fn write_debrief(out: &mut impl Write, report: &Report) -> io::Result<()> {
         hang(out, &format!("{heading:<13}"), &text)?;
     }
     let title = if debrief.mistakes.is_empty() { "Track" } else { "Track, mistakes numbered" };
-    let scene = marked_track(&report.last, debrief, Default::default());
+    let scene = marked_track(&report.debrief.last, debrief, Default::default());
     writeln!(out, "\n{}", scene.text(title, WIDTH, MAP_HEIGHT))?;
     write_mistakes(out, report)?;
     write_costliest(out, report)?;
 
-    let wrong = debrief.replies.iter().filter(|reply| reply.correct == Some(false));
+    let wrong = debrief.last.quiz.replies.iter().filter(|reply| reply.correct == Some(false));
     for (place, reply) in wrong.enumerate() {
         write!(out, "{}", if place == 0 { "\nQuestions answered wrongly\n" } else { "" })?;
         let truth = reply.truth.iter().map(|truth| format!("; it was {truth}")).join("");

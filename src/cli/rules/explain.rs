@@ -117,7 +117,7 @@ pub fn write(
             "rules_turn_deg": explanation.turn,
             "turn_deg": decision.turn,
             "source": decision.source,
-            "overruled": decision.overruled,
+            "overruled": decision.overruled.as_ref().map(ToString::to_string),
         });
         return Ok(writeln!(to, "{object}")?);
     }

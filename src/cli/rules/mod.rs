@@ -15,8 +15,6 @@ use crate::mission::{self, Draft};
 use crate::pilot::Rulebook;
 use crate::teach::evaluate::Interpretability;
 
-pub use measures::text;
-
 /// The width that text is wrapped to.
 const WIDTH: usize = 79;
 

@@ -1,8 +1,8 @@
 //! What a partition is scored by, and what its parts conclude.
 
+use super::examples::significant;
 use super::moments::Moments;
-use super::notation::{roundest, significant};
-use super::split::add;
+use super::notation::roundest;
 use super::{Amount, Encoding, Examples, MOST_TERMS, Sum};
 
 /// A measure of fit that is computed from a *tally*: sums over examples, the first being their count.
@@ -25,7 +25,6 @@ pub(super) trait Criterion {
         places.iter().for_each(|&place| self.add(row, &mut tallies[place..]));
     }
 
-    /// What splitting lessens.
     fn impurity(&self, tally: &[f64]) -> f64;
 
     /// What pruning lessens, summed over the leaves. `noise` is the grown tree's impurity per example.
@@ -237,4 +236,9 @@ impl Criterion for Equation<'_> {
 fn within_scatter(value: f64, squared_error: f64, count: f64) -> f64 {
     let slack = (0.005 * (squared_error / count.max(1.0)).sqrt()).max(1e-9 * value.abs());
     roundest(value - slack, value + slack)
+}
+
+#[inline]
+pub(super) fn add(tally: &mut [f64], other: &[f64]) {
+    tally.iter_mut().zip(other).for_each(|(sum, value)| *sum += value);
 }

@@ -2,8 +2,6 @@
 
 use itertools::Itertools;
 
-use super::notation::significant;
-
 /// Rows of finite attribute values, each with the amount by which a control was changed.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Examples {
@@ -33,23 +31,16 @@ impl Examples {
         self.amounts.len()
     }
 
-    /// Whether there are none.
-    pub fn is_empty(&self) -> bool {
-        self.amounts.is_empty()
-    }
-
     /// The number of attributes.
     pub fn width(&self) -> usize {
         self.width
     }
 
-    /// One example's attributes.
     #[inline]
     pub fn row(&self, index: usize) -> &[f64] {
         &self.values[index * self.width..][..self.width]
     }
 
-    /// Every example's amount.
     pub fn amounts(&self) -> &[f64] {
         &self.amounts
     }
@@ -83,4 +74,9 @@ impl Examples {
             .collect();
         (self.amounts.iter().map(|&amount| band_of(amount)).collect(), means)
     }
+}
+
+/// A value rounded to so many significant digits.
+pub(super) fn significant(value: f64, digits: usize) -> f64 {
+    format!("{value:.*e}", digits - 1).parse().unwrap_or(value)
 }

@@ -5,6 +5,7 @@
 
 mod band;
 mod criteria;
+mod encoding;
 mod examples;
 mod grow;
 mod moments;
@@ -15,70 +16,23 @@ mod split;
 mod tests;
 mod validate;
 
-use std::fmt;
-
-use serde::{Deserialize, Serialize};
-
 use criteria::{Classes, Equation, Mean};
+pub use encoding::{Encoding, MOST_TERMS, MOST_TESTS};
 pub use examples::Examples;
 use grow::{Language, grow};
 pub use notation::{Head, RawRule, number_words};
 pub use rule::{Amount, Rule, Rules, Sum, Test};
-pub use validate::{Validation, cross_validate, folds, least_squares};
-
-/// How rules are written, and so how they are learnt.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, clap::ValueEnum)]
-#[serde(rename_all = "snake_case")]
-pub enum Encoding {
-    /// Trees that test one attribute at a time, in the manner of C4.5.
-    Univariate,
-    /// Trees that test weighted sums of attributes, in the manner of CART.
-    Multivariate,
-    /// A short ordered list of clauses, each ending in a bounded linear equation.
-    Clauses,
-}
-
-impl Encoding {
-    /// In the paper's order.
-    pub const ALL: [Self; 3] = [Self::Univariate, Self::Multivariate, Self::Clauses];
-
-    /// The paper's measure of complexity for so many rules: nodes of a tree, or clauses.
-    pub fn size(self, rules: usize) -> usize {
-        if self == Self::Clauses { rules } else { (2 * rules).saturating_sub(1) }
-    }
-
-    /// What [`Self::size`] counts.
-    pub fn size_unit(self) -> &'static str {
-        if self == Self::Clauses { "clauses" } else { "nodes" }
-    }
-}
-
-impl fmt::Display for Encoding {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        f.pad(match self {
-            Self::Univariate => "univariate",
-            Self::Multivariate => "multivariate",
-            Self::Clauses => "clauses",
-        })
-    }
-}
+pub use validate::{cross_validate, folds, least_squares};
 
 /// An encoding, with limits on what is learnt in it.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Learner {
     /// How the rules are written.
     pub encoding: Encoding,
-    /// The most leaves or clauses.
     pub most_rules: usize,
     /// The fewest examples behind a rule.
     pub least_cases: usize,
 }
-
-/// The most tests in the body of a clause.
-pub const MOST_TESTS: usize = 3;
-
-/// The most attributes in a weighted sum, whether tested or concluded.
-pub const MOST_TERMS: usize = 4;
 
 /// C4.5 predicts classes, so it is given the amounts in this many bands of equal frequency.
 const BANDS: usize = 11;

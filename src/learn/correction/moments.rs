@@ -16,7 +16,6 @@ pub(super) struct Moments<'a> {
 pub(super) struct Fit {
     /// Its terms, the most telling first.
     pub sum: Sum,
-    /// Its sum of squared errors.
     pub error: f64,
 }
 

@@ -4,6 +4,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::examples::significant;
 use super::{Amount, Rule, Rules, Sum, Test};
 use crate::input::{Flaw, Within, count, quoted, suggest};
 
@@ -212,11 +213,6 @@ pub fn number_words(value: f64) -> String {
     } else {
         format!("{value:e}")
     }
-}
-
-/// A value rounded to so many significant digits.
-pub(super) fn significant(value: f64, digits: usize) -> f64 {
-    format!("{value:.*e}", digits - 1).parse().unwrap_or(value)
 }
 
 /// A value with few digits from `least` to `most`.

@@ -10,7 +10,6 @@ use super::Examples;
 pub struct Sum(pub Vec<(usize, f64)>);
 
 impl Sum {
-    /// Its value for one example.
     #[inline]
     pub fn of(&self, attributes: &[f64]) -> f64 {
         self.0.iter().map(|&(index, weight)| weight * attributes[index]).sum()
@@ -20,16 +19,13 @@ impl Sum {
 /// A comparison of a sum with a threshold.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Test {
-    /// What is compared.
     pub sum: Sum,
     /// `>` if true, `<=` if false.
     pub above: bool,
-    /// What it is compared with.
     pub threshold: f64,
 }
 
 impl Test {
-    /// Whether an example passes.
     #[inline]
     pub fn passes(&self, attributes: &[f64]) -> bool {
         (self.sum.of(attributes) > self.threshold) == self.above
@@ -39,7 +35,6 @@ impl Test {
 /// The consequent of a Refined Decision: a constant, or a linear equation held within bounds.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Amount {
-    /// The constant term.
     pub constant: f64,
     /// The other terms: none in a tree.
     pub sum: Sum,
@@ -63,9 +58,7 @@ impl Amount {
 /// If every test passes, then the consequent.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Rule<T> {
-    /// The body.
     pub tests: Vec<Test>,
-    /// The head.
     pub then: T,
     /// How many training examples it decided.
     pub cases: usize,
@@ -76,7 +69,6 @@ pub struct Rule<T> {
 pub struct Rules<T>(pub Vec<Rule<T>>);
 
 impl<T> Rules<T> {
-    /// One rule that always applies.
     pub fn always(then: T, cases: usize) -> Self {
         Self(vec![Rule { tests: Vec::new(), then, cases }])
     }

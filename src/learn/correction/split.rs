@@ -5,9 +5,9 @@
 
 use std::borrow::Cow;
 
-use super::criteria::Criterion;
+use super::criteria::{Criterion, add};
+use super::examples::significant;
 use super::moments::Moments;
-use super::notation::significant;
 use super::{Examples, MOST_TERMS, Sum};
 
 /// A way to divide a node in two.
@@ -15,7 +15,6 @@ pub(super) struct Split {
     pub sum: Sum,
     /// The lower part holds the examples whose sum is at most this.
     pub edge: f64,
-    /// The impurity removed.
     pub gain: f64,
     /// What it is compared by with the node's other splits.
     merit: f64,
@@ -175,11 +174,6 @@ impl<'a, C: Criterion> Splitter<'a, C> {
             merit,
         })
     }
-}
-
-#[inline]
-pub(super) fn add(tally: &mut [f64], other: &[f64]) {
-    tally.iter_mut().zip(other).for_each(|(sum, value)| *sum += value);
 }
 
 /// At most so many of the rows, evenly spaced.

@@ -22,7 +22,6 @@ pub const TREE_FORMAT: u32 = 1;
 /// A tree, with the names of its output's labels and a record of how it was made.
 #[derive(Clone, Debug, PartialEq)]
 pub struct TreeFile {
-    /// The tree.
     pub tree: Tree,
     /// One name for each focal element of the output.
     pub labels: Vec<String>,

@@ -10,8 +10,10 @@ mod induce;
 mod partition;
 mod tree;
 
-pub use distribution::{Distribution, MAX_OUTPUT_LABELS};
-pub use file::{TREE_FORMAT, TreeFile};
-pub use induce::{EmptyLeaves, Example, Growth, InductionError, induce};
-pub use partition::{Masses, Partition, PartitionError};
-pub use tree::{Condition, MAX_ATTRIBUTES, MAX_DEPTH, Rule, Tree, Variable};
+pub use distribution::Distribution;
+pub(crate) use distribution::MAX_OUTPUT_LABELS;
+pub(crate) use file::TreeFile;
+pub(crate) use induce::{EmptyLeaves, Example, Growth, InductionError, induce};
+pub(crate) use partition::{Masses, Partition, PartitionError};
+pub use tree::Rule;
+pub(crate) use tree::{Condition, MAX_ATTRIBUTES, MAX_DEPTH, Tree, Variable};

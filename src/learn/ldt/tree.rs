@@ -14,7 +14,6 @@ pub const MAX_ATTRIBUTES: usize = 16;
 pub struct Variable {
     /// Its name in the tree file.
     pub name: String,
-    /// Its focal elements.
     pub partition: Partition,
 }
 
@@ -125,7 +124,6 @@ impl Tree {
         &self.values
     }
 
-    /// Every branch.
     pub fn rules(&self) -> &[Rule] {
         &self.rules
     }

@@ -8,7 +8,7 @@ use chrono::{SecondsFormat, Utc};
 use super::{Known, Sink, changes_world, is_landmark, place, words};
 use crate::input::plain;
 use crate::log::Header;
-use crate::sortie::{Event, Picture};
+use crate::session::{Event, Flight};
 use crate::world::{Heading, Keep, Point, Shape, Waypoint, Zone, rounded};
 
 const AIRCRAFT_ID: u64 = 1;
@@ -24,6 +24,8 @@ pub struct Acmi<'a> {
     frame_s: Option<f64>,
     next_id: u64,
     threats: Known<u64>,
+    /// The key of the snapshot that they are from.
+    threats_key: (u64, f64),
     /// The route and the zones as drawn, and the objects that draw them.
     scenery: (Vec<Waypoint>, Vec<Zone>, Range<u64>),
 }
@@ -37,11 +39,19 @@ fn text(text: &str) -> String {
 impl<'a> Acmi<'a> {
     pub fn new(header: Header, out: &'a mut dyn Write) -> Self {
         let (threats, scenery) = (Known(Default::default()), Default::default());
-        Self { header, out, frame_s: None, next_id: AIRCRAFT_ID + 1, threats, scenery }
+        Self {
+            header,
+            out,
+            frame_s: None,
+            next_id: AIRCRAFT_ID + 1,
+            threats,
+            threats_key: (0, 0.0),
+            scenery,
+        }
     }
 
-    /// Begins the file if need be, and then the picture's frame.
-    fn frame(&mut self, picture: &Picture) -> io::Result<()> {
+    /// Begins the file if need be, and then the flight's frame.
+    fn frame(&mut self, flight: &Flight) -> io::Result<()> {
         if self.frame_s.is_none() {
             let started = self.header.started.with_timezone(&Utc);
             writeln!(self.out, "FileType=text/acmi/tacview\nFileVersion=2.2")?;
@@ -50,9 +60,9 @@ impl<'a> Acmi<'a> {
                 "0,ReferenceTime={}",
                 started.to_rfc3339_opts(SecondsFormat::Secs, true)
             )?;
-            writeln!(self.out, "0,DataSource=Wilco\n0,Title={}", text(&picture.mission.name))?;
+            writeln!(self.out, "0,DataSource=Wilco\n0,Title={}", text(&flight.mission.name))?;
         }
-        let time_s = rounded(picture.time_s, 3);
+        let time_s = rounded(flight.clock.time_s, 3);
         if self.frame_s.replace(time_s) != Some(time_s) {
             writeln!(self.out, "#{time_s}")?;
         }
@@ -67,49 +77,50 @@ impl<'a> Acmi<'a> {
     fn ground(
         &mut self,
         id: u64,
-        picture: &Picture,
+        flight: &Flight,
         at: Point,
         name: &str,
         rest: &str,
     ) -> io::Result<()> {
-        let place = place(picture, at);
+        let place = place(flight, at);
         let (longitude, latitude) = (place.longitude(), place.latitude());
         writeln!(self.out, "{id:x},T={longitude:.8}|{latitude:.8}|0,Name={},{rest}", text(name))
     }
 
-    fn revise_threats(&mut self, picture: &Picture) -> io::Result<()> {
-        let (gone, come) = self.threats.compare(picture.truth.threats());
+    fn revise_threats(&mut self, flight: &Flight) -> io::Result<()> {
+        self.threats_key = flight.map().key();
+        let (gone, come) = self.threats.compare(flight.map().threats());
         let mut gone: std::collections::BTreeMap<_, _> =
             gone.into_iter().map(|(threat, id)| (threat.name, id)).collect();
         for threat in come {
             let id = gone.remove(&threat.name).unwrap_or_else(|| self.new_id());
             let range_m = rounded(threat.radius_km * 1e3, 3);
             let rest = format!("Type=Ground+AntiAircraft,Color=Red,EngagementRange={range_m}");
-            self.ground(id, picture, threat.centre, &threat.name, &rest)?;
+            self.ground(id, flight, threat.centre, &threat.name, &rest)?;
             self.threats.0.insert(threat.name.clone(), (threat.clone(), id));
         }
         gone.values().try_for_each(|id| writeln!(self.out, "-{id:x}"))
     }
 
     /// ACMI has no areas: a round zone is an object with a range, and a polygon is its corners.
-    fn revise_scenery(&mut self, picture: &Picture) -> io::Result<()> {
+    fn revise_scenery(&mut self, flight: &Flight) -> io::Result<()> {
         let (route, zones, ids) = &self.scenery;
-        if **route == *picture.route && zones == picture.truth.zones() {
+        if **route == *flight.selected().progress.route && zones == flight.truth.zones() {
             return Ok(());
         }
         ids.clone().try_for_each(|id| writeln!(self.out, "-{id:x}"))?;
         let first_id = self.next_id;
-        for waypoint in picture.route.iter() {
+        for waypoint in flight.selected().progress.route.iter() {
             let id = self.new_id();
             self.ground(
                 id,
-                picture,
+                flight,
                 waypoint.position,
                 &waypoint.name,
                 "Type=Navaid+Static+Waypoint",
             )?;
         }
-        for zone in picture.truth.zones() {
+        for zone in flight.truth.zones() {
             let colour = if zone.keep == Keep::Out { "Orange" } else { "Green" };
             let mut rest = format!("Type=Ground+Static,Color={colour}");
             let places = match &zone.shape {
@@ -121,27 +132,37 @@ impl<'a> Acmi<'a> {
             };
             for &at in places {
                 let id = self.new_id();
-                self.ground(id, picture, at, &zone.name, &rest)?;
+                self.ground(id, flight, at, &zone.name, &rest)?;
             }
         }
-        self.scenery =
-            (picture.route.to_vec(), picture.truth.zones().to_vec(), first_id..self.next_id);
+        self.scenery = (
+            flight.selected().progress.route.to_vec(),
+            flight.truth.zones().to_vec(),
+            first_id..self.next_id,
+        );
         Ok(())
     }
 }
 
 impl Sink for Acmi<'_> {
-    fn fix(&mut self, picture: &Picture) -> io::Result<()> {
-        self.frame(picture)?;
-        let (pose, speed_mps) = (picture.pose(), picture.mission.aircraft.speed_mps);
-        let here = place(picture, pose.position);
+    fn fix(&mut self, flight: &Flight) -> io::Result<()> {
+        self.frame(flight)?;
+        if self.threats_key != flight.map().key() {
+            self.revise_threats(flight)?;
+        }
+        let (pose, speed_mps) =
+            (flight.selected().progress.pose(), flight.mission.aircraft.speed_mps);
+        let here = place(flight, pose.position);
         // Away from the origin, the map's north is not the Earth's.
-        let yaw =
-            Heading::of(here.to_map(place(picture, pose.position + pose.heading.direction())));
-        let turn_rate =
-            picture.leg.as_ref().map_or(0.0, |leg| leg.order.turn.radians() / leg.seconds);
+        let yaw = Heading::of(here.to_map(place(flight, pose.position + pose.heading.direction())));
+        let turn_rate = flight
+            .selected()
+            .progress
+            .leg
+            .as_ref()
+            .map_or(0.0, |leg| leg.order.turn.radians() / leg.seconds);
         let level_turn_deg = (speed_mps * turn_rate / GRAVITY_MPS2).atan().to_degrees();
-        let (roll_deg, altitude_m) = match picture.reading() {
+        let (roll_deg, altitude_m) = match flight.selected().progress.reading() {
             Some(real) => (real.bank_deg, speed_mps * HEIGHT_S + real.altitude_error_ft * FOOT_M),
             None => (level_turn_deg, speed_mps * HEIGHT_S),
         };
@@ -151,7 +172,7 @@ impl Sink for Acmi<'_> {
             self.out,
             "{AIRCRAFT_ID:x},T={longitude:.8}|{latitude:.8}|{altitude_m:.1}|{roll_deg:.1}|0|{yaw_deg}"
         )?;
-        if picture.time_s == 0.0 {
+        if flight.clock.time_s == 0.0 {
             write!(
                 self.out,
                 ",Name=UAV,Type=Air+FixedWing,Color=Blue,Pilot={}",
@@ -161,24 +182,20 @@ impl Sink for Acmi<'_> {
         writeln!(self.out)
     }
 
-    fn event(&mut self, event: &Event, picture: &Picture) -> io::Result<()> {
-        if changes_world(event) || matches!(event, Event::Moved { .. }) {
-            self.frame(picture)?;
-            self.revise_threats(picture)?;
-            self.revise_scenery(picture)?;
+    fn event(&mut self, event: &Event, flight: &Flight) -> io::Result<()> {
+        if changes_world(event) {
+            self.frame(flight)?;
+            self.revise_threats(flight)?;
+            self.revise_scenery(flight)?;
         }
         if is_landmark(event) {
-            self.frame(picture)?;
-            writeln!(
-                self.out,
-                "0,Event=Bookmark|{AIRCRAFT_ID:x}|{}",
-                text(&words(event, picture))
-            )?;
+            self.frame(flight)?;
+            writeln!(self.out, "0,Event=Bookmark|{AIRCRAFT_ID:x}|{}", text(&words(event, flight)))?;
         }
         Ok(())
     }
 
-    fn finish(&mut self, _: &Picture) -> io::Result<()> {
+    fn finish(&mut self, _: &Flight) -> io::Result<()> {
         Ok(())
     }
 }

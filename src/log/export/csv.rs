@@ -7,7 +7,8 @@ use serde::Serialize;
 use super::{Sink, place, words};
 use crate::input::cell;
 use crate::mission::Mode;
-use crate::sortie::{Answer, Authority, Event, Picture, clearance_km};
+use crate::session::{Event, Flight, Picture};
+use crate::supervise::{AircraftEvent, AnswerKind, Appraised, Authority};
 use crate::world::rounded;
 
 pub struct Csv<'a> {
@@ -33,7 +34,7 @@ struct Row {
     turn_deg: Option<f64>,
     confidence: Option<f64>,
     bad_advice: Option<bool>,
-    answer: Option<Answer>,
+    answer: Option<AnswerKind>,
     response_s: Option<f64>,
     authority: Option<Authority>,
     text: String,
@@ -44,22 +45,26 @@ impl<'a> Csv<'a> {
         Self { out: csv::Writer::from_writer(out) }
     }
 
-    fn row(event: &'static str, picture: &Picture) -> Row {
-        let pose = picture.pose();
-        let earth = picture.mission.origin.map(|_| place(picture, pose.position));
+    fn row(event: &'static str, flight: &Flight) -> Row {
+        let pose = flight.selected().progress.pose();
+        let earth = flight.mission.origin.map(|_| place(flight, pose.position));
         Row {
-            time_s: rounded(picture.time_s, 3),
-            wall_s: rounded(picture.wall_s, 3),
+            time_s: rounded(flight.clock.time_s, 3),
+            wall_s: rounded(flight.clock.wall_s, 3),
             event,
             east_km: rounded(pose.position.x, 6),
             north_km: rounded(pose.position.y, 6),
             latitude: earth.map(|place| rounded(place.latitude(), 8)),
             longitude: earth.map(|place| rounded(place.longitude(), 8)),
             heading_deg: rounded(pose.heading.degrees(), 3) % 360.0,
-            clearance_km: clearance_km(&picture.truth, pose.position).map(|km| rounded(km, 6)),
-            bank_deg: picture.reading().map(|reading| reading.bank_deg),
-            altitude_error_ft: picture.reading().map(|reading| reading.altitude_error_ft),
-            mode: picture.mode,
+            clearance_km: flight.map().clearance_km(pose.position).map(|km| rounded(km, 6)),
+            bank_deg: flight.selected().progress.reading().map(|reading| reading.bank_deg),
+            altitude_error_ft: flight
+                .selected()
+                .progress
+                .reading()
+                .map(|reading| reading.altitude_error_ft),
+            mode: flight.selected().mode,
             ..Row::default()
         }
     }
@@ -73,25 +78,28 @@ impl<'a> Csv<'a> {
 }
 
 impl Sink for Csv<'_> {
-    fn fix(&mut self, picture: &Picture) -> io::Result<()> {
-        self.write(Self::row("track", picture))
+    fn fix(&mut self, flight: &Flight) -> io::Result<()> {
+        self.write(Self::row("track", flight))
     }
 
-    fn event(&mut self, event: &Event, picture: &Picture) -> io::Result<()> {
-        let mut row = Row { text: cell(&words(event, picture)), ..Self::row(event.key(), picture) };
-        if let (Event::Proposed(_) | Event::Answered(_), Some(proposal)) =
-            (event, &picture.proposal)
+    fn event(&mut self, event: &Event, flight: &Flight) -> io::Result<()> {
+        let mut row = Row { text: cell(&words(event, flight)), ..Self::row(event.key(), flight) };
+        if let (
+            Event::Aircraft(AircraftEvent::Proposed(_))
+            | Event::Aircraft(AircraftEvent::Answered(_)),
+            Some(Appraised { proposal, bad, .. }),
+        ) = (event, flight.advice(Picture::SELECTED))
         {
             row.proposal = Some(proposal.id.0);
             row.turn_deg = Some(rounded(proposal.turn().degrees(), 6));
             row.confidence = Some(proposal.decision.explanation.confidence);
-            row.bad_advice = Some(proposal.bad);
+            row.bad_advice = Some(*bad);
         }
         match event {
-            Event::Answered(response) => {
-                (row.answer, row.response_s) = (Some(response.answer), Some(response.response_s));
+            Event::Aircraft(AircraftEvent::Answered(response)) => {
+                (row.answer, row.response_s) = (Some(response.kind), Some(response.response_s));
             }
-            Event::Leg(leg) => {
+            Event::Aircraft(AircraftEvent::Leg((leg, _))) => {
                 (row.turn_deg, row.authority) =
                     (Some(rounded(leg.order.turn.degrees(), 6)), Some(leg.order.authority));
             }
@@ -100,7 +108,7 @@ impl Sink for Csv<'_> {
         self.write(row)
     }
 
-    fn finish(&mut self, _: &Picture) -> io::Result<()> {
+    fn finish(&mut self, _: &Flight) -> io::Result<()> {
         self.out.flush()
     }
 }

@@ -7,8 +7,8 @@ use serde_json::{Value, json};
 
 use super::{Known, Sink, changes_world, is_landmark, place, words};
 use crate::log::Header;
-use crate::sortie::{Event, Picture};
-use crate::world::{Heading, Point, Shape, Threat, rounded};
+use crate::session::{Event, Flight};
+use crate::world::{Heading, Point, Shape, Snapshot, Threat, rounded};
 
 /// A circle is drawn with a corner every so many degrees.
 const CIRCLE_STEP_DEG: usize = 5;
@@ -42,7 +42,7 @@ impl<'a> GeoJson<'a> {
         write!(self.out, "}}}}")
     }
 
-    fn area(&mut self, picture: &Picture, shape: &Shape, properties: Value) -> io::Result<()> {
+    fn area(&mut self, flight: &Flight, shape: &Shape, properties: Value) -> io::Result<()> {
         let mut corners = match shape {
             Shape::Polygon(corners) => corners.clone(),
             Shape::Circle { centre, radius_km } => (0..360_u16)
@@ -59,74 +59,82 @@ impl<'a> GeoJson<'a> {
         }
         let mut ring: Vec<[f64; 2]> = Vec::new();
         for corner in corners {
-            ring.push(position(picture, corner, ring.last()));
+            ring.push(position(flight, corner, ring.last()));
         }
         ring.extend(ring.first().copied());
         self.feature("Polygon", [ring], properties)
     }
 
-    fn threat(&mut self, picture: &Picture, (threat, from_s): (Threat, f64)) -> io::Result<()> {
+    fn threat(&mut self, flight: &Flight, (threat, from_s): (Threat, f64)) -> io::Result<()> {
         let Threat { name, centre, radius_km, risk } = threat;
         let properties = json!({"kind": "threat", "name": name, "radius_km": radius_km, "risk": risk,
-            "from_s": rounded(from_s, 3), "to_s": rounded(picture.time_s, 3)});
-        self.area(picture, &Shape::Circle { centre, radius_km }, properties)
+            "from_s": rounded(from_s, 3), "to_s": rounded(flight.clock.time_s, 3)});
+        self.area(flight, &Shape::Circle { centre, radius_km }, properties)
     }
 
-    fn revise_threats(&mut self, picture: &Picture, threats: &[Threat]) -> io::Result<()> {
-        let (gone, come) = self.threats.compare(threats);
-        let come = come.into_iter().map(|new| (new.name.clone(), (new.clone(), picture.time_s)));
+    fn revise_threats(&mut self, flight: &Flight, threats: Option<Snapshot>) -> io::Result<()> {
+        let (gone, come) = self.threats.compare(threats.into_iter().flat_map(Snapshot::threats));
+        let come = come.into_iter().map(|new| (new.name.clone(), (new, flight.clock.time_s)));
         self.threats.0.extend(come);
-        gone.into_iter().try_for_each(|threat| self.threat(picture, threat))
+        gone.into_iter().try_for_each(|threat| self.threat(flight, threat))
     }
 }
 
 /// Longitude and latitude. Past the date line the longitude runs on from the one before, beyond
 /// 180 degrees, so that a line stays one line and is not drawn round the world.
-fn position(picture: &Picture, point: Point, before: Option<&[f64; 2]>) -> [f64; 2] {
-    let place = place(picture, point);
+fn position(flight: &Flight, point: Point, before: Option<&[f64; 2]>) -> [f64; 2] {
+    let place = place(flight, point);
     let laps = before.map_or(0.0, |before| ((before[0] - place.longitude()) / 360.0).round());
     [rounded(place.longitude() + 360.0 * laps, 8), rounded(place.latitude(), 8)]
 }
 
 impl Sink for GeoJson<'_> {
-    fn fix(&mut self, picture: &Picture) -> io::Result<()> {
-        self.track.push(position(picture, picture.pose().position, self.track.last()));
+    fn fix(&mut self, flight: &Flight) -> io::Result<()> {
+        self.track.push(position(
+            flight,
+            flight.selected().progress.pose().position,
+            self.track.last(),
+        ));
         Ok(())
     }
 
-    fn event(&mut self, event: &Event, picture: &Picture) -> io::Result<()> {
+    fn event(&mut self, event: &Event, flight: &Flight) -> io::Result<()> {
         if changes_world(event) {
-            self.revise_threats(picture, picture.truth.threats())?;
+            self.revise_threats(flight, Some(flight.map()))?;
         }
         if !is_landmark(event) {
             return Ok(());
         }
-        let properties = json!({"kind": event.key(), "time_s": rounded(picture.time_s, 3),
-            "text": words(event, picture)});
-        self.feature("Point", position(picture, picture.pose().position, None), properties)
+        let properties = json!({"kind": event.key(), "time_s": rounded(flight.clock.time_s, 3),
+            "text": words(event, flight)});
+        self.feature(
+            "Point",
+            position(flight, flight.selected().progress.pose().position, None),
+            properties,
+        )
     }
 
-    fn finish(&mut self, picture: &Picture) -> io::Result<()> {
-        self.revise_threats(picture, picture.truth.threats())?;
-        self.revise_threats(picture, &[])?;
-        for zone in picture.truth.zones() {
+    fn finish(&mut self, flight: &Flight) -> io::Result<()> {
+        self.revise_threats(flight, Some(flight.map()))?;
+        self.revise_threats(flight, None)?;
+        for zone in flight.truth.zones() {
             self.area(
-                picture,
+                flight,
                 &zone.shape,
                 json!({"kind": "zone", "name": zone.name, "keep": zone.keep}),
             )?;
         }
-        for (number, waypoint) in picture.route.iter().enumerate() {
+        for (number, waypoint) in flight.selected().progress.route.iter().enumerate() {
             let properties = json!({"kind": "waypoint", "name": waypoint.name,
-                "radius_km": waypoint.radius_km, "reached": number < picture.reached});
-            self.feature("Point", position(picture, waypoint.position, None), properties)?;
+                "radius_km": waypoint.radius_km, "reached": number < flight.selected().progress.reached});
+            self.feature("Point", position(flight, waypoint.position, None), properties)?;
         }
         let mut track = std::mem::take(&mut self.track);
         // A line needs two positions, even for a flight that never moved.
         track.extend(track.first().copied().filter(|_| track.len() == 1));
-        let properties = json!({"kind": "track", "name": picture.mission.name,
+        let properties = json!({"kind": "track", "name": flight.mission.name,
             "operator": self.header.operator, "started": self.header.started,
-            "outcome": picture.outcome, "cost": picture.tally().cost(), "time_s": rounded(picture.time_s, 3)});
+            "outcome": flight.outcome, "cost": flight.tally().cost(), "time_s": rounded(flight.clock.time_s, 3)});
         self.feature("LineString", track, properties)?;
         writeln!(self.out, "\n]}}")
     }

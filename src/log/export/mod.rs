@@ -12,14 +12,18 @@ use super::reader::Reader;
 use super::{Note, notes};
 use crate::input::Problem;
 use crate::mission::LatLon;
-use crate::sortie::{Event, Picture, Record};
-use crate::world::{Point, Threat};
+use crate::session::{Event, Flight, FlightEvent, ScriptEvent, Stamped};
+use crate::supervise::AircraftEvent;
+use crate::world::{Point, Threat, ThreatAt};
 
 /// The track is sampled at least this often in a leg, and at least every so many degrees of turn.
-const FIXES: (f64, f64) = (10.0, 2.0);
+const FIXES_A_LEG: f64 = 10.0;
+const FIX_DEG: f64 = 2.0;
 
 /// What a log can be turned into.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(strum::VariantArray, strum::IntoStaticStr, strum::EnumMessage)]
+#[strum(serialize_all = "kebab-case")]
 pub enum Format {
     /// One row for each event and each point of the track, for a spreadsheet
     Csv,
@@ -35,7 +39,6 @@ pub enum Error {
     /// The log cannot be read.
     #[error(transparent)]
     Log(#[from] Problem),
-    /// The output cannot be written.
     #[error("cannot write the export")]
     Output(#[from] io::Error),
 }
@@ -43,11 +46,10 @@ pub enum Error {
 /// One format's writer. Its calls come in order of time.
 trait Sink {
     /// A point of the track.
-    fn fix(&mut self, picture: &Picture) -> io::Result<()>;
-    /// An event, and the picture just after it.
-    fn event(&mut self, event: &Event, picture: &Picture) -> io::Result<()>;
-    /// The end.
-    fn finish(&mut self, picture: &Picture) -> io::Result<()>;
+    fn fix(&mut self, flight: &Flight) -> io::Result<()>;
+    /// An event, and the flight just after it.
+    fn event(&mut self, event: &Event, flight: &Flight) -> io::Result<()>;
+    fn finish(&mut self, flight: &Flight) -> io::Result<()>;
 }
 
 /// Writes a log, with the notes beside it, in a format. Returns what its reader should be told.
@@ -67,12 +69,12 @@ pub fn export(
     };
     let (mut notes, unread) = notes(log);
     notes.reverse();
-    let mut walk = Walk { sink, notes, records: 0, before: None, fixed_s: f64::NEG_INFINITY };
+    let mut walk = Walk { sink, notes, events: 0, before: None, fixed_s: f64::NEG_INFINITY };
     let (mut last, mut written) = (None, Ok(()));
-    reader.read_on(&mut last, |record, picture, bytes| {
+    reader.read_on(&mut last, |stamped, flight, bytes| {
         progress(bytes);
         if written.is_ok() {
-            written = walk.take(record, picture);
+            written = walk.take(stamped, flight);
         }
     })?;
     written?;
@@ -93,87 +95,85 @@ struct Walk<'a> {
     sink: Box<dyn Sink + 'a>,
     /// The notes still to come, the next last.
     notes: Vec<Note>,
-    records: usize,
-    before: Option<Picture>,
+    events: usize,
+    before: Option<Flight>,
     fixed_s: f64,
 }
 
 impl Walk<'_> {
-    fn take(&mut self, record: &Record, picture: &Picture) -> io::Result<()> {
-        if let Some(mut between) = self.before.replace(picture.clone()) {
-            let (from_s, from_wall_s) = (between.time_s, between.wall_s);
-            for time_s in fix_times_s(&between).filter(|&s| from_s < s && s < record.time_s) {
-                let share = (time_s - from_s) / (record.time_s - from_s);
-                self.notes_until(&mut between, self.records, time_s)?;
-                between.tick(time_s, from_wall_s + share * (record.wall_s - from_wall_s));
+    fn take(&mut self, stamped: &Stamped, flight: &Flight) -> io::Result<()> {
+        if let Some(mut between) = self.before.replace(flight.clone()) {
+            let (from_s, from_wall_s) = (between.clock.time_s, between.clock.wall_s);
+            for time_s in fix_times_s(&between).filter(|&s| from_s < s && s < stamped.time_s) {
+                let share = (time_s - from_s) / (stamped.time_s - from_s);
+                self.notes_until(&mut between, self.events, time_s)?;
+                between.tick(time_s, from_wall_s + share * (stamped.wall_s - from_wall_s));
                 self.fix(&between)?;
             }
-            self.notes_until(&mut between, self.records, record.time_s)?;
+            self.notes_until(&mut between, self.events, stamped.time_s)?;
         }
-        self.records += 1;
-        self.sink.event(&record.event, picture)?;
-        self.fix(picture)
+        self.events += 1;
+        self.sink.event(&stamped.event, flight)?;
+        self.fix(flight)
     }
 
-    fn finish(&mut self, last: &Picture) -> io::Result<()> {
+    fn finish(&mut self, last: &Flight) -> io::Result<()> {
         self.notes_until(&mut last.clone(), usize::MAX, f64::INFINITY)?;
         self.sink.finish(last)
     }
 
-    fn fix(&mut self, picture: &Picture) -> io::Result<()> {
+    fn fix(&mut self, flight: &Flight) -> io::Result<()> {
         // A millisecond is the finest time that the formats show.
-        if picture.time_s - self.fixed_s < 1e-3 {
+        if flight.clock.time_s - self.fixed_s < 1e-3 {
             return Ok(());
         }
-        self.fixed_s = picture.time_s;
-        self.sink.fix(picture)
+        self.fixed_s = flight.clock.time_s;
+        self.sink.fix(flight)
     }
 
-    fn notes_until(&mut self, picture: &mut Picture, record: usize, time_s: f64) -> io::Result<()> {
-        let is_due = |note: &mut Note| note.moment.record < record && note.moment.time_s <= time_s;
+    fn notes_until(&mut self, flight: &mut Flight, event: usize, time_s: f64) -> io::Result<()> {
+        let is_due = |note: &mut Note| note.moment.event < event && note.moment.time_s <= time_s;
         while let Some(Note { moment, author, text, .. }) = self.notes.pop_if(is_due) {
-            picture.tick(moment.time_s.max(picture.time_s), moment.wall_s.max(picture.wall_s));
-            self.sink.event(&Event::Noted { author, text }, picture)?;
+            flight.tick(
+                moment.time_s.max(flight.clock.time_s),
+                moment.wall_s.max(flight.clock.wall_s),
+            );
+            self.sink.event(&Event::Flight(FlightEvent::Noted { author, text }), flight)?;
         }
         Ok(())
     }
 }
 
-fn fix_times_s(picture: &Picture) -> impl Iterator<Item = f64> + use<> {
-    picture.leg.clone().into_iter().flat_map(|leg| {
-        let fixes = (leg.order.turn.abs().degrees().min(180.0) / FIXES.1).ceil().max(FIXES.0);
+fn fix_times_s(flight: &Flight) -> impl Iterator<Item = f64> + use<> {
+    flight.selected().progress.leg.clone().into_iter().flat_map(|leg| {
+        let fixes = (leg.order.turn.abs().degrees().min(180.0) / FIX_DEG).ceil().max(FIXES_A_LEG);
         (1..fixes as u32).map(move |fix| leg.from_s + leg.seconds * f64::from(fix) / fixes)
     })
 }
 
 /// Where a point of the mission's map is on the Earth.
-fn place(picture: &Picture, point: Point) -> LatLon {
-    picture.mission.origin.unwrap_or_default().to_earth(point)
+fn place(flight: &Flight, point: Point) -> LatLon {
+    flight.mission.origin.unwrap_or_default().to_earth(point)
 }
 
 /// Whether an event is worth a mark on a map or a timeline.
 fn is_landmark(event: &Event) -> bool {
-    use Event::*;
+    use {AircraftEvent::*, FlightEvent::*, ScriptEvent::*};
     matches!(
         event,
-        Answered(_)
-            | Steered { .. }
-            | Ordered(_)
-            | ModeSet { .. }
-            | Reached { .. }
-            | Entered(_)
-            | Scripted { .. }
-            | Injected(_)
-            | Noted { .. }
-            | Resumed { .. }
-            | Ended { .. }
+        Event::Aircraft(
+            Answered(_) | Steered(_) | Ordered(_) | ModeSet { .. } | Reached { .. } | Entered(_)
+        ) | Event::Script(Scripted { .. } | Injected(_))
+            | Event::Flight(Noted { .. } | Resumed { .. } | Ended { .. })
     )
 }
 
 /// An event in words. An answer names the advice that it answers.
-fn words(event: &Event, picture: &Picture) -> String {
-    match (event, &picture.proposal) {
-        (Event::Answered(_), Some(proposal)) => format!("advice of {} {event}", proposal.turn()),
+fn words(event: &Event, flight: &Flight) -> String {
+    match (event, &flight.selected().proposal) {
+        (Event::Aircraft(AircraftEvent::Answered(_)), Some(proposal)) => {
+            format!("advice of {} {event}", proposal.turn())
+        }
         _ => event.to_string(),
     }
 }
@@ -183,12 +183,15 @@ struct Known<T>(BTreeMap<String, (Threat, T)>);
 
 impl<T> Known<T> {
     /// Takes out those that are gone or changed, and lists those that are new or changed.
-    fn compare<'a>(&mut self, threats: &'a [Threat]) -> (Vec<(Threat, T)>, Vec<&'a Threat>) {
+    fn compare<'a>(
+        &mut self,
+        threats: impl IntoIterator<Item = ThreatAt<'a>>,
+    ) -> (Vec<(Threat, T)>, Vec<Threat>) {
         let mut before = std::mem::take(&mut self.0);
         let (mut gone, mut come) = (Vec::new(), Vec::new());
-        for threat in threats {
+        for threat in threats.into_iter().map(ThreatAt::to_threat) {
             match before.remove(&threat.name) {
-                Some(same) if same.0 == *threat => drop(self.0.insert(threat.name.clone(), same)),
+                Some(same) if same.0 == threat => drop(self.0.insert(threat.name.clone(), same)),
                 old => {
                     gone.extend(old);
                     come.push(threat);
@@ -202,6 +205,10 @@ impl<T> Known<T> {
 
 /// Whether an event may have changed the true threats or the route, other than by motion.
 fn changes_world(event: &Event) -> bool {
-    use Event::*;
-    matches!(event, Began { .. } | Scripted { .. } | Injected(_) | MissionReplaced { .. })
+    use {FlightEvent::*, ScriptEvent::*};
+    matches!(
+        event,
+        Event::Flight(Began { .. } | MissionReplaced { .. })
+            | Event::Script(Scripted { .. } | Injected(_))
+    )
 }

@@ -3,20 +3,14 @@
 //! Only the last waypoint ends a flight. Past any other the aircraft must finish its leg and turn
 //! away, so a plan that arrives pointing at a fence has crossed it already.
 
-use super::flight::{Flight, Task, cheapest};
+use super::candidate::{Candidate, Exit, Task, cheapest};
 use super::obstacle::Obstacle;
 use crate::milp::line::{self, Goal};
-use crate::world::{Leg, Point, Situation, Turn};
+use crate::world::{Curve, Point, Situation, Turn};
 
 /// The share of a zone's cost that is charged on the way out. It is small so that the programmes
 /// never give up the waypoint for the exit's sake.
 pub const EXIT_WEIGHT: f64 = 0.01;
-
-/// The zones beside a waypoint, and the waypoint after it.
-pub struct Exit<'a> {
-    pub zones: Vec<Obstacle<'a>>,
-    next: Goal,
-}
 
 impl<'a> Exit<'a> {
     /// There is one if the route goes on from this goal, and a zone is within a turn of it.
@@ -24,7 +18,7 @@ impl<'a> Exit<'a> {
         let [here, next, ..] = situation.route else { return None };
         let aircraft = situation.aircraft;
         let reach_km = goal.radius_km + aircraft.step_km() + 2.0 * aircraft.turn_radius_km();
-        let zones: Vec<_> = (situation.field.zones_near(goal.centre, reach_km))
+        let zones: Vec<_> = (situation.hazards.environment.zones_near(goal.centre, reach_km))
             .filter(|(_, zone)| (0.0..reach_km).contains(&zone.clearance_km(goal.centre)))
             .map(|(_, zone)| Obstacle::Zone(zone))
             .collect();
@@ -36,7 +30,7 @@ impl<'a> Exit<'a> {
 impl Task<'_> {
     /// The rest of the leg that arrives, then the clearest of a half circle either way and a start
     /// toward the next waypoint.
-    pub fn way_out(&self, rest: Leg) -> Vec<Leg> {
+    pub fn way_out(&self, rest: Curve) -> Vec<Curve> {
         let Some(exit) = self.exit else { return Vec::new() };
         let hard = self.aircraft.max_turn;
         let count = (180.0 / hard.degrees()).ceil().min(12.0) as usize;
@@ -44,25 +38,21 @@ impl Task<'_> {
             .take(count)
             .collect();
         let fly = |turns: Vec<Turn>| {
-            let mut legs = vec![rest];
-            for turn in turns {
-                legs.push(self.aircraft.leg(legs[legs.len() - 1].end(), turn));
-            }
-            legs
+            [rest].into_iter().chain(self.aircraft.curves(rest.end(), turns)).collect::<Vec<_>>()
         };
         let ways = [onward, vec![hard; count], vec![-hard; count]].into_iter().map(fly);
-        cheapest(ways, |way| way.iter().map(|leg| self.risk(leg, &exit.zones)).sum())
+        cheapest(ways, |way| way.iter().map(|leg| self.risk(leg, &exit.zones)).sum::<f64>())
             .unwrap_or_default()
     }
 
-    /// If a flight's way out crosses a zone, the two lines that come in along that zone instead.
-    pub fn approaches(&self, flight: &Flight) -> Option<[Vec<Point>; 2]> {
+    /// If a candidate's way out crosses a zone, the two lines that come in along that zone instead.
+    pub fn approaches(&self, candidate: &Candidate) -> Option<[Vec<Point>; 2]> {
         let crossed =
-            |zone: &&Obstacle| flight.way_out.iter().any(|leg| zone.crossing(leg).is_some());
+            |zone: &&Obstacle| candidate.way_out.iter().any(|leg| zone.crossing(leg).is_some());
         let &Obstacle::Zone(zone) = self.exit?.zones.iter().find(crossed)? else { return None };
-        let (goal, run_km) = (flight.goal.centre, 3.0 * self.aircraft.turn_radius_km());
+        let (goal, run_km) = (candidate.goal.centre, 3.0 * self.aircraft.turn_radius_km());
         let away = (goal - zone.shape.nearest_on_outline(goal)).normalize_or_zero();
-        let corners = flight.legs.iter().map(|leg| leg.start().position).skip(1);
+        let corners = candidate.legs.iter().map(|leg| leg.start().position).skip(1);
         let before = corners.take_while(|corner| corner.distance(goal) > 2.0 * run_km);
         Some([away.perp(), -away.perp()].map(|along| {
             let run_in = [goal + (along + 0.2 * away) * run_km, goal];
@@ -70,10 +60,10 @@ impl Task<'_> {
         }))
     }
 
-    /// What a flight's way out adds to its merit.
-    pub fn exit_cost(&self, flight: &Flight) -> f64 {
+    /// What a candidate's way out adds to its merit.
+    pub fn exit_cost(&self, candidate: &Candidate) -> f64 {
         let zones = self.exit.map_or(&[][..], |exit| &exit.zones);
         EXIT_WEIGHT / self.zone_weight
-            * flight.way_out.iter().map(|leg| self.risk(leg, zones)).sum::<f64>()
+            * candidate.way_out.iter().map(|leg| self.risk(leg, zones)).sum::<f64>()
     }
 }

@@ -1,13 +1,13 @@
-//! Polylines that fix which side of each obstacle is passed, and first flights along them.
+//! Polylines that fix which side of each obstacle is passed, and first candidates along them.
 
 use std::f64::consts::PI;
 
 use itertools::{Itertools, iproduct};
 
-use super::flight::{AIM, Flight, Task};
+use super::candidate::{AIM, Candidate, Task};
 use super::obstacle::Obstacle;
 use crate::milp::line::{self, Goal};
-use crate::world::{Leg, Point, Turn};
+use crate::world::{Curve, Point, Turn};
 
 /// The radius, in steps, of a goal that is only a point on the way.
 const PASSING_RADIUS: f64 = 0.5;
@@ -55,22 +55,22 @@ impl Task<'_> {
         (line, goal)
     }
 
-    /// The two lines that follow a flight but go round an obstacle that it enters, one on each side.
+    /// The two lines that follow a candidate but go round an obstacle that it enters, one on each side.
     pub fn detours(
         &self,
-        flight: &Flight,
+        candidate: &Candidate,
         obstacle: Obstacle,
         obstacles: &[Obstacle],
     ) -> Option<[Vec<Point>; 2]> {
-        let legs = flight.all_legs().collect_vec();
+        let legs = candidate.all_legs().collect_vec();
         let crossings =
             || legs.iter().enumerate().filter_map(|(i, leg)| Some((i, obstacle.crossing(leg)?)));
         let ((first, enters), (last, leaves)) = (crossings().next()?, crossings().next_back()?);
         let (entry, exit) = (legs[first].point_at(enters.from), legs[last].point_at(leaves.to));
-        let corners = |leg: &Leg| [leg.point_at(0.0), leg.point_at(0.5)];
+        let corners = |leg: &Curve| [leg.point_at(0.0), leg.point_at(0.5)];
         Some(obstacle.ways_round(entry, exit, self.step_km()).map(|way| {
             let before = legs[..first].iter().flat_map(corners).chain([legs[first].point_at(0.0)]);
-            let after = legs[last + 1..].iter().flat_map(corners).chain([flight.end()]);
+            let after = legs[last + 1..].iter().flat_map(corners).chain([candidate.end()]);
             // Short of the edge, so that the line itself crosses no zone.
             let entry = legs[first].point_at(enters.from * 0.5);
             let exit = legs[last].point_at(0.5 + leaves.to * 0.5);
@@ -81,7 +81,7 @@ impl Task<'_> {
 
     /// Drops every corner whose loss makes the line no dearer and moves it across no obstacle.
     fn pull_taut(&self, mut line: Vec<Point>, obstacles: &[Obstacle]) -> Vec<Point> {
-        let cost = |a, b| self.leg_cost(&Leg::straight(a, b), obstacles);
+        let cost = |a, b| self.leg_cost(&Curve::straight(a, b), obstacles);
         let needless = |a: Point, b: Point, c: Point| {
             let swept = |p: Point| {
                 let sides =
@@ -105,21 +105,21 @@ impl Task<'_> {
         }
     }
 
-    /// A guess, on the low side, at the cost of the best flight along a path.
-    pub fn estimate(&self, path: impl Iterator<Item = Leg>, obstacles: &[Obstacle]) -> f64 {
+    /// A guess, on the low side, at the cost of the best candidate along a path.
+    pub fn estimate(&self, path: impl Iterator<Item = Curve>, obstacles: &[Obstacle]) -> f64 {
         let threats = Obstacle::threats(obstacles);
         path.map(|leg| 0.95 * self.leg_cost(&leg, &[]) + 0.5 * self.risk(&leg, &threats)).sum()
     }
 
     /// Flights along a line, and one that is `known` already, best first. They differ in how they
     /// begin, because a line says nothing of how to turn onto it.
-    pub fn flights_along(
+    pub fn candidates_along(
         &self,
         line: &[Point],
         goal: Goal,
         obstacles: &[Obstacle],
-        known: Option<Flight>,
-    ) -> Vec<Flight> {
+        known: Option<Candidate>,
+    ) -> Vec<Candidate> {
         let (line, goal, beyond) = if line::length_km(line) > self.reach_km + goal.radius_km {
             let (line, beyond) = line::split(line, self.reach_km);
             let radius_km = PASSING_RADIUS * self.step_km();
@@ -133,7 +133,7 @@ impl Task<'_> {
             vec![Turn::from_degrees(degrees / steps); steps as usize]
         };
         let aim = Goal { radius_km: AIM * goal.radius_km, ..goal };
-        let rated = |flight: Flight| (self.merit(&flight, obstacles), flight);
+        let rated = |candidate: Candidate| (self.merit(&candidate, obstacles), candidate);
         let flown = |opening: Vec<Turn>| {
             let turns = line::pursuit(self.aircraft, self.start, &opening, &line, aim);
             rated(self.fly(&turns.collect_vec(), goal, &beyond))
@@ -143,13 +143,14 @@ impl Task<'_> {
                 flown(opening.iter().flat_map(|degrees| turning(side * degrees)).collect())
             })
         };
-        let mut flights = vec![flown(Vec::new())];
-        flights.extend(either_way(TURNS).chain(known.map(rated)));
-        let least = flights.iter().fold(f64::INFINITY, |least, flight| least.min(flight.0));
+        let mut candidates = vec![flown(Vec::new())];
+        candidates.extend(either_way(TURNS).chain(known.map(rated)));
+        let least =
+            candidates.iter().fold(f64::INFINITY, |least, candidate| least.min(candidate.0));
         if least * self.step_km() > line::length_km(&line) + PI * self.aircraft.turn_radius_km() {
-            flights.extend(either_way(REVERSALS));
+            candidates.extend(either_way(REVERSALS));
         }
-        flights.sort_by(|a, b| a.0.total_cmp(&b.0));
-        flights.into_iter().map(|(_, flight)| flight).collect()
+        candidates.sort_by(|a, b| a.0.total_cmp(&b.0));
+        candidates.into_iter().map(|(_, candidate)| candidate).collect()
     }
 }

@@ -5,8 +5,8 @@
 //! linear [`programme`]s. That is a local solution, and branches are cut by estimates as well as by
 //! bounds, so a finished search is strong evidence of the best route rather than a strict proof.
 
+mod candidate;
 mod exit;
-mod flight;
 mod guide;
 mod obstacle;
 mod programme;
@@ -15,9 +15,8 @@ mod search;
 
 use super::line::{self, Goal};
 use super::{Budget, Plan};
-use crate::world::{Point, Situation, Threat, Waypoint};
-use exit::Exit;
-use flight::Task;
+use crate::world::{Cost, Point, Situation, Threat, Waypoint};
+use candidate::{Exit, Task};
 use refine::Precision;
 use search::Search;
 
@@ -31,10 +30,9 @@ pub fn plan(
     horizon: usize,
     mut budget: Budget,
 ) -> Plan {
-    let Situation { aircraft, pose: start, field, .. } = *situation;
+    let Situation { aircraft, pose: start, hazards: field, .. } = *situation;
     let reach_km = 2.0 * horizon as f64 * aircraft.step_km();
-    let zone_weight =
-        field.threats().iter().map(|t| t.risk / Threat::DEFAULT_RISK).fold(1.0, f64::max);
+    let zone_weight = field.threats().map(|t| t.risk / Threat::DEFAULT_RISK).fold(1.0, f64::max);
     let task = Task { aircraft, start, field, reach_km, zone_weight, exit: None };
     let hint = [&[start.position], via, &[waypoint.position]].concat();
     let (hint, goal) = task.within_horizon(hint, Goal::from(waypoint), horizon);
@@ -42,7 +40,7 @@ pub fn plan(
     let task = Task { exit: exit.as_ref(), ..task };
 
     let beside = task.obstacles_near(line::legs(&hint));
-    let mut first = task.flights_along(&hint, goal, &beside, None).swap_remove(0);
+    let mut first = task.candidates_along(&hint, goal, &beside, None).swap_remove(0);
     if hint.len() > 2 {
         first = task.refine(first, &beside, Precision::ROUGH, &budget);
     }
@@ -51,7 +49,15 @@ pub fn plan(
 
     let beside = task.obstacles_near(search.best.all_legs());
     let fine = task.finish(&task.refine(search.best.clone(), &beside, Precision::FINE, &budget));
-    let flight =
-        if task.rank(&fine) < search.best_rank + SMOOTHING_COST { fine } else { search.best };
-    Plan::new(flight.turns.iter().copied(), task.true_cost(&flight), proven, budget.nodes())
+    let candidate = if task.rank(&fine) < search.best_rank + Cost::of_steps(SMOOTHING_COST) {
+        fine
+    } else {
+        search.best
+    };
+    Plan::new(
+        candidate.turns.iter().copied(),
+        task.true_cost(candidate.all_legs()).0.steps,
+        proven,
+        budget.nodes(),
+    )
 }

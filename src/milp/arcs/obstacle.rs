@@ -4,10 +4,10 @@ use std::f64::consts::TAU;
 
 use itertools::Itertools;
 
-use crate::world::{Keep, Leg, Point, Shape, Span, Threat, Zone, nearest_on_segment};
+use crate::world::{Curve, Keep, Point, Shape, Span, ThreatAt, Zone, nearest_on_edge};
 
-/// The cost of a step on the wrong side of a zone: far above that of any way round.
-pub const BREACH_COST: f64 = 1000.0;
+/// The slope that a linear programme gives a step on the wrong side of a zone. Plans rank by [`Cost`].
+pub const WRONG_SIDE_SLOPE: f64 = 1000.0;
 /// The room, in steps, that a plan leaves beside a zone where it can.
 const ZONE_MARGIN: f64 = 0.06;
 /// The cost of a step along a zone's very outline. It falls to nothing across the margin.
@@ -15,7 +15,7 @@ const MARGIN_COST: f64 = 4.0;
 
 #[derive(Clone, Copy, Debug)]
 pub enum Obstacle<'a> {
-    Threat(&'a Threat),
+    Threat(ThreatAt<'a>),
     Zone(&'a Zone),
 }
 
@@ -23,7 +23,7 @@ pub enum Obstacle<'a> {
 impl PartialEq for Obstacle<'_> {
     fn eq(&self, other: &Self) -> bool {
         match (*self, *other) {
-            (Self::Threat(a), Self::Threat(b)) => std::ptr::eq(a, b),
+            (Self::Threat(a), Self::Threat(b)) => a.id == b.id,
             (Self::Zone(a), Self::Zone(b)) => std::ptr::eq(a, b),
             _ => false,
         }
@@ -31,7 +31,6 @@ impl PartialEq for Obstacle<'_> {
 }
 
 impl Obstacle<'_> {
-    /// The threats among some obstacles.
     pub fn threats(obstacles: &[Self]) -> Vec<Self> {
         obstacles.iter().copied().filter(|obstacle| matches!(obstacle, Self::Threat(_))).collect()
     }
@@ -45,7 +44,7 @@ impl Obstacle<'_> {
     }
 
     /// What it adds, in steps, to the cost of a leg.
-    pub fn cost(self, leg: &Leg, step_km: f64) -> f64 {
+    pub fn cost(self, leg: &Curve, step_km: f64) -> f64 {
         match self {
             Self::Threat(threat) => {
                 threat.risk * leg.depth_integral_km(threat.centre, threat.radius_km) / step_km
@@ -53,7 +52,7 @@ impl Obstacle<'_> {
             Self::Zone(zone) => {
                 let breached: f64 = zone.breaches(leg).iter().map(|s| s.to - s.from).sum();
                 let crowded_km = crowding_km(zone, leg, ZONE_MARGIN * step_km);
-                (BREACH_COST * breached * leg.length_km() + MARGIN_COST * crowded_km) / step_km
+                (WRONG_SIDE_SLOPE * breached * leg.length_km() + MARGIN_COST * crowded_km) / step_km
             }
         }
     }
@@ -67,7 +66,7 @@ impl Obstacle<'_> {
     }
 
     /// The stretch of a leg from where it first enters to where it last leaves.
-    pub fn crossing(self, leg: &Leg) -> Option<Span> {
+    pub fn crossing(self, leg: &Curve) -> Option<Span> {
         let hull = |spans: &[Span]| Some(Span { from: spans.first()?.from, to: spans.last()?.to });
         match self {
             Self::Threat(threat) => hull(&leg.spans_within(threat.centre, threat.radius_km)),
@@ -78,8 +77,8 @@ impl Obstacle<'_> {
     /// A point of it. A path that sweeps over this point has changed sides.
     pub fn anchor(self) -> Point {
         match self {
-            Self::Threat(Threat { centre, .. })
-            | Self::Zone(Zone { shape: Shape::Circle { centre, .. }, .. }) => *centre,
+            Self::Threat(ThreatAt { centre, .. })
+            | Self::Zone(&Zone { shape: Shape::Circle { centre, .. }, .. }) => centre,
             Self::Zone(Zone { shape: Shape::Polygon(corners), .. }) => {
                 corners.first().copied().unwrap_or_default()
             }
@@ -91,7 +90,7 @@ impl Obstacle<'_> {
         let mut ring = self.ring(entry, step_km);
         let edge_nearest = |ring: &[Point], point: Point| {
             let edges = ring.iter().zip(ring.iter().cycle().skip(1));
-            (edges.map(|(&a, &b)| nearest_on_segment(point, a, b).distance(point)))
+            (edges.map(|(&a, &b)| nearest_on_edge(point, a, b).distance(point)))
                 .position_min_by(f64::total_cmp)
                 .map_or(0, |edge| (edge + 1) % ring.len())
         };
@@ -137,7 +136,7 @@ impl Obstacle<'_> {
 
 /// The integral along a leg of how far it is into a zone's margin, as a share of the margin. It goes
 /// on growing past the outline, which gives a path on the wrong side a slope to follow out.
-fn crowding_km(zone: &Zone, leg: &Leg, margin_km: f64) -> f64 {
+fn crowding_km(zone: &Zone, leg: &Curve, margin_km: f64) -> f64 {
     let (length_km, into_km) = (leg.length_km(), margin_km - zone.clearance_km(leg.point_at(0.5)));
     if length_km <= margin_km || into_km.abs() >= length_km / 2.0 {
         return length_km * into_km.max(0.0) / margin_km;

@@ -1,4 +1,4 @@
-//! The linear programme at a node: the best small change to a flight's headings.
+//! The linear programme at a node: the best small change to a candidate's headings.
 //!
 //! Lengths are in steps and angles in radians. The unknowns are the changes of heading at the turn
 //! points, and of the time of arrival. Positions are linear in them. What is curved (the ground lost
@@ -9,23 +9,23 @@ use good_lp::{
     Constraint, Expression, ProblemVariables, Solution, SolverModel, Variable, microlp, variable,
 };
 
+use super::candidate::{AIM, Candidate, EFFORT, MISS_COST, Task};
 use super::exit::EXIT_WEIGHT;
-use super::flight::{AIM, EFFORT, Flight, MISS_COST, Task};
 use super::obstacle::Obstacle;
-use crate::world::{Leg, Point, Pose, Turn};
+use crate::world::{Curve, Point, Pose, Turn};
 
 /// Each leg's risk is modelled in this many pieces.
 const PIECES: usize = 2;
 /// Where the segments end, as shares of the trust radius.
 const HEADING_KNOTS: [f64; 4] = [0.1, 0.25, 0.55, 1.0];
 const SIDEWAYS_KNOTS: [f64; 4] = [0.06, 0.2, 0.6, 1.8];
-/// The corners of the goal's edge, in degrees either side of where the flight now meets it.
+/// The corners of the goal's edge, in degrees either side of where the candidate now meets it.
 const GOAL_KNOTS: [f64; 4] = [4.0, 14.0, 40.0, 80.0];
 /// Bounds every variable that has no bound of its own.
 const FAR: f64 = 100.0;
 
 /// The solution of a programme.
-pub struct Step {
+pub struct Change {
     /// The change of heading at the end of each leg.
     pub headings: Vec<f64>,
     /// The fall in merit that the model expects.
@@ -40,8 +40,13 @@ struct Programme {
 }
 
 /// The best change that moves no heading by more than `trust`, unless the solver fails.
-pub fn best_step(task: &Task, flight: &Flight, obstacles: &[Obstacle], trust: f64) -> Option<Step> {
-    let (step_km, count) = (task.step_km(), flight.legs.len());
+pub fn best_step(
+    task: &Task,
+    candidate: &Candidate,
+    obstacles: &[Obstacle],
+    trust: f64,
+) -> Option<Change> {
+    let (step_km, count) = (task.step_km(), candidate.legs.len());
     let rate = |point: Point| 1.0 + obstacles.iter().map(|o| o.risk_at(point)).sum::<f64>();
     let mut lp = Programme::default();
     let headings = lp.variables.add_vector(variable().clamp(-trust, trust), count);
@@ -59,7 +64,7 @@ pub fn best_step(task: &Task, flight: &Flight, obstacles: &[Obstacle], trust: f6
         }
         sum
     };
-    for (k, (leg, turn)) in flight.legs.iter().zip(&flight.turns).enumerate() {
+    for (k, (leg, turn)) in candidate.legs.iter().zip(&candidate.turns).enumerate() {
         let steps = leg.length_km() / step_km;
         for half in 0..2 * PIECES {
             let share = |halves: f64| (half as f64 + halves) / (2 * PIECES) as f64;
@@ -97,17 +102,19 @@ pub fn best_step(task: &Task, flight: &Flight, obstacles: &[Obstacle], trust: f6
         let segments: Vec<_> = segments.collect();
         lp.price(heading.into(), [segments.clone(), segments]);
     }
-    let end = flight.legs.last()?.end();
-    let (offset, ahead) = ((end.position - flight.goal.centre) / step_km, end.heading.direction());
+    let end = candidate.legs.last()?.end();
+    let (offset, ahead) =
+        ((end.position - candidate.goal.centre) / step_km, end.heading.direction());
     let later = lp.add(-2.0, 2.0, rate(end.position));
-    let radius = AIM * flight.goal.radius_km / step_km;
+    let radius = AIM * candidate.goal.radius_km / step_km;
     let place = |axis: Point| along(&moves, axis) + later * ahead.dot(axis) + offset.dot(axis);
     let outward = offset.normalize_or(-ahead);
     lp.arrive(place(outward), place(outward.perp()), radius, MISS_COST + rate(end.position) - 1.0);
 
     if let Some(exit) = task.exit {
         // The way out swings rigidly about the end, with the last heading.
-        for piece in flight.way_out.iter().flat_map(|leg| [leg.part(0.0, 0.5), leg.part(0.5, 1.0)])
+        for piece in
+            candidate.way_out.iter().flat_map(|leg| [leg.part(0.0, 0.5), leg.part(0.5, 1.0)])
         {
             let middle = piece.pose_at(0.5);
             let (left, arm) = (middle.heading.direction().perp(), middle.position - end.position);
@@ -124,17 +131,17 @@ pub fn best_step(task: &Task, flight: &Flight, obstacles: &[Obstacle], trust: f6
     let Programme { variables, objective, rows } = lp;
     let model = variables.minimise(&objective).using(microlp).set_presolve(false);
     let solution = model.with_all(rows).solve().ok()?;
-    Some(Step {
+    Some(Change {
         headings: headings.iter().map(|&heading| solution.value(heading)).collect(),
         gain: MISS_COST * (offset.length() - radius).max(0.0) - solution.eval(&objective),
     })
 }
 
-impl Step {
+impl Change {
     /// The turns after a share of this step.
-    pub fn turns(&self, flight: &Flight, share: f64) -> Vec<Turn> {
+    pub fn turns(&self, candidate: &Candidate, share: f64) -> Vec<Turn> {
         let before = std::iter::once(&0.0).chain(&self.headings);
-        (flight.turns.iter().zip(before.zip(&self.headings)))
+        (candidate.turns.iter().zip(before.zip(&self.headings)))
             .map(|(&turn, (from, to))| turn + Turn::from_radians((to - from) * share))
             .collect()
     }
@@ -185,7 +192,7 @@ fn knots(ends: [f64; 4]) -> impl Iterator<Item = (f64, f64)> {
 /// which holds the path to its side.
 fn sideways_risk(
     task: &Task,
-    piece: &Leg,
+    piece: &Curve,
     left: Point,
     obstacles: &[Obstacle],
     trust: f64,
@@ -202,7 +209,7 @@ fn sideways_risk(
         let (mut segments, mut before): (Vec<(f64, f64)>, _) = (Vec::new(), here);
         for (a, b) in knots(SIDEWAYS_KNOTS) {
             let position = start.position + direction * b * trust * task.step_km();
-            let moved = Leg::new(Pose { position, ..start }, piece.turn(), piece.length_km());
+            let moved = Curve::new(Pose { position, ..start }, piece.turn(), piece.length_km());
             let risk = task.risk(&moved, &near);
             let (mut width, mut slope) = ((b - a) * trust, (risk - before) / ((b - a) * trust));
             before = risk;

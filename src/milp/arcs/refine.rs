@@ -1,11 +1,11 @@
-//! Solving a node: linear programmes in turn, each about the flight that the last one gave.
+//! Solving a node: linear programmes in turn, each about the candidate that the last one gave.
 
-use super::flight::{Flight, Task, cheapest};
+use super::candidate::{Candidate, Task, cheapest};
 use super::obstacle::Obstacle;
 use super::programme::best_step;
 use crate::milp::Budget;
 
-/// The programmes are dense, so a flight of more legs than this is left as it was guided.
+/// The programmes are dense, so a candidate of more legs than this is left as it was guided.
 const MOST_LEGS: usize = 80;
 
 /// How closely to solve.
@@ -30,30 +30,32 @@ impl Precision {
 }
 
 impl Task<'_> {
-    /// Improves a flight against these obstacles. A solver's answer is only a suggestion: it is
+    /// Improves a candidate against these obstacles. A solver's answer is only a suggestion: it is
     /// flown with the real motion, and kept if it is really better.
     pub fn refine(
         &self,
-        mut flight: Flight,
+        mut candidate: Candidate,
         obstacles: &[Obstacle],
         precision: Precision,
         budget: &Budget,
-    ) -> Flight {
-        let (mut merit, mut trust) = (self.merit(&flight, obstacles), precision.first_trust);
+    ) -> Candidate {
+        let (mut merit, mut trust) = (self.merit(&candidate, obstacles), precision.first_trust);
         for _ in 0..precision.programmes {
-            if trust < precision.least_trust || flight.legs.len() > MOST_LEGS || budget.stopped() {
+            if trust < precision.least_trust || candidate.legs.len() > MOST_LEGS || budget.stopped()
+            {
                 break;
             }
-            let Some(step) = best_step(self, &flight, obstacles, trust) else { break };
+            let Some(step) = best_step(self, &candidate, obstacles, trust) else { break };
             let tries = [1.0, 0.6, 0.25].into_iter().map(|share| {
-                let tried = self.fly(&step.turns(&flight, share), flight.goal, &flight.beyond);
+                let tried =
+                    self.fly(&step.turns(&candidate, share), candidate.goal, &candidate.beyond);
                 (self.merit(&tried, obstacles), share, tried)
             });
             match cheapest(tries, |tried| tried.0) {
                 Some((better, share, tried)) if better < merit - 1e-12 => {
                     let moved = step.headings.iter().fold(0.0, |most, h| h.abs().max(most)) * share;
                     trust = if moved > 0.99 * trust { trust } else { moved.max(trust / 4.0) };
-                    (merit, flight) = (better, tried);
+                    (merit, candidate) = (better, tried);
                 }
                 _ => trust /= 4.0,
             }
@@ -61,6 +63,6 @@ impl Task<'_> {
                 break;
             }
         }
-        flight
+        candidate
     }
 }

@@ -2,7 +2,7 @@
 
 use good_lp::{Expression, ProblemVariables, Solution, SolverModel, highs, variable};
 
-use super::model::{EFFORT, FIRST_VELOCITY, Problem, advance};
+use super::model::{EFFORT, FIRST_VELOCITY, Instance, advance};
 use crate::milp::{Error, Plan};
 use crate::world::{Point, Situation};
 
@@ -13,7 +13,7 @@ const BIG_M_KM: f64 = 1500.0;
 /// gap of 0.01%. It has no limit, and can take minutes.
 pub fn baseline(situation: &Situation, horizon: usize) -> Result<Plan, Error> {
     let waypoint = situation.route.first().ok_or(Error::Arrived)?;
-    let problem = Problem::new(situation, waypoint, horizon);
+    let problem = Instance::new(situation, waypoint, horizon);
     let big = BIG_M_KM / situation.aircraft.step_km();
     let (mut variables, mut objective) = (ProblemVariables::new(), Expression::default());
     let (mut rows, mut steps) = (Vec::new(), Vec::new());

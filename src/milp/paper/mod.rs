@@ -10,10 +10,10 @@ use itertools::Itertools;
 
 use super::line::{self, Goal};
 use super::{Budget, Error, Plan};
-use crate::world::{Outlook, Point, Situation, Waypoint};
+use crate::world::{Forecast, Point, Situation, Waypoint};
 #[cfg(feature = "highs")]
 pub use big_m::baseline;
-use model::{EFFORT, FIRST_VELOCITY, Problem};
+use model::{EFFORT, FIRST_VELOCITY, Instance};
 use relaxation::Toll;
 use search::{Found, GAP, search};
 
@@ -26,7 +26,7 @@ pub fn plan(
     horizon: usize,
     mut budget: Budget,
 ) -> Result<Plan, Error> {
-    let problem = Problem::new(situation, waypoint, horizon);
+    let problem = Instance::new(situation, waypoint, horizon);
     // No step covers more than one step's length, which rules out the earliest arrivals.
     let gap = (problem.target.abs() - problem.arrival).max(Point::ZERO).length();
     let arrivals = (gap - GAP).ceil().max(1.0) as usize..=problem.horizon;
@@ -42,11 +42,11 @@ pub fn plan(
 
 /// The intrusion that a start in or near a threat cannot escape. It is found once, by a short search
 /// with no target, rather than again under every step of arrival.
-fn toll(problem: &Problem, budget: &mut Budget) -> Toll {
+fn toll(problem: &Instance, budget: &mut Budget) -> Toll {
     if problem.threats.iter().all(|threat| problem.intrusion(threat, FIRST_VELOCITY) == 0.0) {
         return Toll::default();
     }
-    let anywhere = Problem { target: Point::ZERO, arrival: TOLL_STEPS as f64, ..problem.clone() };
+    let anywhere = Instance { target: Point::ZERO, arrival: TOLL_STEPS as f64, ..problem.clone() };
     match search(&anywhere, TOLL_STEPS..=TOLL_STEPS, Toll::default(), budget) {
         Found { best: Some((cost, _)), cut_short: false, failure: None } => {
             let without_threats = TOLL_STEPS as f64 * (1.0 + EFFORT);
@@ -61,6 +61,6 @@ fn straight_for(situation: &Situation, waypoint: &Waypoint, nodes: usize) -> Pla
     let goal = Goal::from(waypoint);
     let turns =
         line::pursuit(situation.aircraft, situation.pose, &[], &[goal.centre], goal).collect_vec();
-    let objective = Outlook::of(situation, turns.iter().copied()).cost;
+    let objective = Forecast::of(situation, turns.iter().copied()).cost;
     Plan { turns, objective, proven: false, nodes }
 }

@@ -5,7 +5,7 @@ use std::f64::consts::TAU;
 use itertools::Itertools;
 
 use crate::milp::Plan;
-use crate::world::{Heading, Point, Situation, Turn, Waypoint};
+use crate::world::{Heading, Point, Situation, ThreatAt, Turn, Waypoint};
 
 /// Equation 30 and 31: the velocity at the start.
 pub const FIRST_VELOCITY: Point = Point::Y;
@@ -27,12 +27,11 @@ pub struct Hexagon {
 
 /// One planning problem.
 #[derive(Clone)]
-pub struct Problem {
+pub struct Instance {
     pub horizon: usize,
     pub target: Point,
     /// D_T of equation 36: half the side of a square inside the waypoint's circle.
     pub arrival: f64,
-    /// The nearest two threats.
     pub threats: Vec<Hexagon>,
     /// Equation 35, as a 16-sided polygon.
     pub speed: Polygon,
@@ -87,9 +86,9 @@ pub fn states(accelerations: &[Point]) -> impl Iterator<Item = (Point, Point)> {
     })
 }
 
-impl Problem {
+impl Instance {
     pub fn new(situation: &Situation, waypoint: &Waypoint, horizon: usize) -> Self {
-        let Situation { aircraft, pose, field, .. } = *situation;
+        let Situation { aircraft, pose, hazards, .. } = *situation;
         let (step_km, ahead) = (aircraft.step_km(), pose.heading.direction());
         let local = |point: Point| {
             let offset = (point - pose.position) / step_km;
@@ -97,9 +96,9 @@ impl Problem {
         };
         let push = aircraft.max_turn.radians().min(TAU / 4.0).sin();
         let range = |centre: Point| centre.distance_squared(pose.position);
-        let nearest = (field.threats().iter())
-            .k_smallest_by(2, |a, b| range(a.centre).total_cmp(&range(b.centre)));
-        let hexagon = |threat: &crate::world::Threat| Hexagon {
+        let nearest =
+            hazards.threats().k_smallest_by(2, |a, b| range(a.centre).total_cmp(&range(b.centre)));
+        let hexagon = |threat: ThreatAt| Hexagon {
             centre: local(threat.centre),
             radius: threat.radius_km / step_km,
             weight: threat.risk * step_km / threat.radius_km,

@@ -8,7 +8,7 @@ use good_lp::{Expression, ProblemVariables, ResolutionError, SolverModel, variab
 use itertools::Itertools;
 use microlp::{ComparisonOp, LinearExpr, Variable};
 
-use super::model::{EFFORT, FIRST_VELOCITY, Problem, advance, states};
+use super::model::{EFFORT, FIRST_VELOCITY, Instance, advance, states};
 use crate::world::Point;
 
 /// A row is added when it is broken by more than this.
@@ -16,7 +16,7 @@ const SLACK: f64 = 1e-6;
 
 /// The choice of one face of one hexagon at one step: equations 39 and 40 with the binaries fixed.
 #[derive(Clone, Copy)]
-pub struct Choice {
+pub struct Face {
     /// The step, counted from 0 for the end of the first.
     pub step: usize,
     pub threat: usize,
@@ -47,7 +47,7 @@ impl Toll {
 #[derive(Clone)]
 pub struct Relaxation {
     steps: usize,
-    choices: Vec<Choice>,
+    choices: Vec<Face>,
     solution: microlp::Solution,
 }
 
@@ -69,7 +69,7 @@ struct Row {
 
 impl Relaxation {
     /// The programme that arrives after `steps` and ignores the threats but for their toll.
-    pub fn root(problem: &Problem, steps: usize, toll: Toll, cutoff: f64) -> Result<Self, Closed> {
+    pub fn root(problem: &Instance, steps: usize, toll: Toll, cutoff: f64) -> Result<Self, Closed> {
         let (mut variables, mut rows) = (ProblemVariables::new(), Vec::new());
         let (mut objective, mut early) = (Expression::default(), Expression::default());
         let mut state =
@@ -107,7 +107,7 @@ impl Relaxation {
     }
 
     /// This programme with one more face chosen.
-    pub fn child(&self, problem: &Problem, choice: Choice, cutoff: f64) -> Result<Self, Closed> {
+    pub fn child(&self, problem: &Instance, choice: Face, cutoff: f64) -> Result<Self, Closed> {
         let mut child = self.clone();
         child.choices.push(choice);
         child.settle(problem, cutoff)
@@ -118,11 +118,11 @@ impl Relaxation {
         self.steps as f64 + self.solution.objective()
     }
 
-    pub fn choices(&self) -> &[Choice] {
+    pub fn choices(&self) -> &[Face] {
         &self.choices
     }
 
-    pub fn accelerations(&self, problem: &Problem) -> Vec<Point> {
+    pub fn accelerations(&self, problem: &Instance) -> Vec<Point> {
         let columns = self.solution.iter().collect_vec();
         let velocity = |step: Step| Point::new(step.velocity[0].1, step.velocity[1].1);
         let velocities =
@@ -131,7 +131,7 @@ impl Relaxation {
     }
 
     /// Adds broken rows, worst first, until none is left.
-    fn settle(mut self, problem: &Problem, cutoff: f64) -> Result<Self, Closed> {
+    fn settle(mut self, problem: &Instance, cutoff: f64) -> Result<Self, Closed> {
         while self.bound() < cutoff {
             let Some(Row { terms, limit }) = self.worst_row(problem) else { return Ok(self) };
             self.solution = match self.solution.add_constraint(terms, ComparisonOp::Le, limit) {
@@ -145,7 +145,7 @@ impl Relaxation {
         Err(Closed::Pruned)
     }
 
-    fn worst_row(&self, problem: &Problem) -> Option<Row> {
+    fn worst_row(&self, problem: &Instance) -> Option<Row> {
         let columns = self.solution.iter().collect_vec();
         let steps = by_step(problem, &columns).collect_vec();
         let states = states(&self.accelerations(problem)).collect_vec();
@@ -166,7 +166,7 @@ impl Relaxation {
                 worst = (excess, Some(row()));
             }
         };
-        for &Choice { step, threat, face } in &self.choices {
+        for &Face { step, threat, face } in &self.choices {
             let (hexagon, normal) = (&problem.threats[threat], problem.faces[face]);
             let offset = states[step].0 - hexagon.centre;
             let (intrusion, depth) = steps[step].intrusions[threat];
@@ -200,7 +200,7 @@ impl Relaxation {
 }
 
 /// The columns in the order that [`Relaxation::root`] made them.
-fn by_step<'a>(problem: &Problem, columns: &'a [Column]) -> impl Iterator<Item = Step<'a>> {
+fn by_step<'a>(problem: &Instance, columns: &'a [Column]) -> impl Iterator<Item = Step<'a>> {
     let corners = problem.acceleration.corners.len();
     columns.chunks(2 + corners + problem.threats.len()).map(move |step| Step {
         velocity: &step[..2],

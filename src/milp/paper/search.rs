@@ -6,8 +6,8 @@ use std::rc::Rc;
 
 use itertools::{Itertools, iproduct};
 
-use super::model::{Problem, states};
-use super::relaxation::{Choice, Closed, Relaxation, Toll};
+use super::model::{Instance, states};
+use super::relaxation::{Closed, Face, Relaxation, Toll};
 use crate::milp::Budget;
 use crate::world::Point;
 
@@ -28,11 +28,11 @@ pub struct Found {
 /// A branch not yet solved.
 enum Branch {
     Arrival(usize),
-    Face(Rc<Relaxation>, Choice),
+    Face(Rc<Relaxation>, Face),
 }
 
 pub fn search(
-    problem: &Problem,
+    problem: &Instance,
     arrivals: RangeInclusive<usize>,
     toll: Toll,
     budget: &mut Budget,
@@ -71,7 +71,7 @@ pub fn search(
 }
 
 /// The faces of the hexagon that costs a relaxed path most, with a bound for each, likeliest last.
-fn children(problem: &Problem, node: &Relaxation, accelerations: &[Point]) -> Vec<(f64, Choice)> {
+fn children(problem: &Instance, node: &Relaxation, accelerations: &[Point]) -> Vec<(f64, Face)> {
     let path = states(accelerations).map(|(position, _)| position).collect_vec();
     let cost = |&(step, threat): &(usize, usize)| {
         let hexagon = &problem.threats[threat];
@@ -91,10 +91,7 @@ fn children(problem: &Problem, node: &Relaxation, accelerations: &[Point]) -> Ve
         let to_go = left + problem.arrival * std::f64::consts::SQRT_2;
         let furthest = furthest_in_lens(normal, flown, problem.target, to_go);
         let depth = (hexagon.radius + normal.dot(hexagon.centre) - furthest).max(0.0);
-        (
-            node.bound().max(path.len() as f64 + hexagon.weight * depth),
-            Choice { step, threat, face },
-        )
+        (node.bound().max(path.len() as f64 + hexagon.weight * depth), Face { step, threat, face })
     };
     let nearness = |&face: &usize| problem.faces[face].dot(path[step] - hexagon.centre);
     (0..6).sorted_by(|a, b| nearness(a).total_cmp(&nearness(b))).map(child).collect()

@@ -44,7 +44,7 @@ impl Mission {
 
     /// A zone that forbids the whole of a circle.
     fn forbidding(&self, centre: Point, radius_km: f64) -> Option<&Zone> {
-        let mut near = self.field().zones_near(centre, 0.0).map(|(_, zone)| zone);
+        let mut near = self.environment().zones_near(centre, 0.0).map(|(_, zone)| zone);
         near.find(|zone| zone.forbids(centre) && zone.clearance_km(centre) < -radius_km)
     }
 }

@@ -132,7 +132,7 @@ impl RawEvent {
             target.transpose().key("target")?.map(Action::Target),
             self.mode.map(Action::Mode),
             self.window_s.map(Action::WindowS),
-            self.message.as_deref().map(super::unwrapped).map(Action::Message),
+            self.message.as_deref().map(super::tables::unwrapped).map(Action::Message),
             self.lost_link.map(|_| Action::LostLink(until)),
             noise_km.map(|sigma_km| Action::Noise { sigma_km, until }),
             self.freeze.map(Action::Freeze),

@@ -177,17 +177,4 @@ fn each<R, T>(raw: Vec<R>, resolve: impl Fn(R) -> Result<T, Flaw>) -> Result<Vec
     raw.into_iter().enumerate().map(|(i, raw)| resolve(raw).item(i)).collect()
 }
 
-/// Prose that was wrapped in an editor, with each paragraph or `- ` item on one line.
-pub fn unwrapped(text: &str) -> String {
-    let mut joined = String::with_capacity(text.len());
-    let mut in_paragraph = false;
-    for line in text.trim().lines().map(str::trim) {
-        let continues = in_paragraph && !line.is_empty() && !line.starts_with("- ");
-        if !joined.is_empty() {
-            joined.push(if continues { ' ' } else { '\n' });
-        }
-        joined.push_str(line);
-        in_paragraph = !line.is_empty();
-    }
-    joined
-}
+pub use tables::unwrapped;

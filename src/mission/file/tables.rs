@@ -139,3 +139,18 @@ impl RawZone {
         Ok(Zone { name: self.name.unwrap_or_default(), keep, shape })
     }
 }
+
+/// Prose that was wrapped in an editor, with each paragraph or `- ` item on one line.
+pub fn unwrapped(text: &str) -> String {
+    let mut joined = String::with_capacity(text.len());
+    let mut in_paragraph = false;
+    for line in text.trim().lines().map(str::trim) {
+        let continues = in_paragraph && !line.is_empty() && !line.starts_with("- ");
+        if !joined.is_empty() {
+            joined.push(if continues { ' ' } else { '\n' });
+        }
+        joined.push_str(line);
+        in_paragraph = !line.is_empty();
+    }
+    joined
+}

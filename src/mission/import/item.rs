@@ -218,3 +218,24 @@ pub(super) fn whole(what: &str, value: f64) -> Result<u64, Flaw> {
     }
     Err(Flaw::new(format!("{what} is {value:?}"), "give a whole number that is not negative"))
 }
+
+/// The places that a mission flies to.
+#[derive(Debug, Default)]
+pub(super) struct Route {
+    pub stops: Vec<Stop>,
+    pub jumps: usize,
+    /// Endless loops, each flown once.
+    pub endless_loops: usize,
+    /// Navigation points that the autopilot would never come to.
+    pub unreached: usize,
+    pub returns_home: bool,
+}
+
+/// A place on the route.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Stop {
+    pub place: LatLon,
+    pub name: &'static str,
+    /// The speed on the way there, if the file has said.
+    pub speed_mps: Option<f64>,
+}

@@ -17,7 +17,7 @@ pub(super) use station::Station;
 use super::check::default_name;
 use super::draft::first_heading;
 use super::{Draft, LatLon, limits};
-use crate::input::{Problem, Source, count};
+use crate::input::{Kind, Problem, Source, count};
 use crate::world::{Heading, Point, Pose, Turn, Waypoint, Zone};
 
 const STRUCTURE_SCAN: &str = "structure scan";
@@ -26,13 +26,11 @@ const EMPTY_PATTERN: &str = "uncomputed pattern";
 /// Values that take the place of a file's own, or of those chosen to suit it.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Overrides {
-    /// The ground speed.
     pub speed_mps: Option<f64>,
     /// The time between turn points.
     pub step_s: Option<f64>,
     /// The hardest turn in one step.
     pub max_turn: Option<Turn>,
-    /// Every waypoint's arrival radius.
     pub radius_m: Option<f64>,
 }
 
@@ -194,5 +192,19 @@ impl Station<'_> {
             ("it has no waypoint with a position", add)
         };
         self.source.whole_problem(format!("there is nothing to fly: {reason}"), remedy)
+    }
+}
+
+impl<'a> Station<'a> {
+    /// Reads a plan or a list of waypoints, and follows its route.
+    pub(in crate::mission) fn read(source: &'a Source) -> Result<Self, Problem> {
+        let mut station = Self::empty(source);
+        match source.kind() {
+            Kind::Plan => plan::read(&mut station)?,
+            Kind::Waypoints => wpl::read(&mut station)?,
+            _ => return Err(source.wrong_kind("a ground-station file")),
+        }
+        station.route = route::follow(&station)?;
+        Ok(station)
     }
 }

@@ -2,35 +2,13 @@
 
 use std::collections::HashMap;
 
-use super::item::{Command, Item, Label};
+use super::item::{Command, Item, Label, Route, Stop};
 use super::station::Station;
 use crate::input::{Flaw, Problem, count};
-use crate::mission::{LatLon, limits};
+use crate::mission::limits;
 
 /// Items that may be followed, beyond one pass. It stops a loop that holds no waypoint.
 const ITEMS_FOLLOWED: usize = 20 * limits::WAYPOINTS;
-
-/// The places that a mission flies to.
-#[derive(Debug, Default)]
-pub(super) struct Route {
-    pub stops: Vec<Stop>,
-    /// Jumps taken.
-    pub jumps: usize,
-    /// Endless loops, each flown once.
-    pub endless_loops: usize,
-    /// Navigation points that the autopilot would never come to.
-    pub unreached: usize,
-    pub returns_home: bool,
-}
-
-/// A place on the route.
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Stop {
-    pub place: LatLon,
-    pub name: &'static str,
-    /// The speed on the way there, if the file has said.
-    pub speed_mps: Option<f64>,
-}
 
 /// What has happened to an item so far.
 #[derive(Clone, Copy, Default)]

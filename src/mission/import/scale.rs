@@ -4,7 +4,7 @@
 //! steps across, and an arrival radius of 0.4 steps. So one length, the step, decides everything.
 
 use crate::mission::limits;
-use crate::world::{Heading, Leg, Point, Pose, Shape, Turn, Zone};
+use crate::world::{Curve, Heading, Point, Pose, Shape, Turn, Zone};
 
 /// The arrival radius, in steps.
 pub(super) const RADIUS_STEPS: f64 = 0.4;
@@ -51,7 +51,7 @@ pub(super) fn step_km(points: &[Point], zones: &[Zone]) -> f64 {
 pub(super) fn start_heading(direct: Heading, turn_radius_km: f64, zones: &[Zone]) -> Heading {
     let is_clear = |heading, radii: f64| {
         let run =
-            Leg::new(Pose { position: Point::ZERO, heading }, Turn::NONE, radii * turn_radius_km);
+            Curve::new(Pose { position: Point::ZERO, heading }, Turn::NONE, radii * turn_radius_km);
         zones.iter().all(|zone| zone.breaches(&run).is_empty())
     };
     if is_clear(direct, 1.3) {
@@ -77,7 +77,7 @@ fn narrowest_passage(zones: &[Zone], samples: usize, reach_km: f64) -> f64 {
     let width = |&(foot, outwards): &(Point, Point)| {
         let start =
             Pose { position: foot + outwards * reach_km * 1e-3, heading: Heading::of(outwards) };
-        let ray = Leg::new(start, Turn::NONE, reach_km);
+        let ray = Curve::new(start, Turn::NONE, reach_km);
         let first = zones
             .iter()
             .filter_map(|zone| Some(zone.breaches(&ray).first()?.from))

@@ -2,9 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use super::item::{Command, Fields, Item, Spot};
-use super::{plan, route, wpl};
-use crate::input::{Flaw, Kind, Problem, Source, count};
+use super::item::{Command, Fields, Item, Route, Spot};
+use crate::input::{Flaw, Problem, Source, count};
 use crate::mission::check::{check_count, check_zone};
 use crate::mission::{LatLon, limits};
 use crate::world::{Keep, Shape, Zone};
@@ -24,28 +23,14 @@ pub(in crate::mission) struct Station<'a> {
     pub(super) left_out: BTreeMap<&'static str, usize>,
     /// A plan with no `mission` key.
     pub(super) lacks_mission: bool,
-    pub(super) route: route::Route,
+    pub(super) route: Route,
 }
 
 impl<'a> Station<'a> {
     /// Reads a plan or a `QGC WPL` file, and follows its items to a route.
-    pub fn read(source: &'a Source) -> Result<Self, Problem> {
-        let mut station = Self {
-            source,
-            home: None,
-            speed_mps: None,
-            items: Vec::new(),
-            left_out: BTreeMap::new(),
-            lacks_mission: false,
-            route: route::Route::default(),
-        };
-        match source.kind() {
-            Kind::Plan => plan::read(&mut station)?,
-            Kind::Waypoints => wpl::read(&mut station)?,
-            _ => return Err(source.wrong_kind("a ground-station file")),
-        }
-        station.route = route::follow(&station)?;
-        Ok(station)
+    pub(super) fn empty(source: &'a Source) -> Self {
+        let (items, left_out, route) = Default::default();
+        Self { source, home: None, speed_mps: None, items, left_out, lacks_mission: false, route }
     }
 
     /// Adds an item, noting what of it is left behind.

@@ -8,10 +8,12 @@ use std::sync::Arc;
 
 use itertools::Itertools;
 
-use super::disc::{Disc, Obstacle, Terrain};
+use super::disc::{Disc, Terrain};
 use super::outline::MOST_CORNERS;
 use super::search::{MAX_DISCS, Ways};
-use crate::world::{Field, Keep, Point, Waypoint, Zone, nearest_on_segment};
+use crate::world::{
+    Curve, HazardId, Keep, Point, Segment, Snapshot, Waypoint, Zone, assess, nearest_on_edge,
+};
 
 /// Up to this many obstacles are searched all together.
 const SMALL_FIELD: usize = 24;
@@ -32,7 +34,7 @@ pub struct Atlas(VecDeque<(Key, Arc<Ways>)>);
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 struct Key {
-    field: u64,
+    field: (u64, f64),
     goal: (Point, f64),
     unit_km: f64,
     anchor: Option<Point>,
@@ -40,10 +42,16 @@ struct Key {
 
 impl Atlas {
     /// The ways to `goal` for an aircraft near `from`. `unit_km` is the tree's unit of distance.
-    pub fn ways(&mut self, field: &Field, from: Point, goal: &Waypoint, unit_km: f64) -> Arc<Ways> {
+    pub fn ways(
+        &mut self,
+        field: Snapshot,
+        from: Point,
+        goal: &Waypoint,
+        unit_km: f64,
+    ) -> Arc<Ways> {
         let anchor = (!is_small(field)).then(|| (from / (CELL * unit_km)).round() * CELL * unit_km);
         let key =
-            Key { field: field.stamp(), goal: (goal.position, goal.radius_km), unit_km, anchor };
+            Key { field: field.key(), goal: (goal.position, goal.radius_km), unit_km, anchor };
         let known = self
             .0
             .iter()
@@ -59,16 +67,16 @@ impl Atlas {
     }
 }
 
-fn is_small(field: &Field) -> bool {
+fn is_small(field: Snapshot) -> bool {
     // A polygon has at most one disc for each corner that it keeps, and seldom that many.
     let discs = |zone: &Zone| zone.shape.edges().size_hint().0.clamp(1, MOST_CORNERS);
-    let (threats, zones) = (field.threats(), field.zones());
-    threats.len() + zones.len() <= SMALL_FIELD
-        && threats.len() + zones.iter().map(discs).sum::<usize>() <= MAX_DISCS
+    let (threats, zones) = (field.threats().take(SMALL_FIELD + 1).count(), field.zones());
+    threats + zones.len() <= SMALL_FIELD
+        && threats + zones.iter().map(discs).sum::<usize>() <= MAX_DISCS
 }
 
 struct Survey<'a> {
-    field: &'a Field,
+    field: Snapshot<'a>,
     goal: &'a Waypoint,
     unit_km: f64,
     from: Point,
@@ -76,19 +84,17 @@ struct Survey<'a> {
 
 impl Survey<'_> {
     fn whole(&self) -> Ways {
-        let threats = (0..self.field.threats().len()).map(Obstacle::Threat);
-        self.search(&threats.chain((0..self.field.zones().len()).map(Obstacle::Zone)).collect())
+        let threats = self.field.threats().map(|threat| threat.id);
+        self.search(&threats.chain((0..self.field.zones().len()).map(HazardId::Zone)).collect())
     }
 
     fn outward(&self) -> Ways {
         let reach = 1.5 * CELL * self.unit_km;
-        let threats = self
-            .field
-            .threats_near(self.from, reach)
-            .map(|(i, t)| (t.clearance_km(self.from), Obstacle::Threat(i)));
+        let threats =
+            self.field.threats_near(self.from, reach).map(|t| (t.clearance_km(self.from), t.id));
         let zones = self.field.zones_near(self.from, reach).map(|(i, zone)| match zone.keep {
-            Keep::In => (f64::MIN, Obstacle::Zone(i)),
-            Keep::Out => (zone.clearance_km(self.from), Obstacle::Zone(i)),
+            Keep::In => (f64::MIN, HazardId::Zone(i)),
+            Keep::Out => (zone.clearance_km(self.from), HazardId::Zone(i)),
         });
         let nearest = threats
             .chain(zones)
@@ -110,35 +116,36 @@ impl Survey<'_> {
         }
         // The way still runs into the unknown. Among threats without end it would lead round each
         // known clump and into the next for ever, so it must clearly beat taking no notice of them.
-        known.retain(|obstacle| matches!(obstacle, Obstacle::Zone(_)));
+        known.retain(|obstacle| matches!(obstacle, HazardId::Zone(_)));
         let heedless = self.search(&known);
         if self.true_cost_km(&heedless) < 1.1 * self.true_cost_km(&ways) { heedless } else { ways }
     }
 
     fn true_cost_km(&self, ways: &Ways) -> f64 {
-        ways.from(self.from, Point::Y, 0.0)
-            .chords()
-            .map(|chord| chord.length_km() + self.field.risk_km(&chord))
-            .sum()
+        let from_s = self.field.time_s;
+        let km = |curve: Curve| {
+            assess(&[Segment { from_s, to_s: from_s + 1.0, curve }], &self.field, 1.0).cost().steps
+                * curve.length_km()
+        };
+        ways.from(self.from, Point::Y, 0.0).chords().map(km).sum()
     }
 
     /// The obstacles that the way runs into, then all that touch those: a wall is found in few rounds.
-    fn met_along(&self, ways: &Ways) -> impl Iterator<Item = Obstacle> {
+    fn met_along(&self, ways: &Ways) -> impl Iterator<Item = HazardId> {
         let mut met = Vec::new();
         let mut left = CHECKED * self.unit_km;
         for chord in ways.from(self.from, Point::Y, 0.0).chords() {
             let chord = chord.part(0.0, (left / chord.length_km()).min(1.0));
             let (middle, reach) = (chord.point_at(0.5), chord.length_km() / 2.0);
             let threats = self.field.threats_near(middle, reach);
-            let hit = threats.filter(|(_, threat)| {
-                !chord.spans_within(threat.centre, threat.radius_km).is_empty()
-            });
-            met.extend(hit.map(|(i, _)| Obstacle::Threat(i)));
+            let hit = threats
+                .filter(|threat| !chord.spans_within(threat.centre, threat.radius_km).is_empty());
+            met.extend(hit.map(|threat| threat.id));
             let crossed = self
                 .field
                 .zones_near(middle, reach)
                 .filter(|&(i, _)| !self.field.breaches(i, &chord).is_empty());
-            met.extend(crossed.map(|(i, _)| Obstacle::Zone(i)));
+            met.extend(crossed.map(|(i, _)| HazardId::Zone(i)));
             left -= chord.length_km();
             if left <= 0.0 {
                 break;
@@ -153,25 +160,22 @@ impl Survey<'_> {
         met.into_iter()
     }
 
-    fn touching(&self, obstacle: Obstacle) -> Vec<Obstacle> {
+    fn touching(&self, obstacle: HazardId) -> Vec<HazardId> {
         match obstacle {
-            Obstacle::Threat(i) => {
-                let threat = &self.field.threats()[i];
-                self.field
-                    .threats_near(threat.centre, threat.radius_km)
-                    .map(|(i, _)| Obstacle::Threat(i))
-                    .collect()
-            }
-            Obstacle::Zone(i) => {
+            HazardId::Threat(_) => (self.field.threat(obstacle).into_iter())
+                .flat_map(|threat| self.field.threats_near(threat.centre, threat.radius_km))
+                .map(|threat| threat.id)
+                .collect(),
+            HazardId::Zone(i) => {
                 let (low, high) = self.field.zones()[i].shape.bounds();
                 let near =
                     self.field.zones_near(low.midpoint(high), (high - low).max_element() / 2.0);
-                near.map(|(i, _)| Obstacle::Zone(i)).collect()
+                near.map(|(i, _)| HazardId::Zone(i)).collect()
             }
         }
     }
 
-    fn search(&self, known: &BTreeSet<Obstacle>) -> Ways {
+    fn search(&self, known: &BTreeSet<HazardId>) -> Ways {
         let (discs, zones): (Vec<_>, Vec<_>) = known
             .iter()
             .map(|&obstacle| Disc::of(obstacle, self.field, self.goal, self.unit_km))
@@ -179,7 +183,7 @@ impl Survey<'_> {
         let mut discs = discs.concat();
         if discs.len() > MAX_DISCS {
             let off_route = |disc: &Disc| {
-                let aside = nearest_on_segment(disc.centre, self.from, self.goal.position)
+                let aside = nearest_on_edge(disc.centre, self.from, self.goal.position)
                     .distance(disc.centre);
                 aside - disc.radius + 0.2 * disc.centre.distance(self.from)
             };

@@ -3,26 +3,9 @@
 use std::f64::consts::TAU;
 
 use super::outline;
-use crate::world::{Field, Leg, Point, Waypoint, Zone};
-
-/// A threat or a zone, by its place in the field's lists.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub enum Obstacle {
-    /// One of [`Field::threats`].
-    Threat(usize),
-    /// One of [`Field::zones`].
-    Zone(usize),
-}
-
-impl Obstacle {
-    /// What the console calls it.
-    pub fn name(self, field: &Field) -> &str {
-        match self {
-            Self::Threat(i) => &field.threats()[i].name,
-            Self::Zone(i) => &field.zones()[i].name,
-        }
-    }
-}
+use crate::world::{
+    Curve, Environment, HazardId, Point, Segment, Snapshot, ThreatAt, Waypoint, Zone, assess,
+};
 
 /// The room left round a zone, in the tree's units of distance.
 const ZONE_MARGIN: f64 = 0.25;
@@ -37,7 +20,7 @@ const SECTORS: usize = 32;
 /// gate of no size through which to enter whatever covers the waypoint.
 #[derive(Clone, Copy, Debug)]
 pub struct Disc {
-    pub obstacle: Obstacle,
+    pub obstacle: HazardId,
     pub centre: Point,
     pub radius: f64,
     pub risk: f64,
@@ -46,25 +29,22 @@ pub struct Disc {
 impl Disc {
     /// The discs of one obstacle, for a flight to `goal`, and its outline as they follow it if it is a zone.
     pub fn of(
-        obstacle: Obstacle,
-        field: &Field,
+        obstacle: HazardId,
+        field: Snapshot,
         goal: &Waypoint,
         unit_km: f64,
     ) -> (Vec<Self>, Option<Zone>) {
         let (mut discs, zone) = match obstacle {
-            Obstacle::Threat(i) => {
-                let threat = &field.threats()[i];
-                (
-                    vec![Self {
-                        obstacle,
-                        centre: threat.centre,
-                        radius: threat.radius_km,
-                        risk: threat.risk,
-                    }],
-                    None,
-                )
+            HazardId::Threat(_) => {
+                let disc = |ThreatAt { centre, radius_km: radius, risk, .. }| Self {
+                    obstacle,
+                    centre,
+                    radius,
+                    risk,
+                };
+                (Vec::from_iter(field.threat(obstacle).map(disc)), None)
             }
-            Obstacle::Zone(i) => {
+            HazardId::Zone(i) => {
                 let (zone, error_km) = outline::simplified(&field.zones()[i], unit_km);
                 let disc = |(centre, solid): (Point, f64)| {
                     // The margin gives way to a waypoint that lies within it.
@@ -120,10 +100,9 @@ pub struct Terrain {
     pub discs: Vec<Disc>,
     /// What crossing a zone costs.
     pub breach_cost: f64,
-    /// The tree's unit of distance.
     pub unit_km: f64,
     /// The zones in view, and no threats.
-    zones: Field,
+    zones: Environment,
     /// For each disc, the cost of going anticlockwise round it from due east to each sector's end.
     rims: Vec<[f64; SECTORS + 1]>,
 }
@@ -134,7 +113,7 @@ impl Terrain {
             discs,
             unit_km,
             breach_cost: BREACH_COST * unit_km,
-            zones: Field::new(Vec::new(), zones),
+            zones: Environment::new(Vec::new(), zones),
             rims: Vec::new(),
         };
         let middles: [_; SECTORS] =
@@ -195,7 +174,12 @@ impl Terrain {
         if self.zones.zones().is_empty() {
             return 0.0;
         }
-        match self.zones.breach_km(&Leg::straight(from, from + direction * length)) {
+        let line = Segment {
+            from_s: 0.0,
+            to_s: length,
+            curve: Curve::straight(from, from + direction * length),
+        };
+        match assess(&[line], &self.zones, 1.0).wrong_side_s() {
             0.0 => 0.0,
             // Where it must cross, the shortest crossing is best.
             km => self.breach_cost + 100.0 * km,

@@ -2,9 +2,9 @@
 
 use std::f64::consts::TAU;
 
-use super::disc::{Disc, Obstacle};
+use super::disc::Disc;
 use super::search::{Ring, Straight, Ways};
-use crate::world::{Leg, Point};
+use crate::world::{Curve, HazardId, Point};
 
 /// The taut line from one place to the waypoint.
 #[derive(Clone, Copy, Debug)]
@@ -16,7 +16,7 @@ pub struct Way<'a> {
 /// An obstacle that a way goes round.
 #[derive(Clone, Copy, Debug)]
 pub struct Pass {
-    pub obstacle: Obstacle,
+    pub obstacle: HazardId,
     /// The centre of the threat, or of the zone's corner or circle.
     pub centre: Point,
     /// The radius, with a zone's margin.
@@ -41,10 +41,6 @@ impl Bend {
 }
 
 impl<'a> Way<'a> {
-    pub(super) fn new(ways: &'a Ways, first: Straight) -> Self {
-        Self { ways, first }
-    }
-
     /// Its length plus its risk, in km.
     pub fn cost_km(&self) -> f64 {
         self.first.cost
@@ -67,7 +63,7 @@ impl<'a> Way<'a> {
     }
 
     /// The obstacle over the waypoint, if it heads first for the best place to enter that.
-    pub fn entered(&self) -> Option<Obstacle> {
+    pub fn entered(&self) -> Option<HazardId> {
         self.first_bend().filter(|(_, disc)| disc.radius == 0.0).map(|(_, disc)| disc.obstacle)
     }
 
@@ -104,10 +100,10 @@ impl<'a> Way<'a> {
     }
 
     /// The whole way as straight legs.
-    pub(super) fn chords(&self) -> impl Iterator<Item = Leg> {
-        self.outline()
-            .chain([self.ways.goal()])
-            .scan(self.first.from, |from, to| Some(Leg::straight(std::mem::replace(from, to), to)))
+    pub(super) fn chords(&self) -> impl Iterator<Item = Curve> {
+        self.outline().chain([self.ways.goal()]).scan(self.first.from, |from, to| {
+            Some(Curve::straight(std::mem::replace(from, to), to))
+        })
     }
 
     fn first_bend(&self) -> Option<(Ring, &Disc)> {
@@ -126,5 +122,12 @@ impl<'a> Way<'a> {
         let (spoke, last) = (piece.end() - centre, self.ways.leaving(onto).from - centre);
         let angle = sense * spoke.perp_dot(last).atan2(spoke.dot(last));
         Some(Bend { centre, spoke, sweep: sense * if angle < -1e-9 { angle + TAU } else { angle } })
+    }
+}
+
+impl Ways {
+    /// The cheapest way from a place and a direction.
+    pub fn from(&self, here: Point, nose: Point, turn_radius_km: f64) -> Way<'_> {
+        Way { ways: self, first: self.first_straight(here, nose, turn_radius_km) }
     }
 }

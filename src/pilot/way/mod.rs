@@ -13,6 +13,5 @@ mod outline;
 mod search;
 
 pub use atlas::Atlas;
-pub use disc::Obstacle;
 pub use line::Way;
 pub use search::Ways;

@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use crate::world::{Keep, Point, Shape, Zone, nearest_on_segment};
+use crate::world::{Keep, Point, Shape, Zone, nearest_on_edge};
 
 /// A polygon of more corners than this is simplified until it has no more.
 pub const MOST_CORNERS: usize = 96;
@@ -24,9 +24,8 @@ fn douglas_peucker(corners: &[Point], tolerance: f64) -> Vec<Point> {
     let (mut kept, mut stretches) = (Vec::new(), vec![corners]);
     while let Some(stretch) = stretches.pop() {
         let [first, between @ .., last] = stretch else { continue };
-        let aside = between
-            .iter()
-            .map(|&corner| nearest_on_segment(corner, *first, *last).distance(corner));
+        let aside =
+            between.iter().map(|&corner| nearest_on_edge(corner, *first, *last).distance(corner));
         match aside.zip(1..).max_by(|a, b| a.0.total_cmp(&b.0)) {
             Some((km, place)) if km > tolerance => {
                 stretches.extend([&stretch[place..], &stretch[..=place]])

@@ -6,7 +6,6 @@ use std::collections::BinaryHeap;
 
 use arrayvec::ArrayVec;
 
-use super::Way;
 use super::disc::{Disc, Terrain};
 use crate::world::{Point, Waypoint};
 
@@ -14,7 +13,9 @@ use crate::world::{Point, Waypoint};
 pub const MAX_DISCS: usize = 128;
 /// Past this many discs a search is crowded: a ring keeps only its few cheapest exits, and a line from
 /// one ring to another may take only so many units of risk. That bounds the work, and loses little.
-const CROWDED: (usize, usize, f64) = (32, 3, 3.0);
+const CROWDED: usize = 32;
+const CROWDED_EXITS: usize = 3;
+const CROWDED_RISK: f64 = 3.0;
 
 /// A disc and a sense of going round it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -76,8 +77,8 @@ impl Ways {
         // Costs are never negative, so their bits sort as they do.
         let mut queue = BinaryHeap::new();
         let mut found = Vec::new();
-        let (most_exits, most_risk) = match ways.size() > CROWDED.0 {
-            true => (CROWDED.1, CROWDED.2 * ways.terrain.unit_km),
+        let (most_exits, most_risk) = match ways.size() > CROWDED {
+            true => (CROWDED_EXITS, CROWDED_RISK * ways.terrain.unit_km),
             false => (usize::MAX, f64::INFINITY),
         };
         let is_full = |ways: &Self, ring: Ring| ways.exits[ring.0].len() >= most_exits;
@@ -126,7 +127,7 @@ impl Ways {
 
     /// The cheapest way from a place, counting the distance lost in turning on to it from the
     /// direction `nose`.
-    pub fn from(&self, here: Point, nose: Point, turn_radius_km: f64) -> Way<'_> {
+    pub(super) fn first_straight(&self, here: Point, nose: Point, turn_radius_km: f64) -> Straight {
         let with_turning = |straight: Straight| {
             let off = nose.dot(straight.direction).clamp(-1.0, 1.0);
             // Close to the angle minus its sine, with no trigonometry.
@@ -139,7 +140,7 @@ impl Ways {
         let on_goal = Straight { from: here, direction: nose, length: 0.0, onto: None, cost: 0.0 };
         let direct = self.with_risk(self.to_goal((here, 0.0)).unwrap_or(on_goal), f64::INFINITY);
         if direct.cost <= direct.length {
-            return Way::new(self, direct);
+            return direct;
         }
         let (mut best, mut best_cost) = (direct, with_turning(direct));
 
@@ -170,15 +171,14 @@ impl Ways {
                 }
             }
         }
-        Way::new(self, best)
+        best
     }
 
-    /// The number of discs in view, which is what [`Self::from`] costs.
+    /// The number of discs in view, which is what [`Self::first_straight`] costs.
     pub fn size(&self) -> usize {
         self.terrain.discs.len()
     }
 
-    /// The waypoint.
     pub fn goal(&self) -> Point {
         self.goal
     }

@@ -2,20 +2,22 @@
 
 use std::sync::Arc;
 
-use clap::ValueEnum;
 use itertools::Itertools;
 use serde_json::Value;
 use statrs::statistics::Statistics;
 
 use super::figure::row;
-use super::sortie::Score;
+use super::score::Score;
 use super::{Column, Error, Figure, Meter, Plot, Style, in_parallel};
 use crate::mission::{Draft, Mission};
 use crate::pilot::{PilotKind, Rulebook};
 use crate::teach::Family;
+use crate::world::ThreatAt;
 
 /// The seeded fields that pilots are compared on. Training never meets the same ones.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, ValueEnum)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(strum::VariantArray, strum::IntoStaticStr, strum::EnumMessage)]
+#[strum(serialize_all = "kebab-case")]
 pub enum Fields {
     /// Two 65 km threats in the paper's region.
     Two,
@@ -34,18 +36,15 @@ pub enum Fields {
 pub struct Group {
     /// What the table calls it.
     pub name: String,
-    /// Its missions.
     pub missions: Vec<Mission>,
 }
 
 /// A pilot with a tree.
 #[derive(Clone, Debug)]
 pub struct Entrant {
-    /// The pilot.
     pub pilot: PilotKind,
     /// What the table calls the tree.
     pub tree_name: String,
-    /// The tree.
     pub tree: Arc<Rulebook>,
 }
 
@@ -66,8 +65,8 @@ struct Race {
 }
 
 /// The word for a choice on the command line.
-pub(super) fn word(choice: impl ValueEnum) -> String {
-    choice.to_possible_value().map(|value| value.get_name().into()).unwrap_or_default()
+pub(super) fn word(choice: impl Into<&'static str>) -> String {
+    choice.into().into()
 }
 
 impl Fields {
@@ -81,12 +80,12 @@ impl Fields {
             Self::Awkward => Family::Awkward,
         };
         let mission = |index: u64| {
-            let scenario = family.scenario(seed, index);
+            let field = family.field(seed, index);
             Mission::new(Draft {
                 name: format!("{} {}", word(self), index + 1),
-                start: scenario.start,
-                route: scenario.route.into(),
-                threats: scenario.field.threats().into(),
+                start: field.start,
+                route: field.route.into(),
+                threats: field.environment.at(0.0).threats().map(ThreatAt::to_threat).collect(),
                 ..Draft::default()
             })
         };

@@ -7,9 +7,9 @@ use statrs::statistics::Statistics;
 
 use crate::milp;
 use crate::pilot::{Pilot, PilotKind, Rulebook, observe};
-use crate::sortie::Stopwatch;
-use crate::teach::Scenario;
-use crate::world::{Aircraft, Outlook, Situation, Turn};
+use crate::session::Stopwatch;
+use crate::teach::Field;
+use crate::world::{Aircraft, Forecast, Situation, Turn};
 
 /// Something that chooses turns.
 #[derive(Clone)]
@@ -23,8 +23,8 @@ pub enum Controller {
 }
 
 /// A controller's flight through a field.
-pub struct Trace {
-    pub outlook: Outlook,
+pub struct Run {
+    pub forecast: Forecast,
     /// The time taken by each decision.
     pub periods_ms: Vec<f64>,
 }
@@ -52,45 +52,45 @@ impl Controller {
     }
 
     /// Flies until it arrives or is given up.
-    pub fn fly(&self, scenario: &Scenario, stopwatch: &Stopwatch) -> Trace {
-        let (mut controller, start) = (self.clone(), scenario.situation());
-        let (mut now, mut turns, mut periods_ms) = (start, Vec::new(), Vec::new());
-        while !now.arrived() && turns.len() < start.step_limit() {
+    pub fn fly(&self, field: &Field, stopwatch: &Stopwatch) -> Run {
+        let (mut controller, start) = (self.clone(), field.situation());
+        let mut periods_ms = Vec::new();
+        let legs = start.fly_by(|now| {
             let began = stopwatch();
-            let turn = controller.turn(&now);
+            let turn = controller.turn(now);
             periods_ms.push(stopwatch().saturating_sub(began).as_secs_f64() * 1e3);
-            turns.push(turn);
-            now = now.after(&now.fly(turn));
-        }
-        Trace { outlook: Outlook::of(&start, turns), periods_ms }
+            Some(turn)
+        });
+        let turns = legs.take(start.step_limit()).map(|(_, leg)| leg.turn);
+        Run { forecast: Forecast::of(&start, turns), periods_ms }
     }
 }
 
-impl Trace {
+impl Run {
     /// 1 if it arrived, and 0 if not.
     pub fn arrived(&self) -> f64 {
-        self.outlook.arrival_s.is_some().into()
+        self.forecast.arrival_s.is_some().into()
     }
 
     /// The objective statistic, as Wilco's continuous cost.
     pub fn cost(&self) -> f64 {
-        self.outlook.cost
+        self.forecast.cost
     }
 
     /// The maximum intrusion: its greatest depth inside any threat.
     pub fn intrusion_km(&self) -> f64 {
-        self.outlook.closest.as_ref().map_or(0.0, |closest| (-closest.km).max(0.0))
+        self.forecast.closest.as_ref().map_or(0.0, |closest| (-closest.km).max(0.0))
     }
 
     /// The path deviation: the mean distance between two flights at each step that both fly.
     pub fn deviation_km(&self, other: &Self) -> f64 {
         let [own, others] =
-            [self, other].map(|trace| trace.outlook.legs(Aircraft::default()).collect_vec());
+            [self, other].map(|trace| trace.forecast.curves(Aircraft::default()).collect_vec());
         own.iter().zip(others).map(|(a, b)| a.end().position.distance(b.end().position)).mean()
     }
 }
 
 /// The mean of a statistic over some flights.
-pub fn mean(traces: &[Trace], statistic: fn(&Trace) -> f64) -> f64 {
+pub fn mean(traces: &[Run], statistic: fn(&Run) -> f64) -> f64 {
     traces.iter().map(statistic).mean()
 }

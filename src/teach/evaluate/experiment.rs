@@ -8,16 +8,18 @@ use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
 use super::compare::word;
-use super::controller::{Controller, Trace};
+use super::controller::{Controller, Run};
 use super::{Error, Figure, Meter, in_parallel};
 use crate::learn::ldt::Example;
 use crate::pilot::{Rulebook, observe};
-use crate::sortie::Stopwatch;
-use crate::teach::{Family, Preset, Recipe, Scenario, TrainError};
-use crate::world::{Leg, Situation, Turn};
+use crate::session::Stopwatch;
+use crate::teach::{Family, Field, Preset, Recipe, TrainError};
+use crate::world::{Curve, Situation, Turn};
 
 /// One of the paper's experiments.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, clap::ValueEnum)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(strum::VariantArray, strum::IntoStaticStr, strum::EnumMessage)]
+#[strum(serialize_all = "kebab-case")]
 pub enum Experiment {
     /// Fig. 11: the first turn across the line through one threat.
     CentreLine,
@@ -52,7 +54,7 @@ pub struct Laboratory<'a> {
     pub(super) stopwatch: &'a Stopwatch,
     pub(super) meter: &'a dyn Meter,
     /// The flights of Tables 5 to 7.
-    pub(super) five_threats: OnceCell<Vec<(&'static str, Vec<Trace>)>>,
+    pub(super) five_threats: OnceCell<Vec<(&'static str, Vec<Run>)>>,
 }
 
 impl<'a> Laboratory<'a> {
@@ -95,25 +97,25 @@ impl<'a> Laboratory<'a> {
     }
 
     /// The teacher's examples from one layout, with its distance east drawn from -150 to 150 km.
-    pub(super) fn lessons(&self, recipe: &Recipe, layout: fn(f64) -> Scenario) -> Vec<Example> {
+    pub(super) fn lessons(&self, recipe: &Recipe, layout: fn(f64) -> Field) -> Vec<Example> {
         let mut random = ChaCha8Rng::seed_from_u64(self.seed.into());
         let fields = (0..recipe.fields).map(|_| layout(random.random_range(-150.0..150.0)));
         let (teacher, attributes) = (Controller::Milp(recipe.teacher), recipe.attribute_list());
         let stopwatch = self.stopwatch;
-        let label = |field: &Scenario| {
-            let (start, flown) = (field.situation(), teacher.fly(field, stopwatch).outlook);
-            let example = |(leg, turn): (Leg, &Turn)| {
+        let label = |field: &Field| {
+            let (start, flown) = (field.situation(), teacher.fly(field, stopwatch).forecast);
+            let example = |(leg, turn): (Curve, &Turn)| {
                 let inputs = observe(&Situation { pose: leg.start(), ..start }, &attributes)?;
                 Some(Example { inputs, output: turn.degrees() })
             };
-            flown.legs(start.aircraft).zip(&flown.turns).filter_map(example).collect_vec()
+            flown.curves(start.aircraft).zip(&flown.turns).filter_map(example).collect_vec()
         };
         in_parallel(self.meter, "Labelling", &fields.collect_vec(), label).concat()
     }
 
     /// A controller's flights through the test fields of so many threats.
-    pub(super) fn flights(&self, controller: &Controller, threats: usize) -> Vec<Trace> {
-        let field = |index| Family::Paper(threats).scenario(self.seed.into(), index);
+    pub(super) fn flights(&self, controller: &Controller, threats: usize) -> Vec<Run> {
+        let field = |index| Family::Paper(threats).field(self.seed.into(), index);
         let (fields, stopwatch) =
             ((0..self.fields as u64).map(field).collect_vec(), self.stopwatch);
         let stage = format!("Flying among {threats} threats");

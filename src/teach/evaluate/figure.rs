@@ -7,15 +7,12 @@ use serde_json::Value;
 pub struct Figure {
     /// One word that names it to scripts.
     pub name: String,
-    /// What it shows.
     pub title: String,
     /// How to read it.
     pub note: String,
-    /// Its columns.
     pub columns: Vec<Column>,
     /// One value a column. Null where there is nothing to measure.
     pub rows: Vec<Vec<Value>>,
-    /// What is worth drawing.
     pub plots: Vec<Plot>,
 }
 
@@ -24,7 +21,6 @@ pub struct Figure {
 pub struct Column {
     /// Its name in JSON and CSV.
     pub key: &'static str,
-    /// Its heading for people.
     pub heading: &'static str,
     /// How its values are shown to people.
     pub style: Style,
@@ -48,18 +44,12 @@ pub enum Style {
 pub enum Plot {
     /// A bar for each row.
     Bars {
-        /// The column.
         of: &'static str,
         /// The value that has no length.
         from: f64,
     },
     /// Some columns against the first, a mark for each row.
-    Marks {
-        /// What they all measure.
-        title: &'static str,
-        /// The columns.
-        of: &'static [&'static str],
-    },
+    Marks { title: &'static str, of: &'static [&'static str] },
 }
 
 impl Column {

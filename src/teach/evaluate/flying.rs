@@ -3,7 +3,7 @@
 use itertools::Itertools;
 use statrs::statistics::Statistics;
 
-use super::controller::{Controller, Trace, mean};
+use super::controller::{Controller, Run, mean};
 use super::figure::row;
 use super::{Column, Figure, Laboratory, Plot};
 use crate::milp::Settings;
@@ -15,8 +15,8 @@ const FLIGHT_COLUMNS: [Column; 3] = [
     Column::number("cost", "cost", 2),
 ];
 
-fn flight_row(flown: &[Trace]) -> Vec<serde_json::Value> {
-    row![mean(flown, Trace::arrived), mean(flown, Trace::intrusion_km), mean(flown, Trace::cost)]
+fn flight_row(flown: &[Run]) -> Vec<serde_json::Value> {
+    row![mean(flown, Run::arrived), mean(flown, Run::intrusion_km), mean(flown, Run::cost)]
 }
 
 impl Laboratory<'_> {
@@ -93,7 +93,7 @@ impl Laboratory<'_> {
     pub(super) fn length(&self) -> Figure {
         let paper = "The paper has 9, 13.5 and 23 for its MILP, and 9, 12.48 and 24 for its tree.";
         self.spread("Table 7: the path length in steps", paper, 2, |trace| {
-            vec![trace.outlook.steps]
+            vec![trace.forecast.steps]
         })
     }
 
@@ -103,16 +103,16 @@ impl Laboratory<'_> {
         title: &str,
         paper: &str,
         decimals: usize,
-        of: fn(&Trace) -> Vec<f64>,
+        of: fn(&Run) -> Vec<f64>,
     ) -> Figure {
         let flights = self.five_threats.get_or_init(|| {
             self.controllers().map(|(name, controller)| (name, self.flights(&controller, 5))).into()
         });
-        let row = |(name, flown): &(&str, Vec<Trace>)| {
+        let row = |(name, flown): &(&str, Vec<Run>)| {
             let values = &flown.iter().flat_map(of).collect_vec();
             row![
                 *name,
-                mean(flown, Trace::arrived),
+                mean(flown, Run::arrived),
                 Statistics::min(values),
                 values.mean(),
                 Statistics::max(values)

@@ -6,7 +6,7 @@ use itertools::Itertools;
 use serde::Serialize;
 use statrs::statistics::Statistics;
 
-use super::sortie::Score;
+use super::score::Score;
 use super::{Error, Fields, Meter, in_parallel};
 use crate::pilot::{PilotKind, Rulebook, THIN_EXAMPLES};
 
@@ -43,9 +43,7 @@ pub struct Interpretability {
 pub struct Partitioned {
     /// Its name in the tree file.
     pub name: String,
-    /// Its focal elements.
     pub focal_elements: usize,
-    /// The rules that test it.
     pub rules: usize,
 }
 

@@ -7,13 +7,13 @@ use rand_chacha::ChaCha8Rng;
 use serde_json::Value;
 use statrs::statistics::Statistics;
 
-use super::controller::{Controller, Trace, mean};
+use super::controller::{Controller, Run, mean};
 use super::figure::row;
 use super::{Column, Figure, Laboratory, Plot, in_parallel};
 use crate::learn::ldt::Partition;
 use crate::milp::Settings;
 use crate::pilot::PilotKind;
-use crate::teach::{Recipe, Scenario, TrainError, Trainer};
+use crate::teach::{Field, Recipe, TrainError, Trainer};
 use crate::world::{Point, Pose};
 
 const TARGET: Point = Point::new(0.0, 300.0);
@@ -21,14 +21,14 @@ const RADIUS_KM: f64 = 65.0;
 const FOLDS: usize = 10;
 
 /// One threat on the line to the target, and a start so far east of that line.
-fn one_threat(east_km: f64) -> Scenario {
-    Scenario::new(Pose::new(east_km, 0.0, 0.0), TARGET, [(TARGET / 2.0, RADIUS_KM)])
+fn one_threat(east_km: f64) -> Field {
+    Field::new(Pose::new(east_km, 0.0, 0.0), TARGET, [(TARGET / 2.0, RADIUS_KM)])
 }
 
 /// A threat just left of the line to the target, and another behind it so far east.
-fn two_threats(east_km: f64) -> Scenario {
+fn two_threats(east_km: f64) -> Field {
     let centres = [Point::new(-10.0, 110.0), Point::new(east_km, 190.0)];
-    Scenario::new(Pose::default(), TARGET, centres.map(|centre| (centre, RADIUS_KM)))
+    Field::new(Pose::default(), TARGET, centres.map(|centre| (centre, RADIUS_KM)))
 }
 
 impl Laboratory<'_> {
@@ -62,7 +62,7 @@ impl Laboratory<'_> {
     fn first_turns(
         &self,
         recipe: &Recipe,
-        layout: fn(f64) -> Scenario,
+        layout: fn(f64) -> Field,
         offsets_km: &[f64],
     ) -> Result<Figure, TrainError> {
         let tree = recipe.induce(&self.lessons(recipe, layout))?;
@@ -162,15 +162,15 @@ impl Laboratory<'_> {
             Ok(row![
                 format!("depth {depth}"),
                 tree.tree().rules().len(),
-                mean(&flown, Trace::arrived),
-                mean(&flown, Trace::intrusion_km),
+                mean(&flown, Run::arrived),
+                mean(&flown, Run::intrusion_km),
                 flown.iter().zip(&planned).map(|(a, b)| a.deviation_km(b)).mean(),
-                mean(&flown, Trace::cost),
+                mean(&flown, Run::cost),
             ])
         };
         let mut rows: Vec<_> = (3..=6).map(&mut row).try_collect()?;
         let [arrived, intrusion, cost] =
-            [Trace::arrived, Trace::intrusion_km, Trace::cost].map(|of| mean(&planned, of));
+            [Run::arrived, Run::intrusion_km, Run::cost].map(|of| mean(&planned, of));
         rows.push(row!["paper's MILP", Value::Null, arrived, intrusion, 0.0, cost]);
         Ok(Figure {
             title: "Fig. 16: the depth of the tree".into(),

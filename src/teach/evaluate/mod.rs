@@ -10,7 +10,7 @@ mod figure;
 mod flying;
 mod interpretability;
 mod learning;
-mod sortie;
+mod score;
 
 use rayon::prelude::*;
 
@@ -19,7 +19,7 @@ pub use experiment::{Experiment, Laboratory};
 pub use figure::{Column, Figure, Plot, Style};
 pub use interpretability::{Interpretability, Partitioned};
 
-use super::TrainError;
+use super::error::TrainError;
 use crate::input::Flaw;
 
 /// Why something could not be measured.
@@ -27,15 +27,10 @@ use crate::input::Flaw;
 pub enum Error {
     /// A mission cannot be flown.
     #[error("cannot fly {name}: {cause}")]
-    Unflyable {
-        /// The mission.
-        name: String,
-        /// Why not.
-        cause: String,
-    },
+    Unflyable { name: String, cause: String },
     /// A seeded field makes no valid mission.
     #[error(transparent)]
-    Field(#[from] Flaw),
+    Environment(#[from] Flaw),
     /// An experiment's tree could not be trained.
     #[error(transparent)]
     Training(#[from] TrainError),

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use super::Course;
-use crate::input::{MIB, Problem, Source, choices};
+use crate::input::{MIB, Problem, Source, read_named};
 use crate::mission;
 
 const FILE_BYTES: u64 = 4 * MIB;
@@ -11,7 +11,6 @@ const FILE_BYTES: u64 = 4 * MIB;
 /// An embedded course file.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Builtin {
-    /// The name that commands take.
     pub name: &'static str,
     text: &'static str,
 }
@@ -30,7 +29,6 @@ pub fn builtin(name: &str) -> Option<Builtin> {
 }
 
 impl Builtin {
-    /// The course.
     pub fn load(&self) -> Result<Course, Problem> {
         Course::parse(&Source::new(self.name, self.text), None)
     }
@@ -55,15 +53,6 @@ pub fn load(name: impl AsRef<Path>) -> Result<Course, Problem> {
     let name = name.as_ref();
     let within = name.join("course.toml");
     let path = if within.is_file() { &within } else { name };
-    let word = path.to_string_lossy();
-    if !path.is_file()
-        && let Some(builtin) = builtin(&word)
-    {
-        return builtin.load();
-    }
-    if matches!(path.try_exists(), Ok(false)) {
-        let remedy = format!("check the path, or use {}", choices(builtins().map(|b| b.name)));
-        return Err(Problem::new(word, "there is no such file or built-in course", remedy));
-    }
-    Course::parse(&Source::read(path, FILE_BYTES)?, path.parent())
+    let source = read_named(path, "course", builtins().map(|it| (it.name, it.text)), FILE_BYTES)?;
+    Course::parse(&source, path.parent().filter(|_| path.is_file()))
 }

@@ -10,12 +10,13 @@ use rand::seq::SliceRandom;
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
+use super::idle_faults::idle_faults;
 use crate::input::Problem;
 use crate::mission::{
     Action, Cue, Draft, Fault, FaultKind, Mission, Mode, Probe, Transparency, Trigger, Until,
 };
 use crate::pilot::Rulebook;
-use crate::sortie::{Event, Outcome, Setup, Simulated, Sortie, idle_faults};
+use crate::session::{Outcome, Session, Setup, Simulated, TurnPoints};
 use crate::world::{Heading, Point, Threat, Turn, Waypoint};
 
 /// How many times a stretch is drawn before the whole route is begun again.
@@ -29,7 +30,9 @@ const ARRIVAL_KM: f64 = 10.0;
 const CLEAN_RISK: f64 = 0.5;
 
 /// How hard a drill is.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(strum::VariantArray, strum::IntoStaticStr, strum::EnumMessage)]
+#[strum(serialize_all = "kebab-case")]
 pub enum Difficulty {
     /// One fault, 15 s to answer, and everything explained
     Easy,
@@ -95,7 +98,7 @@ impl Author<'_> {
             name: format!("Drill {seed} ({word})"),
             summary: "Accept good advice, and catch the bad".into(),
             briefing: "Fly the route to its target. Your map is right, but the automation's \
-                       picture may not be: check each turn against the map.\n\n\
+                       flight may not be: check each turn against the map.\n\n\
                        Accept good advice. When it is bad, reject it or give your own heading."
                 .into(),
             margin_steps: 0.3,
@@ -170,7 +173,9 @@ impl Author<'_> {
                 (threat.clone(), Some(Fault::Phantom(threat)))
             }
         };
-        let is_clear = |old: &Threat| old.clearance_km(threat.centre) > threat.radius_km + 10.0;
+        let is_clear = |old: &Threat| {
+            old.centre.distance(threat.centre) > old.radius_km + threat.radius_km + 10.0
+        };
         if !draft.threats.iter().all(is_clear) {
             return None;
         }
@@ -199,22 +204,21 @@ impl Author<'_> {
     fn does_its_job(&self, draft: &Draft, episodes: &[Episode]) -> bool {
         let Ok(mission) = Mission::new(draft.clone()).map(Arc::new) else { return false };
         [Simulated::Accept, Simulated::Ideal].into_iter().all(|mut operator| {
-            let Ok(mut sortie) = Sortie::new(mission.clone(), Setup::new(self.rulebook.clone()))
+            let Ok(mut session) = Session::new(mission.clone(), Setup::new(self.rulebook.clone()))
             else {
                 return false;
             };
-            sortie.fly_out(&mut operator);
-            let (mut misled, mut asking) = (vec![false; episodes.len()], None);
-            for record in sortie.take_records() {
-                match record.event {
-                    Event::Proposed(proposal) => asking = proposal.bad.then_some(proposal.waypoint),
-                    Event::Answered(_) => asking.into_iter().for_each(|place| misled[place] = true),
-                    _ => {}
+            let (mut misled, mut points) = (vec![false; episodes.len()], TurnPoints::default());
+            session.fly_out_with(&mut operator, |stamped| {
+                let asked =
+                    points.take(&stamped.event, || ()).filter(|point| point.answer.is_some());
+                if let Some(advice) = asked.and_then(|point| point.advice).filter(|it| it.bad) {
+                    misled[advice.proposal.waypoint] = true;
                 }
-            }
-            let picture = sortie.picture();
-            picture.outcome == Some(Outcome::Arrived)
-                && (operator == Simulated::Accept || picture.tally().risk < CLEAN_RISK)
+            });
+            let flight = session.flight();
+            flight.outcome == Some(Outcome::Arrived)
+                && (operator == Simulated::Accept || flight.tally().risk < CLEAN_RISK)
                 && misled.into_iter().eq(episodes.iter().map(|e| matches!(e, Episode::Faulty(_))))
         })
     }

@@ -16,7 +16,8 @@ use super::is_same_name;
 use crate::input::{MIB, Problem, plain};
 use crate::log::{self, Group, Listing, create_private, is_live};
 use crate::mission::Action;
-use crate::sortie::{Command, Event, Picture};
+use crate::session::{ClockCommand, ClockEvent, Command, Event, Flight, FlightEvent, ScriptEvent};
+use crate::world::ThreatAt;
 
 /// The author of the note that a flight leaves in place of an instruction that it cannot obey.
 const CONSOLE: &str = "the console";
@@ -30,12 +31,7 @@ pub enum Instruction {
     /// Freeze it, or let it go on.
     Freeze(bool),
     /// Leave a note in its log, which the trainee's console does not show.
-    Note {
-        /// Who wrote it.
-        author: String,
-        /// What it says.
-        text: String,
-    },
+    Note { author: String, text: String },
 }
 
 /// The file's contents. Both ends are running programs, so the format is not a stored one.
@@ -70,7 +66,7 @@ impl Inbox {
     }
 
     /// The command for a new instruction, if there is one. Each leaves exactly one mark in the log.
-    pub fn take(&mut self, picture: &Picture) -> Option<Command> {
+    pub fn take(&mut self, picture: &Flight) -> Option<Command> {
         let envelope = self.read().filter(|envelope| self.last != Some(envelope.id))?;
         self.last = Some(envelope.id);
         let refusal = |why: String| Command::Note {
@@ -82,12 +78,15 @@ impl Inbox {
                 Command::Note { author: plain(&author), text: plain(&text) }
             }
             _ if picture.outcome.is_some() => refusal("the flight is over".into()),
-            Instruction::Freeze(on) if on == picture.frozen => {
+            Instruction::Freeze(on) if on == picture.clock.frozen => {
                 refusal(format!("the flight is {} frozen", if on { "already" } else { "not" }))
             }
-            Instruction::Freeze(on) => Command::Freeze(on),
+            Instruction::Freeze(on) => Command::Clock(ClockCommand::Freeze(on)),
             Instruction::Inject(action) => (picture.mission)
-                .check_action(action, picture.truth.threats())
+                .check_action(
+                    action,
+                    &picture.map().threats().map(ThreatAt::to_threat).collect::<Vec<_>>(),
+                )
                 .map_or_else(|flaw| refusal(flaw.cause), Command::Inject),
         })
     }
@@ -165,10 +164,12 @@ impl Sent {
     /// The receipt, if this later event of the log is one.
     pub fn receipt(event: &Event) -> Option<Receipt> {
         match event {
-            Event::Noted { author, text } if author == CONSOLE => Some(Err(plain(text))),
-            Event::Injected(_) | Event::Frozen { .. } | Event::Noted { .. } => {
-                Some(Ok(plain(&event.to_string())))
+            Event::Flight(FlightEvent::Noted { author, text }) if author == CONSOLE => {
+                Some(Err(plain(text)))
             }
+            Event::Script(ScriptEvent::Injected(_))
+            | Event::Clock(ClockEvent::Frozen { .. })
+            | Event::Flight(FlightEvent::Noted { .. }) => Some(Ok(plain(&event.to_string()))),
             _ => None,
         }
     }

@@ -7,6 +7,7 @@
 mod builtin;
 mod drill;
 mod file;
+mod idle_faults;
 mod instruction;
 pub mod questions;
 mod record;
@@ -14,11 +15,16 @@ mod suggestion;
 mod syllabus;
 mod transcript;
 
-pub use builtin::{Builtin, builtin, builtins, load};
+pub(crate) use builtin::builtin;
+pub use builtin::{builtins, load};
 pub use drill::{Difficulty, generate};
-pub use instruction::{Inbox, Instruction, Receipt, Sent, flights_in_progress};
+pub use idle_faults::idle_faults;
+pub use instruction::{Inbox, Instruction};
+pub(crate) use instruction::{Sent, flights_in_progress};
 pub use questions::{Form, Question};
-pub use record::{Record, is_same_name, transcripts};
+pub(crate) use record::is_same_name;
+pub use record::{Record, transcripts};
 pub use suggestion::{parse_event, suggested_events};
 pub use syllabus::{Course, Step};
-pub use transcript::{Attempt, Entry, Standing, Transcript};
+pub(crate) use transcript::Attempt;
+pub use transcript::{Entry, Standing, Transcript};

@@ -19,7 +19,7 @@ const FILE_BYTES: u64 = 64 * MIB;
 
 /// A record's first line.
 #[derive(Serialize, Deserialize)]
-struct Heading {
+struct FirstLine {
     format: u32,
     course: String,
     trainee: String,
@@ -50,12 +50,11 @@ impl Record {
         let transcript = transcript.unwrap_or_else(|| Transcript::new(&trainee));
         let mut record = Self { path, file, length, transcript };
         if is_new {
-            record.append(&Heading { format: FORMAT, course: course.name.clone(), trainee })?;
+            record.append(&FirstLine { format: FORMAT, course: course.name.clone(), trainee })?;
         }
         Ok(record)
     }
 
-    /// What it holds.
     pub fn transcript(&self) -> &Transcript {
         &self.transcript
     }
@@ -156,7 +155,7 @@ fn read(file: &mut File, path: &Path) -> Result<(u64, Option<Transcript>), Probl
     bytes.truncate(memchr::memrchr(b'\n', &bytes).map_or(0, |end| end + 1));
     let mut lines = bytes.split_inclusive(|&byte| byte == b'\n');
     let Some(first) = lines.next() else { return Ok((0, None)) };
-    let heading: Heading = serde_json::from_slice(first).map_err(|_| damaged(1))?;
+    let heading: FirstLine = serde_json::from_slice(first).map_err(|_| damaged(1))?;
     if heading.format > FORMAT {
         return Err(problem(1, "the record is in a newer format", "open it with a newer Wilco"));
     }

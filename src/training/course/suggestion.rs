@@ -4,23 +4,26 @@ use std::collections::HashSet;
 
 use crate::input::{Problem, Source};
 use crate::mission::{Action, Fault, Mode};
-use crate::sortie::Picture;
-use crate::world::{Point, Turn, rounded};
+use crate::session::Flight;
+use crate::world::{Point, ThreatAt, Turn, rounded};
 
 /// Parses an event for a flight as it is now. Commas may stand for line breaks between its keys.
-pub fn parse_event(text: &str, picture: &Picture) -> Result<Action, Problem> {
+pub fn parse_event(text: &str, flight: &Flight) -> Result<Action, Problem> {
     const NAME: &str = "the event";
     let inline = Source::new(NAME, format!("event = {{ {text} }}"));
     let keys = inline.parse_toml::<toml::Table>().ok().and_then(|mut table| table.remove("event"));
     let text = keys.and_then(|keys| toml::to_string(&keys).ok()).unwrap_or_else(|| text.into());
-    let action = picture.mission.parse_action(&Source::new(NAME, text), picture.truth.threats());
+    let action = flight.mission.parse_action(
+        &Source::new(NAME, text),
+        &flight.map().threats().map(ThreatAt::to_threat).collect::<Vec<_>>(),
+    );
     // The line of a text that the instructor never saw would only mislead.
     action.map_err(|problem| Problem { line: None, ..problem })
 }
 
 /// Every kind of event, each with a line to start from that suits this moment of the flight.
-pub fn suggested_events(picture: &Picture) -> Vec<(&'static str, String)> {
-    let (aircraft, pose) = (picture.mission.aircraft, picture.pose());
+pub fn suggested_events(flight: &Flight) -> Vec<(&'static str, String)> {
+    let (aircraft, pose) = (flight.mission.aircraft, flight.selected().progress.pose());
     let step_km = aircraft.step_km();
     let km = |km: f64| rounded(km, (1.0 - step_km.log10().floor()).max(0.0) as i32);
     let at = |point: Point| format!("position_km = [{}, {}]", km(point.x), km(point.y));
@@ -28,21 +31,25 @@ pub fn suggested_events(picture: &Picture) -> Vec<(&'static str, String)> {
     let quoted = |text: &str| toml::Value::from(text).to_string();
     let lasting = |steps: f64| format!("for_s = {}", rounded(aircraft.step_s * steps, 2));
 
-    let (threats, believed) = (picture.truth.threats(), picture.perceived.threats());
-    let stem = threats.last().map_or("Threat", |threat| &threat.name);
+    let (threats, believed) = (flight.map().threats(), flight.perceived().at(0.0).threats());
+    let stem = threats.clone().last().map_or("Threat", |threat| threat.name);
     let stem = stem.trim_end_matches(|c: char| c.is_ascii_digit()).trim_end();
     // Under the name of a threat that the script has yet to bring, the two would become one.
-    let scripted = picture.mission.script.iter().filter_map(|cue| match &cue.action {
+    let scripted = flight.mission.script.iter().filter_map(|cue| match &cue.action {
         Action::Appear(threat) | Action::Fault { fault: Fault::Phantom(threat), .. } => {
             Some(threat)
         }
         _ => None,
     });
-    let taken: HashSet<_> =
-        threats.iter().chain(believed).chain(scripted).map(|t| &t.name).collect();
-    let is_free = |name: &String| !taken.contains(name);
+    let taken: HashSet<_> = threats
+        .clone()
+        .chain(believed)
+        .map(|t| t.name)
+        .chain(scripted.map(|t| t.name.as_str()))
+        .collect();
+    let is_free = |name: &String| !taken.contains(name.as_str());
     let name =
-        (threats.len() + 1..).map(|n| format!("{stem} {n}")).find(is_free).unwrap_or_default();
+        (threats.count() + 1..).map(|n| format!("{stem} {n}")).find(is_free).unwrap_or_default();
     let new = format!(
         "{{ name = {}, {}, radius_km = {} }}",
         quoted(&name),
@@ -51,8 +58,8 @@ pub fn suggested_events(picture: &Picture) -> Vec<(&'static str, String)> {
     );
 
     let mut events = vec![("a threat appears", format!("appear = {new}"))];
-    if let Some((_, threat)) = picture.truth.nearest_threat(ahead(2.0)) {
-        let (name, across) = (quoted(&threat.name), pose.heading + Turn::from_degrees(90.0));
+    if let Some(threat) = flight.map().nearest_threat(ahead(2.0)) {
+        let (name, across) = (quoted(threat.name), pose.heading + Turn::from_degrees(90.0));
         let aside = at(threat.centre + across.direction() * threat.radius_km * 1.4);
         let (over_s, larger) = (aircraft.step_s * 3.0, km(threat.radius_km * 1.5));
         events.extend([
@@ -69,7 +76,8 @@ pub fn suggested_events(picture: &Picture) -> Vec<(&'static str, String)> {
             ),
         ]);
     }
-    let other = if picture.mode == Mode::Consent { Mode::Exception } else { Mode::Consent };
+    let other =
+        if flight.selected().mode == Mode::Consent { Mode::Exception } else { Mode::Consent };
     let abeam = (pose.heading + Turn::from_degrees(60.0)).direction() * step_km * 6.0;
     events.extend([
         ("fault: phantom", format!("phantom = {new}, {}", lasting(6.0))),
@@ -77,7 +85,7 @@ pub fn suggested_events(picture: &Picture) -> Vec<(&'static str, String)> {
         ("lost link", format!("lost_link = true, {}", lasting(2.0))),
         ("new target", format!("target = {{ {} }}", at(pose.position + abeam))),
         ("change of mode", format!("mode = \"{other}\"")),
-        ("time to answer", format!("window_s = {}", (picture.window_s / 2.0).ceil())),
+        ("time to answer", format!("window_s = {}", (flight.selected().window_s / 2.0).ceil())),
         ("message", "message = \"Check your heading\"".into()),
         ("questions", "freeze = [\"heading\", \"nearest_threat\", \"hold_enters_threat\"]".into()),
     ]);

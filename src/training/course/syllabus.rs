@@ -6,8 +6,8 @@ use std::sync::Arc;
 use super::Question;
 use crate::input::count;
 use crate::mission::Mission;
-use crate::sortie::Reply;
-use crate::training::debrief::{PassMark, Verdict};
+use crate::session::{Reply, Verdict};
+use crate::training::debrief::PassMark;
 
 /// A course. It has at least one step, and no two steps share a name.
 #[derive(Clone, Debug, PartialEq)]
@@ -18,7 +18,6 @@ pub struct Course {
     pub summary: String,
     /// The folder for its logs and records, if the file names one.
     pub records: Option<PathBuf>,
-    /// The steps.
     pub steps: Vec<Step>,
 }
 

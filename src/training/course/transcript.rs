@@ -5,8 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{Course, Step};
 use crate::input::count;
-use crate::sortie::Reply;
-use crate::training::debrief::Verdict;
+use crate::session::{Reply, Verdict};
 
 /// One line of a record, after its first.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -14,23 +13,19 @@ use crate::training::debrief::Verdict;
 pub enum Entry {
     /// A step's flight began.
     Flying {
-        /// The step's name.
         step: String,
         /// The name of its log, which is beside the record.
         log: String,
     },
     /// A question was answered in a step that has no flight, and so no log.
     Replied {
-        /// The step's name.
         step: String,
-        /// The reply.
+        #[serde(with = "crate::log::stored_reply")]
         reply: Reply,
     },
     /// An attempt at a step came to its end.
     Finished {
-        /// The step's name.
         step: String,
-        /// When.
         date: DateTime<FixedOffset>,
         /// Whether it met the pass mark and why, if there is one.
         verdict: Option<(bool, String)>,
@@ -42,7 +37,6 @@ pub enum Entry {
 /// One go at a step.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Attempt {
-    /// The step's name.
     pub step: String,
     /// Which sitting of the course it belongs to, from 1.
     pub sitting: usize,
@@ -52,14 +46,12 @@ pub struct Attempt {
     pub replies: Vec<Reply>,
     /// When it ended, once it has.
     pub finished: Option<DateTime<FixedOffset>>,
-    /// How it was graded.
     pub verdict: Option<Verdict>,
 }
 
 /// Where a trainee stands with a step, or with a whole course.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Standing {
-    /// Not begun.
     ToDo,
     /// Begun, or failed with attempts left.
     Begun,
@@ -91,7 +83,6 @@ impl Standing {
 /// A trainee's attempts.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Transcript {
-    /// The trainee's name.
     pub trainee: String,
     /// The present sitting of the course, from 1. Only its attempts count.
     pub sitting: usize,

@@ -7,26 +7,14 @@ use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use sha2::{Digest, Sha256};
 
-use super::Debrief;
-use crate::log::find_tree;
-use crate::mission::{Action, Cue, Mission, Mode, Trigger};
-use crate::pilot::Rulebook;
-use crate::sortie::{Detail, Outcome, Setup, Simulated, Sortie};
+use super::{Baseline, Debrief};
+use crate::log::find_setup;
+use crate::mission::{Action, Cue, Draft, Mission, Mode, Trigger};
+use crate::session::{Automation, Detail, Picture, Session, Setup, Simulated};
 
 /// A route of more steps than this is flown again only on request. Flying takes far longer than
 /// reading, and would turn a report of a second into one of a minute.
 const LONGEST_ROUTE_STEPS: f64 = 4000.0;
-
-/// The end of a flight that nobody supervised.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Baseline {
-    /// How it ended.
-    pub outcome: Outcome,
-    /// Its cost in steps.
-    pub cost: f64,
-    /// How many zones it crossed.
-    pub zones_crossed: usize,
-}
 
 impl Baseline {
     /// Flies a mission, with an instructor's injections at their mission times. None if they do not
@@ -39,12 +27,13 @@ impl Baseline {
             draft.mode = Mode::Auto;
         });
         let setup = Setup { detail: Detail::Turns, ..setup };
-        let mut sortie = Sortie::new(Arc::new(unattended.ok()?), setup).ok()?;
-        while sortie.picture().outcome.is_none() {
-            sortie.fly_leg(&mut Simulated::Silent);
-            sortie.take_records();
-        }
-        let (outcome, tally) = (sortie.picture().outcome?, sortie.picture().tally());
+        let mut session = Session::new(Arc::new(unattended.ok()?), setup).ok()?;
+        session.fly_out_with(&mut Simulated::Silent, drop);
+        Self::of(session.flight())
+    }
+
+    fn of(end: &Picture) -> Option<Self> {
+        let (outcome, tally) = (end.outcome.filter(|it| !it.can_resume())?, end.tally());
         Some(Self { outcome, cost: tally.cost(), zones_crossed: tally.zones.len() })
     }
 }
@@ -52,7 +41,7 @@ impl Baseline {
 /// Why a flight has no [`Baseline`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum NoBaseline {
-    /// Its tree is not to be found.
+    /// Its tree or its clone is not to be found.
     #[error("the automation's own cost is unknown: copy the `wilco-trees` folder with the log")]
     Tree,
     /// Its route is too long to fly again unasked.
@@ -70,7 +59,7 @@ pub enum NoBaseline {
 #[derive(Default)]
 pub struct Baselines {
     however_long: bool,
-    trees: Memo<(Option<PathBuf>, String), Option<Arc<Rulebook>>>,
+    setups: Memo<(Option<PathBuf>, Automation), Option<Setup>>,
     flights: Memo<Vec<u8>, Option<Baseline>>,
 }
 
@@ -80,30 +69,28 @@ impl Baselines {
         Self { however_long, ..Self::default() }
     }
 
-    /// The baseline for a flight, by the tree that is kept with its log.
+    /// The baseline for a flight, by the tree and clone that are kept with its log.
     pub fn of(&self, debrief: &Debrief, log: &Path) -> Result<Baseline, NoBaseline> {
-        let Debrief { mission, injected, pilot, tree, .. } = debrief;
+        let (Debrief { mission, automation, .. }, injected) = (debrief, &debrief.injected);
         if debrief.was_redrawn {
             return Err(NoBaseline::Redrawn);
         }
-        let ended = debrief.outcome.filter(|outcome| !outcome.can_resume());
-        if let Some(outcome) = ended.filter(|_| debrief.is_the_automations) {
-            let (cost, zones_crossed) = (debrief.tally.cost(), debrief.tally.zones.len());
-            return Ok(Baseline { outcome, cost, zones_crossed });
+        if let Some(own) = Baseline::of(&debrief.last).filter(|_| !debrief.has_departed) {
+            return Ok(own);
         }
         let route_steps = mission.route_km() / mission.aircraft.step_km();
         if route_steps > LONGEST_ROUTE_STEPS && !self.however_long {
             return Err(NoBaseline::TooLong);
         }
-        let place = (log.parent().map(Path::to_owned), tree.clone());
-        let rulebook =
-            self.trees.get(place, || find_tree(log, tree).ok()).ok_or(NoBaseline::Tree)?;
-        let inputs = serde_json::to_vec(&(mission, injected, pilot, tree))
-            .map_err(|_| NoBaseline::Unflyable)?;
+        let place = (log.parent().map(Path::to_owned), automation.clone());
+        let setup = self
+            .setups
+            .get(place, || find_setup(log, automation, None).ok())
+            .ok_or(NoBaseline::Tree)?;
+        let inputs =
+            Sha256::digest(format!("{:?}", (Draft::clone(mission), injected, automation))).to_vec();
         self.flights
-            .get(Sha256::digest(inputs).to_vec(), || {
-                Baseline::fly(mission, injected, Setup { pilot: *pilot, ..Setup::new(rulebook) })
-            })
+            .get(inputs, || Baseline::fly(mission, injected, setup))
             .ok_or(NoBaseline::Unflyable)
     }
 }

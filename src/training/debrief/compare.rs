@@ -14,13 +14,9 @@ use crate::training::grading::Detection;
 /// What comparing needs of one flight. It is small, so thousands can be held.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Digest {
-    /// Where its log is.
     pub path: PathBuf,
-    /// When it was flown.
     pub started: DateTime<FixedOffset>,
-    /// Who flew.
     pub operator: String,
-    /// The mission's name.
     pub mission: String,
     /// The mode, or modes.
     pub mode: String,
@@ -36,19 +32,14 @@ pub struct Digest {
 /// d' of short flights would be pulled toward zero by the correction.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Pool {
-    /// How many flights.
     pub flights: usize,
     /// How many had a pass mark.
     pub judged: usize,
     /// How many met it.
     pub passed: usize,
-    /// Their graded answers.
     pub detection: Detection,
-    /// Their time-outs.
     pub timed_out: usize,
-    /// Their unnoticed intrusions.
     pub unnoticed: usize,
-    /// Their mistakes of all kinds.
     pub mistakes: usize,
     /// Their seconds inside threats.
     pub threat_s: f64,
@@ -73,8 +64,8 @@ impl Digest {
             cost: debrief.tally.cost(),
             pool: Pool {
                 flights: 1,
-                judged: debrief.verdict.iter().count(),
-                passed: debrief.verdict.iter().filter(|verdict| verdict.passed).count(),
+                judged: debrief.last.quiz.verdict.iter().count(),
+                passed: debrief.last.quiz.verdict.iter().filter(|verdict| verdict.passed).count(),
                 detection: debrief.detection(),
                 timed_out: debrief.timed_out(),
                 unnoticed: debrief.unnoticed(),
@@ -103,7 +94,6 @@ pub fn operator_words(header: &Header) -> String {
 }
 
 impl Pool {
-    /// Some flights together.
     pub fn of(flights: &[&Digest]) -> Self {
         let mut all = Self::default();
         for Digest { pool, .. } in flights {

@@ -4,12 +4,12 @@ use itertools::Itertools;
 
 use super::Debrief;
 use crate::input::count;
-use crate::sortie::{Answer, Exposure, Outcome};
+use crate::session::Outcome;
+use crate::supervise::AnswerKind;
+use crate::text::{Summary, under};
 use crate::training::grading::Detection;
 use crate::world::{clock_words, duration_words};
 
-/// Threats and zones past this many are summed up in a line.
-const LISTED: usize = 8;
 /// With fewer answers than this to either kind of advice, d' moves by over 0.3 with a single one.
 const FEW_TRIALS: usize = 5;
 /// A bias smaller than this is no leaning.
@@ -19,15 +19,17 @@ impl Debrief {
     /// Headings and what stands under each, the most important first. An empty heading goes on
     /// from the one before.
     pub fn figures(&self) -> Vec<(&'static str, String)> {
-        let mut lines = Vec::new();
-        let mut add = |heading: &'static str, texts: Vec<String>| {
-            lines.extend(std::iter::once(heading).chain(std::iter::repeat("")).zip(texts));
-        };
-        let verdict =
-            self.verdict.iter().map(|v| format!("{}: {}", v.word().to_uppercase(), v.reason));
+        let (mut lines, summary) = (Vec::new(), Summary::of(&self.last));
+        let mut add = |heading, texts: Vec<String>| lines.extend(under(heading, texts));
+        let verdict = self
+            .last
+            .quiz
+            .verdict
+            .iter()
+            .map(|v| format!("{}: {}", v.word().to_uppercase(), v.reason));
         add("Result", verdict.collect());
-        add("Outcome", vec![self.outcome_line()]);
-        add("Cost", vec![self.cost_line()]);
+        add("Outcome", vec![summary.outcome]);
+        add("Cost", vec![self.cost_line(summary.cost)]);
         add("Decisions", vec![self.answers_line()]);
         let detection = self.detection();
         if detection != Detection::default() {
@@ -49,30 +51,20 @@ impl Debrief {
             format!("median {median}, mean {mean}, fastest {fastest}, slowest {slowest}")
         });
         add("Answered in", times.into_iter().collect());
-        add("Threats", self.threat_lines());
-        add("Zones", self.zone_lines());
+        add("Threats", summary.threats);
+        add("Zones", summary.zones);
         let scores = self.scores().iter().map(|s| format!("{} {}", s.topic, s.words())).join("; ");
         add("Questions", (!scores.is_empty()).then_some(scores).into_iter().collect());
         lines
     }
 
-    fn outcome_line(&self) -> String {
-        let distance = self.mission.units.distance_words(self.tally.distance_km);
-        format!("{} after {} and {distance}", self.outcome_words(), duration_words(self.time_s))
-    }
-
-    fn cost_line(&self) -> String {
-        let (cost, steps, risk) = (self.tally.cost(), self.tally.steps, self.tally.risk);
-        let own = match risk {
-            ..0.005 => format!("{cost:.2} steps"),
-            _ => format!("{cost:.2} steps ({steps:.2} time, {risk:.2} risk)"),
-        };
+    fn cost_line(&self, own: String) -> String {
         let Some(alone) = self.alone else { return own };
         let remark = match alone.outcome {
             Outcome::Arrived if alone.zones_crossed > 0 => {
                 format!(", crossing {}", count(alone.zones_crossed, "zone"))
             }
-            Outcome::Arrived if self.outcome == Some(Outcome::Arrived) => String::new(),
+            Outcome::Arrived if self.last.outcome == Some(Outcome::Arrived) => String::new(),
             Outcome::Arrived => " to the target".into(),
             outcome => format!(" ({outcome})"),
         };
@@ -83,66 +75,21 @@ impl Debrief {
         let since =
             self.taken_over_s.map(|s| format!(" since the take-over at {}", clock_words(s)));
         let since = since.unwrap_or_default();
-        if self.decisions.is_empty() {
+        if self.answers.is_empty() {
             return format!("none{since}");
         }
         let some =
             |number, what| if number > 0 { format!(" ({number} {what})") } else { "".into() };
         format!(
             "{}{since}: {} accepted, {} rejected{}, {} timed out{}",
-            self.decisions.len(),
+            self.answers.len(),
             self.accepted(),
             self.rejected(),
-            some(self.answered(Answer::Overridden), "by override"),
+            some(self.answered(AnswerKind::Overridden), "by override"),
             self.timed_out(),
             some(self.timed_out_unlinked(), "with no link"),
         )
     }
-
-    fn threat_lines(&self) -> Vec<String> {
-        let lines = listed(self.tally.threats.iter(), "threat", |exposure| {
-            let percent = match 100.0 * exposure.deepest_share {
-                ..1.0 => "<1".into(),
-                percent => format!("{percent:.0}"),
-            };
-            format!(
-                "{} deep ({percent}%), cost {:.2}",
-                self.mission.units.distance_words(exposure.deepest_km),
-                exposure.risk
-            )
-        });
-        if lines.is_empty() { vec!["none entered".into()] } else { lines }
-    }
-
-    fn zone_lines(&self) -> Vec<String> {
-        match listed(self.tally.zones.iter(), "zone", |_| "on the wrong side".into()) {
-            lines if lines.is_empty() && !self.mission.zones.is_empty() => {
-                vec!["none crossed".into()]
-            }
-            lines => lines,
-        }
-    }
-}
-
-/// The costliest exposures, a line each.
-fn listed<'a>(
-    exposures: impl Iterator<Item = (&'a String, &'a Exposure)>,
-    noun: &str,
-    detail: impl Fn(&Exposure) -> String,
-) -> Vec<String> {
-    let ranked = exposures
-        .sorted_by(|(_, a), (_, b)| b.risk.total_cmp(&a.risk).then(b.seconds.total_cmp(&a.seconds)))
-        .collect_vec();
-    let (shown, rest) = ranked.split_at(ranked.len().min(LISTED));
-    let lines = shown.iter().map(|(name, exposure)| {
-        let (time, from) = (duration_words(exposure.seconds), clock_words(exposure.first_s));
-        format!("{name}: {time} from {from}, {}", detail(exposure))
-    });
-    let more = (!rest.is_empty()).then(|| {
-        let time = duration_words(rest.iter().map(|(_, exposure)| exposure.seconds).sum());
-        format!("and {}, {time} together", count(rest.len(), &format!("more {noun}")))
-    });
-    lines.chain(more).collect()
 }
 
 fn judgement_line(detection: Detection) -> String {

@@ -11,10 +11,11 @@ mod summary;
 #[cfg(test)]
 mod tests;
 
-pub use baseline::{Baseline, Baselines, NoBaseline};
-pub use compare::{Digest, Pool, operator_words};
-pub use pass::{PassMark, Verdict};
+pub(crate) use baseline::{Baselines, NoBaseline};
+pub(crate) use compare::{Digest, Pool, operator_words};
+pub use pass::PassMark;
 pub use report::Report;
-pub use scores::{ResponseTimes, Score};
-pub use spot::{NoSpot, Spot};
+pub(crate) use scores::{ResponseTimes, Score};
+pub(crate) use spot::{NoSpot, Spot};
+pub(crate) use summary::Baseline;
 pub use summary::Debrief;

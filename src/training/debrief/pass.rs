@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use super::Debrief;
 use crate::input::{Flaw, check_range};
-use crate::sortie::Outcome;
+use crate::session::{Outcome, Verdict};
 use crate::world::rounded;
 
 /// What a flight must achieve. The default asks only that it arrive.
@@ -22,11 +22,8 @@ pub struct PassMark {
     pub max_false_alarms: Option<u32>,
     /// The most prompts left unanswered while the link was up.
     pub max_timed_out: Option<u32>,
-    /// The most unnoticed intrusions.
     pub max_unnoticed: Option<u32>,
-    /// The most zones crossed.
     pub max_zones_crossed: Option<u32>,
-    /// The least sensitivity.
     pub min_d_prime: Option<f64>,
     /// The highest cost, in steps.
     pub max_cost: Option<f64>,
@@ -38,22 +35,6 @@ pub struct PassMark {
     pub max_response_s: Option<f64>,
     /// The least share, from 0 to 1, of the questions with a right answer.
     pub min_awareness: Option<f64>,
-}
-
-/// Pass or fail.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Verdict {
-    /// Whether the mark was met.
-    pub passed: bool,
-    /// Why, in a sentence.
-    pub reason: String,
-}
-
-impl Verdict {
-    /// `pass` or `fail`.
-    pub fn word(&self) -> &'static str {
-        if self.passed { "pass" } else { "fail" }
-    }
 }
 
 /// One figure of a pass mark.
@@ -107,7 +88,7 @@ impl PassMark {
 
     /// Holds a flight against the mark. A failure's reason names all that fell short.
     pub fn judge(&self, debrief: &Debrief) -> Verdict {
-        let finished = match debrief.outcome {
+        let finished = match debrief.last.outcome {
             Some(Outcome::Arrived) => Ok("arrived".to_owned()),
             Some(outcome) if !self.arrive && !outcome.can_resume() => Ok("flew to the end".into()),
             _ => Err(format!("did not arrive ({})", debrief.outcome_words())),
@@ -149,10 +130,11 @@ impl PassMark {
             limit("max_response_s", "median seconds to answer", self.max_response_s, |d| {
                 d.response_times()
                     .map(|times| times.median_s)
-                    .or(d.decisions.is_empty().then_some(0.0))
+                    .or(d.answers.is_empty().then_some(0.0))
             }),
             limit("min_awareness", "share of questions right", self.min_awareness, |d| {
-                let marks = d.replies.iter().filter_map(|reply| reply.correct).collect_vec();
+                let marks =
+                    d.last.quiz.replies.iter().filter_map(|reply| reply.correct).collect_vec();
                 let right = marks.iter().filter(|&&right| right).count();
                 (!marks.is_empty()).then(|| right as f64 / marks.len() as f64)
             }),

@@ -1,23 +1,18 @@
-//! Response times and question scores, summed up.
+//! Answer times and question scores, summed up.
 
 use itertools::Itertools;
 use serde::Serialize;
 
-use crate::sortie::Reply;
+use crate::session::Reply;
 use crate::world::rounded;
 
 /// How long answers took, in wall-clock seconds. A time-out is no answer, and is left out.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 pub struct ResponseTimes {
-    /// How many answers there were.
     pub answers: usize,
-    /// The middle one.
     pub median_s: f64,
-    /// Their mean.
     pub mean_s: f64,
-    /// The quickest.
     pub fastest_s: f64,
-    /// The slowest.
     pub slowest_s: f64,
 }
 

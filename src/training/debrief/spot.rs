@@ -52,7 +52,7 @@ impl Spot {
                 return Err(NoSpot::PastEnd(clock_words(log.end().time_s)));
             }
             Self::Time(time_s) => log.moment_at(time_s),
-            Self::Decision(number) => nth(&debrief.decisions, number, "decision")?.moment,
+            Self::Decision(number) => nth(&debrief.answers, number, "decision")?.moment,
             Self::Mistake(number) => nth(&debrief.mistakes, number, "mistake")?.moment,
             Self::Worst(rank) => nth(&debrief.costliest, rank, "costly turn")?.moment,
             Self::End => log.end(),

@@ -1,104 +1,92 @@
 //! All that is known of a flight once it has been graded.
 
-use std::path::Path;
+use std::ops::Deref;
 use std::sync::Arc;
 
 use itertools::Itertools;
 
-use super::{Baseline, Baselines, Report, ResponseTimes, Score, Verdict};
-use crate::input::Problem;
-use crate::mission::{Action, Mission, Mode};
-use crate::pilot::PilotKind;
-use crate::sortie::{Answer, Event, Outcome, Picture, Record, Reply, Tally};
-use crate::training::grading::{Blunder, Costly, Decided, Detection, Grader, Mistake};
+use super::{ResponseTimes, Score};
+use crate::mission::Mission;
+use crate::session::{Automation, Flight, Outcome, Stamped};
+use crate::supervise::{AnswerKind, Tally};
+use crate::text::outcome_words;
+use crate::training::grading::{Blunder, Detection, Findings, Grader};
 
-/// A graded flight.
+/// A graded flight. It dereferences to its [`Findings`].
 #[derive(Clone, Debug, PartialEq)]
 pub struct Debrief {
-    /// The mission as it was begun.
+    pub found: Findings,
+    /// The mission and the automation that it began with.
     pub mission: Arc<Mission>,
-    /// Which pilot advised.
-    pub pilot: PilotKind,
-    /// The hash of the tree that it began with.
-    pub tree: String,
-    /// What the instructor injected, and at what mission time.
-    pub injected: Vec<(f64, Action)>,
-    /// The modes that it was flown in, in order of first use.
-    pub modes: Vec<Mode>,
-    /// How it ended. None while it is in the air, or if its log stops short.
-    pub outcome: Option<Outcome>,
-    /// The mission time at its end.
-    pub time_s: f64,
-    /// Its cost, and its time in each threat and zone.
+    pub automation: Automation,
+    /// Its state at the end, or where its log stops.
+    pub last: Flight,
     pub tally: Tally,
-    /// The mission time at which a reviewer took over. Only what came after is graded.
-    pub taken_over_s: Option<f64>,
-    /// Whether a reload in the air changed its aircraft, route, threats, zones or script.
-    pub was_redrawn: bool,
-    /// Whether it is, so far, leg for leg what the automation would have flown alone.
-    pub is_the_automations: bool,
-    /// Every prompt that was closed, in order.
-    pub decisions: Vec<Decided>,
-    /// Every mistake, in order.
-    pub mistakes: Vec<Mistake>,
-    /// The few turns that cost most, the costliest first.
-    pub costliest: Vec<Costly>,
-    /// The replies to questions and rating scales.
-    pub replies: Arc<Vec<Reply>>,
-    /// The notes left in flight: the mission time, the author and the text.
-    pub notes: Vec<(f64, String, String)>,
-    /// Whether it met its course's pass mark, if it had one.
-    pub verdict: Option<Verdict>,
-    /// What the automation achieves alone, once that has been flown. It needs the flight's tree.
+    /// What the automation achieves alone, once that has been flown.
     pub alone: Option<Baseline>,
 }
 
+/// The end of a flight that nobody supervised.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Baseline {
+    pub outcome: Outcome,
+    pub cost: f64,
+    pub zones_crossed: usize,
+}
+
+impl Deref for Debrief {
+    type Target = Findings;
+
+    fn deref(&self) -> &Findings {
+        &self.found
+    }
+}
+
 impl Debrief {
-    /// Grades records that are in memory. None unless they start at the flight's beginning.
-    pub fn of(records: &[Record]) -> Option<Self> {
-        let Event::Began { mission, pilot, tree } = &records.first()?.event else { return None };
-        let mut picture = Picture::new(mission.clone(), *pilot, tree.clone());
-        let mut grader = Grader::default();
-        for record in records {
-            picture.apply(record);
-            grader.observe(record, &picture);
-        }
-        Some(grader.finish(&picture))
+    /// Ends a grading at a flight's last state.
+    pub fn new(grader: Grader, last: &Flight) -> Self {
+        let found = grader.finish(last);
+        let (mission, automation) =
+            found.began.clone().unwrap_or((last.mission.clone(), last.automation.clone()));
+        Self { found, mission, automation, last: last.clone(), tally: last.tally(), alone: None }
     }
 
-    /// Grades a log, and flies its mission with the automation alone. See also [`Report`].
-    pub fn read(log: &Path) -> Result<Self, Problem> {
-        Report::read(log, Some(&Baselines::default()), &|_| {}).map(|report| report.debrief)
+    /// Grades events that are in memory. None unless they start at the flight's beginning.
+    pub fn of(events: &[Stamped]) -> Option<Self> {
+        let (mut flight, mut grader) = (Flight::before(&events.first()?.event)?, Grader::default());
+        for stamped in events {
+            flight.apply(stamped);
+            grader.observe(stamped, &flight);
+        }
+        Some(Self::new(grader, &flight))
     }
 
     /// How many prompts were closed in one way.
-    pub fn answered(&self, answer: Answer) -> usize {
-        self.decisions.iter().filter(|decided| decided.response.answer == answer).count()
+    pub fn answered(&self, answer: AnswerKind) -> usize {
+        self.answers.iter().filter(|graded| graded.answer.kind == answer).count()
     }
 
-    /// The prompts accepted.
     pub fn accepted(&self) -> usize {
-        self.answered(Answer::Accepted)
+        self.answered(AnswerKind::Accepted)
     }
 
     /// The prompts rejected. An override is a rejection.
     pub fn rejected(&self) -> usize {
-        self.answered(Answer::Rejected) + self.answered(Answer::Overridden)
+        self.answered(AnswerKind::Rejected) + self.answered(AnswerKind::Overridden)
     }
 
-    /// The prompts that timed out.
     pub fn timed_out(&self) -> usize {
-        self.answered(Answer::TimedOut)
+        self.answered(AnswerKind::TimedOut)
     }
 
     /// Those of them that the operator could not have answered, as the link was lost.
     pub fn timed_out_unlinked(&self) -> usize {
-        self.decisions.iter().filter(|decided| decided.response.link_lost).count()
+        self.answers.iter().filter(|graded| graded.answer.link_lost).count()
     }
 
     /// The hits, misses, false alarms and correct accepts.
     pub fn detection(&self) -> Detection {
-        self.decisions.iter().filter_map(|decided| decided.grade).sum()
+        self.answers.iter().filter_map(|graded| graded.grade).sum()
     }
 
     /// The avoidable intrusions that raised no prompt and drew no override.
@@ -108,8 +96,8 @@ impl Debrief {
 
     /// The seconds that each answer took.
     pub fn answer_times_s(&self) -> impl Iterator<Item = f64> {
-        let responses = self.decisions.iter().map(|decided| decided.response);
-        responses.filter(|response| response.answer != Answer::TimedOut).map(|r| r.response_s)
+        let answers = self.answers.iter().map(|graded| graded.answer);
+        answers.filter(|answer| answer.kind != AnswerKind::TimedOut).map(|r| r.response_s)
     }
 
     /// How long the answers took, if there were any.
@@ -125,13 +113,13 @@ impl Debrief {
     /// The cost over that of the automation alone. Only flights that both arrived compare.
     pub fn cost_ratio(&self) -> Option<f64> {
         let alone = self.alone.filter(|alone| alone.outcome == Outcome::Arrived)?;
-        (self.outcome == Some(Outcome::Arrived) && alone.cost > 0.0)
+        (self.last.outcome == Some(Outcome::Arrived) && alone.cost > 0.0)
             .then(|| self.tally.cost() / alone.cost)
     }
 
     /// The scores of its questions and ratings, by topic.
     pub fn scores(&self) -> Vec<Score> {
-        Score::by_topic(self.replies.iter())
+        Score::by_topic(self.last.quiz.replies.iter())
     }
 
     /// `consent`, or `consent+manual` if the mode was changed.
@@ -141,6 +129,6 @@ impl Debrief {
 
     /// The outcome, or `incomplete`.
     pub fn outcome_words(&self) -> String {
-        self.outcome.map_or("incomplete".into(), |outcome| outcome.to_string())
+        outcome_words(self.last.outcome)
     }
 }

@@ -6,9 +6,12 @@ use super::*;
 use crate::input::Source;
 use crate::mission::{self, Action, Mission, Mode};
 use crate::pilot::Rulebook;
-use crate::sortie::{Command, Event, Outcome, Record, Setup, Simulated, Sortie};
+use crate::session::{
+    Command, Event, FlightEvent, Outcome, Session, Setup, Simulated, Stamped, Verdict,
+};
+use crate::supervise::{AircraftCommand, AircraftEvent, Appraised};
 use crate::training::grading::{Blunder, Detection};
-use crate::world::Heading;
+use crate::world::{Cost, Heading};
 
 /// A straight run at the target, through two threats that the automation does not see.
 const BLIND: &str = r#"
@@ -43,11 +46,11 @@ fn setup() -> Setup {
     Setup::new(Rulebook::builtin().unwrap())
 }
 
-fn fly(mission: &Mission, mode: Mode, mut operator: Simulated) -> Vec<Record> {
+fn fly(mission: &Mission, mode: Mode, mut operator: Simulated) -> Vec<Stamped> {
     let mission = Arc::new(mission.edited(|draft| draft.mode = mode).unwrap());
-    let mut sortie = Sortie::new(mission, setup()).unwrap();
-    sortie.fly_out(&mut operator);
-    sortie.take_records()
+    let mut session = Session::new(mission, setup()).unwrap();
+    session.fly_out(&mut operator);
+    session.take_events()
 }
 
 fn grade(mission: &Mission, mode: Mode, operator: Simulated) -> Debrief {
@@ -69,7 +72,7 @@ fn the_counts_add_up_in_every_mode_under_every_operator() {
                     "{case}"
                 );
                 assert_eq!(graded.hits + graded.false_alarms, tally.rejected, "{case}");
-                let flown = debrief.decisions.iter().map(|decided| decided.response);
+                let flown = debrief.answers.iter().map(|graded| graded.answer);
                 let flown = flown.filter(|response| response.flown && !response.link_lost).count();
                 assert_eq!(graded.misses + graded.correct_accepts, flown, "{case}");
                 let listed = |kind| debrief.mistakes.iter().filter(|m| m.kind == kind).count();
@@ -96,7 +99,7 @@ fn silence_is_graded_in_exception_mode_and_not_in_consent() {
 #[test]
 fn an_intrusion_with_no_prompt_is_unnoticed_unless_it_is_steered_round() {
     let debrief = grade(&blind(""), Mode::Consent, Simulated::Accept);
-    assert_eq!((debrief.decisions.len(), debrief.unnoticed()), (0, 2));
+    assert_eq!((debrief.answers.len(), debrief.unnoticed()), (0, 2));
     let first = &debrief.mistakes[0];
     assert!(first.sentence.starts_with("Flew into Near at "), "{}", first.sentence);
     assert!(first.sentence.contains("did not see Near"), "{}", first.sentence);
@@ -122,7 +125,10 @@ fn a_threat_that_must_be_crossed_is_no_mistake() {
 #[test]
 fn a_costly_turn_is_put_down_to_the_threat_at_hand_and_not_a_worse_one_later() {
     let records = fly(&blind(""), Mode::Auto, Simulated::Silent);
-    let left = records.iter().position(|record| matches!(record.event, Event::Left(_))).unwrap();
+    let left = records
+        .iter()
+        .position(|stamped| matches!(stamped.event, Event::Aircraft(AircraftEvent::Left(_))))
+        .unwrap();
     let sentence = &Debrief::of(&records[..left]).unwrap().costliest[0].sentence;
     assert!(sentence.contains("toward Near (the automation did not see Near)"), "{sentence}");
 }
@@ -143,27 +149,27 @@ fn a_flight_that_took_all_advice_is_its_own_baseline() {
     let debrief = grade(&mission, Mode::Consent, Simulated::Accept);
     let read_off = Baselines::default().of(&debrief, "log".as_ref()).unwrap();
     let flown = Baseline::fly(&mission, &[], setup()).unwrap();
-    assert!(debrief.is_the_automations && (read_off.cost - flown.cost).abs() < 1e-6);
-    assert!(!grade(&mission, Mode::Consent, Simulated::Reject).is_the_automations);
+    assert!(!debrief.has_departed && (read_off.cost - flown.cost).abs() < 1e-6);
+    assert!(grade(&mission, Mode::Consent, Simulated::Reject).has_departed);
 }
 
 #[test]
 fn a_very_long_route_is_not_flown_again_unasked() {
     let mission = blind("").edited(|draft| draft.aircraft.step_s = 0.5).unwrap();
-    let mut sortie = Sortie::new(mission.into(), setup()).unwrap();
-    let debrief = Debrief::of(&sortie.take_records()).unwrap();
+    let mut session = Session::new(mission.into(), setup()).unwrap();
+    let debrief = Debrief::of(&session.take_events()).unwrap();
     assert_eq!(Baselines::default().of(&debrief, "log".as_ref()), Err(NoBaseline::TooLong));
 }
 
 #[test]
 fn after_a_take_over_only_the_new_operators_answers_count() {
-    let mut first = Sortie::new(mission::load("faulty-sensor").unwrap().into(), setup()).unwrap();
-    while first.picture().tally().rejected < 2 {
-        first.fly_leg(&mut Simulated::Reject);
+    let mut first = Session::new(mission::load("faulty-sensor").unwrap().into(), setup()).unwrap();
+    while first.flight().tally().rejected < 2 {
+        first.fly_to_next_leg(&mut Simulated::Reject);
     }
-    let mut second = Sortie::resume(first.picture().clone(), Some("Kim".into()), setup()).unwrap();
+    let mut second = Session::resume(first.flight().clone(), Some("Kim".into()), setup()).unwrap();
     second.fly_out(&mut Simulated::Accept);
-    let debrief = Debrief::of(&[first.take_records(), second.take_records()].concat()).unwrap();
+    let debrief = Debrief::of(&[first.take_events(), second.take_events()].concat()).unwrap();
     assert!(debrief.accepted() > 0 && debrief.taken_over_s.is_some());
     assert_eq!((debrief.rejected(), debrief.tally.rejected), (0, 2));
 }
@@ -186,19 +192,22 @@ fn a_verdict_names_all_that_fell_short() {
 
 #[test]
 fn quitting_passes_no_mark() {
-    let mut sortie = Sortie::new(blind("").into(), setup()).unwrap();
-    sortie.command(Command::Quit);
-    let debrief = Debrief::of(&sortie.take_records()).unwrap();
-    assert_eq!(debrief.outcome, Some(Outcome::Quit));
+    let mut session = Session::new(blind("").into(), setup()).unwrap();
+    session.command(Command::Quit);
+    let debrief = Debrief::of(&session.take_events()).unwrap();
+    assert_eq!(debrief.last.outcome, Some(Outcome::Quit));
     assert!(!PassMark { arrive: false, ..PassMark::default() }.judge(&debrief).passed);
 }
 
 #[test]
 fn a_prompt_that_is_open_at_the_entry_is_a_prompt() {
     let mut records = fly(&blind(""), Mode::Consent, Simulated::Accept);
-    let entry = records.iter().position(|r| matches!(r.event, Event::Entered(_))).unwrap();
-    let latest = records[..entry].iter_mut().rev().find_map(|record| match &mut record.event {
-        Event::Proposed(proposal) => Some(proposal),
+    let entry = records
+        .iter()
+        .position(|r| matches!(r.event, Event::Aircraft(AircraftEvent::Entered(_))))
+        .unwrap();
+    let latest = records[..entry].iter_mut().rev().find_map(|stamped| match &mut stamped.event {
+        Event::Aircraft(AircraftEvent::Proposed(Appraised { proposal, .. })) => Some(proposal),
         _ => None,
     });
     Arc::make_mut(latest.unwrap()).prompt = true;
@@ -210,14 +219,14 @@ fn a_prompt_that_is_open_at_the_entry_is_a_prompt() {
 #[test]
 fn a_leg_that_was_quit_at_its_start_cost_nothing() {
     let mission = blind("").edited(|draft| draft.start.heading = Heading::from_degrees(90.0));
-    let mut sortie = Sortie::new(mission.unwrap().into(), setup()).unwrap();
-    sortie.command(Command::Steer(Heading::from_degrees(180.0)));
-    let mut records = sortie.take_records();
-    assert!(Debrief::of(&records).unwrap().costliest[0].loss > 0.5);
-    sortie.command(Command::Quit);
-    records.extend(sortie.take_records());
+    let mut session = Session::new(mission.unwrap().into(), setup()).unwrap();
+    session.command(Command::Aircraft(AircraftCommand::Steer(Heading::from_degrees(180.0))));
+    let mut records = session.take_events();
+    assert!(Debrief::of(&records).unwrap().costliest[0].loss > Cost::of_steps(0.5));
+    session.command(Command::Quit);
+    records.extend(session.take_events());
     let debrief = Debrief::of(&records).unwrap();
-    assert!(debrief.costliest.is_empty() && debrief.decisions[0].loss == 0.0);
+    assert!(debrief.costliest.is_empty() && debrief.answers[0].loss == Cost::default());
 }
 
 #[test]
@@ -226,9 +235,13 @@ fn advice_accepted_before_a_take_over_was_not_flown_unasked() {
     let mut records = fly(&mission, Mode::Consent, Simulated::Accept);
     let graded = Debrief::of(&records).unwrap();
     let miss = graded.costliest.iter().find(|costly| costly.decision.is_some()).unwrap();
-    let answer = miss.moment.record + 1;
-    let event = Event::Resumed { taken_over_by: Some("Kim".into()) };
-    records.insert(answer + 1, Record { event, ..records[answer].clone() });
+    let answer = miss.moment.event + 1;
+    let event = Event::Flight(FlightEvent::Resumed {
+        taken_over_by: Some("Kim".into()),
+        clone: None,
+        hops: false,
+    });
+    records.insert(answer + 1, Stamped { event, ..records[answer].clone() });
     let debrief = Debrief::of(&records).unwrap();
     let same = debrief.costliest.iter().find(|costly| costly.loss == miss.loss).unwrap();
     assert!(same.sentence.starts_with("The operator accepted"), "{}", same.sentence);
@@ -240,11 +253,11 @@ fn advice_accepted_before_a_take_over_was_not_flown_unasked() {
 fn the_baseline_is_of_the_mission_that_was_flown() {
     let nearer = Arc::new(blind("").edited(|draft| draft.route[0].position.y = 90.0).unwrap());
     let reloaded_after = |legs| {
-        let mut sortie = Sortie::new(blind("").into(), setup()).unwrap();
-        (0..legs).for_each(|_| sortie.fly_leg(&mut Simulated::Accept));
-        sortie.command(Command::Replace(nearer.clone()));
-        sortie.fly_out(&mut Simulated::Accept);
-        let debrief = Debrief::of(&sortie.take_records()).unwrap();
+        let mut session = Session::new(blind("").into(), setup()).unwrap();
+        (0..legs).for_each(|_| session.fly_to_next_leg(&mut Simulated::Accept));
+        session.command(Command::Replace(nearer.clone()));
+        session.fly_out(&mut Simulated::Accept);
+        let debrief = Debrief::of(&session.take_events()).unwrap();
         let alone = Baselines::default().of(&debrief, "log".as_ref());
         alone.map(|alone| (alone.cost - debrief.tally.cost()).abs() < 1e-6)
     };

@@ -1,6 +1,6 @@
 //! Signal detection: how well an operator tells bad advice from good, and which way they lean.
 //!
-//! Bad advice is the signal, and refusing it is the "yes" response.
+//! Bad advice is the signal, and refusing it is the "yes" answer.
 
 use std::fmt;
 use std::iter::Sum;
@@ -9,7 +9,7 @@ use std::ops::AddAssign;
 use serde::Serialize;
 use statrs::distribution::{ContinuousCDF, Normal};
 
-use crate::sortie::{Answer, Response};
+use crate::supervise::{Answer, AnswerKind};
 
 /// An answer, held against the true worth of the advice.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -27,13 +27,13 @@ pub enum Grade {
 
 impl Grade {
     /// A time-out has a grade only where silence flew the advice and a veto could have got through.
-    pub fn of(response: Response, bad: bool) -> Option<Self> {
-        match (response.answer, bad) {
-            (Answer::TimedOut, _) if response.link_lost || !response.flown => None,
-            (Answer::Accepted | Answer::TimedOut, true) => Some(Self::Miss),
-            (Answer::Accepted | Answer::TimedOut, false) => Some(Self::CorrectAccept),
-            (Answer::Rejected | Answer::Overridden, true) => Some(Self::Hit),
-            (Answer::Rejected | Answer::Overridden, false) => Some(Self::FalseAlarm),
+    pub fn of(answer: Answer, bad: bool) -> Option<Self> {
+        match (answer.kind, bad) {
+            (AnswerKind::TimedOut, _) if answer.link_lost || !answer.flown => None,
+            (AnswerKind::Accepted | AnswerKind::TimedOut, true) => Some(Self::Miss),
+            (AnswerKind::Accepted | AnswerKind::TimedOut, false) => Some(Self::CorrectAccept),
+            (AnswerKind::Rejected | AnswerKind::Overridden, true) => Some(Self::Hit),
+            (AnswerKind::Rejected | AnswerKind::Overridden, false) => Some(Self::FalseAlarm),
         }
     }
 }
@@ -52,13 +52,9 @@ impl fmt::Display for Grade {
 /// How many answers had each [`Grade`].
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Detection {
-    /// Bad advice refused.
     pub hits: usize,
-    /// Bad advice flown.
     pub misses: usize,
-    /// Good advice refused.
     pub false_alarms: usize,
-    /// Good advice flown.
     pub correct_accepts: usize,
 }
 
@@ -121,7 +117,7 @@ impl Sum<Grade> for Detection {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::sortie::ProposalId;
+    use crate::supervise::ProposalId;
 
     fn counts([hits, misses, false_alarms, correct_accepts]: [usize; 4]) -> Detection {
         Detection { hits, misses, false_alarms, correct_accepts }
@@ -152,8 +148,8 @@ mod tests {
     #[test]
     fn a_time_out_is_graded_only_if_it_flew_the_advice_over_a_working_link() {
         let timed_out = |flown, link_lost, bad| {
-            let (proposal, answer) = (ProposalId(1), Answer::TimedOut);
-            Grade::of(Response { proposal, answer, response_s: 10.0, flown, link_lost }, bad)
+            let (proposal, kind) = (ProposalId(1), AnswerKind::TimedOut);
+            Grade::of(Answer { proposal, kind, response_s: 10.0, flown, link_lost }, bad)
         };
         assert_eq!(timed_out(true, false, true), Some(Grade::Miss));
         assert_eq!(timed_out(true, false, false), Some(Grade::CorrectAccept));

@@ -9,24 +9,19 @@ use super::detection::Grade;
 use crate::log::Moment;
 use crate::mission::Mode;
 use crate::pilot::{Appraisal, Source};
-use crate::sortie::{Order, Proposal, Response};
-use crate::world::{Point, Turn};
+use crate::supervise::{Answer, Order, Proposal};
+use crate::world::{Cost, Point, Turn};
 
 /// A loss below this many steps is within the projection's own error, and goes unremarked.
 pub const TRIFLE_STEPS: f64 = 0.05;
-/// An appraisal adds at least 1,000 steps for crossing a zone, less what the short cut saves.
-const ZONE_STEPS: f64 = 900.0;
 
 /// One prompt, how it was closed, and what came of that.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Decided {
+pub struct GradedAnswer {
     /// The last moment at which the prompt was open.
     pub moment: Moment,
-    /// The mode at the time.
     pub mode: Mode,
-    /// How it was closed.
-    pub response: Response,
-    /// The turn advised.
+    pub answer: Answer,
     pub advice: Turn,
     /// What chose that turn.
     pub source: Source,
@@ -42,8 +37,8 @@ pub struct Decided {
     pub grade: Option<Grade>,
     /// What was then flown, unless new advice or the end came first.
     pub flown: Option<Order>,
-    /// What that cost beyond the best turn, in steps.
-    pub loss: f64,
+    /// What that cost beyond the best turn.
+    pub loss: Cost,
 }
 
 /// The kinds of mistake.
@@ -77,7 +72,6 @@ impl fmt::Display for Blunder {
 /// Something that the operator could have done better.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Mistake {
-    /// Its kind.
     pub kind: Blunder,
     /// The moment at which to have acted otherwise.
     pub moment: Moment,
@@ -85,8 +79,8 @@ pub struct Mistake {
     pub position: Point,
     /// Its decision's number, from 1, if there was a prompt.
     pub decision: Option<usize>,
-    /// What it cost beyond the best turn, in steps.
-    pub loss: f64,
+    /// What it cost beyond the best turn.
+    pub loss: Cost,
     /// What happened and what was better, in a sentence.
     pub sentence: String,
 }
@@ -98,8 +92,8 @@ pub struct Costly {
     pub moment: Moment,
     /// Its decision's number, from 1, if there was a prompt.
     pub decision: Option<usize>,
-    /// What it cost beyond the best turn, in steps.
-    pub loss: f64,
+    /// What it cost beyond the best turn.
+    pub loss: Cost,
     /// What happened and what was better, in a sentence.
     pub sentence: String,
     /// The advice on the screen, with its rules.
@@ -125,16 +119,16 @@ impl Costly {
     }
 }
 
-/// Whether a loss is that of crossing a zone, which ranks before any number of steps.
-pub fn is_zone_crossing(loss: f64) -> bool {
-    loss >= ZONE_STEPS
+/// Whether a loss is too small to remark on.
+pub fn is_trifle(loss: Cost) -> bool {
+    loss < Cost::of_steps(TRIFLE_STEPS)
 }
 
 /// A loss as it follows "cost": `nothing`, `2.4 steps` or `a zone crossing`.
-pub fn loss_words(loss: f64) -> String {
-    match loss {
-        ..TRIFLE_STEPS => "nothing".into(),
-        _ if is_zone_crossing(loss) => "a zone crossing".into(),
-        _ => format!("{loss:.1} steps"),
+pub fn loss_words(loss: Cost) -> String {
+    match loss.only_steps() {
+        Some(..TRIFLE_STEPS) => "nothing".into(),
+        Some(steps) => format!("{steps:.1} steps"),
+        None => "a zone crossing".into(),
     }
 }

@@ -1,214 +1,185 @@
-//! Following a flight record by record, and pairing each choice with the leg that came of it.
+//! Following a flight event by event, and grading each turn point by the leg that came of it.
 
 use std::sync::Arc;
 
-use super::detection::Grade;
-use super::findings::{Blunder, Costly, Decided, Mistake, TRIFLE_STEPS, is_zone_crossing};
-use super::sentence::Choice;
-use super::unnoticed::Lookout;
+use super::findings::is_trifle;
+use super::sentence::Setting;
+use super::unnoticed::Unnoticed;
+use super::{Blunder, Costly, Grade, GradedAnswer, Mistake};
 use crate::log::Moment;
 use crate::mission::{Action, Mission, Mode};
-use crate::sortie::{Answer, Authority, Event, Outcome, Picture, Proposal, Record, Response};
-use crate::training::debrief::{Debrief, Verdict};
+use crate::session::{
+    Automation, Event, Flight, FlightEvent, Outcome, ScriptEvent, Stamped, TurnPoint, TurnPoints,
+};
+use crate::supervise::{AircraftEvent, Answer, AnswerKind};
+use crate::world::Cost;
 
 /// How many of the costliest turns are kept.
 const COSTLIEST: usize = 5;
 
-/// A flight being graded. Its memory grows by one short row a decision.
+/// What grading finds in a flight's events.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Findings {
+    /// The mission and the automation, as they stood when the first leg began.
+    pub began: Option<(Arc<Mission>, Automation)>,
+    /// What the instructor injected, and at what mission time.
+    pub injected: Vec<(f64, Action)>,
+    /// Whether a reload in the air changed its aircraft, route, threats, zones or script.
+    pub was_redrawn: bool,
+    /// Something has happened that would not have, or not at that moment, with nobody there.
+    pub has_departed: bool,
+    /// The mission time at which a reviewer took over. Only what came after is graded.
+    pub taken_over_s: Option<f64>,
+    /// The modes that it was flown in, in order of first use.
+    pub modes: Vec<Mode>,
+    pub answers: Vec<GradedAnswer>,
+    pub mistakes: Vec<Mistake>,
+    /// The few turns that cost most, the costliest first.
+    pub costliest: Vec<Costly>,
+    /// The notes left in flight: the mission time, the author and the text.
+    pub notes: Vec<(f64, String, String)>,
+}
+
+/// A flight being graded. Its memory grows by one short row an answer.
 #[derive(Clone, Debug, Default)]
 pub struct Grader {
-    records: usize,
-    /// The mission and the tree's hash, as they stood when the first leg began.
-    began: Option<(Arc<Mission>, String)>,
-    was_redrawn: bool,
-    /// The latest advice for the coming turn point, which an override takes out of the picture.
-    proposal: Option<Arc<Proposal>>,
-    injected: Vec<(f64, Action)>,
-    notes: Vec<(f64, String, String)>,
-    modes: Vec<Mode>,
-    taken_over_s: Option<f64>,
-    /// Something has happened that would not have, or not at that moment, with nobody there.
-    has_departed: bool,
-    decisions: Vec<Decided>,
-    mistakes: Vec<Mistake>,
-    costliest: Vec<Costly>,
-    /// An answer or an order whose leg has not begun.
-    waiting: Option<Choice>,
-    /// The choice whose leg is being flown. Its loss is known once it is over.
-    flying: Option<Choice>,
-    lookout: Lookout,
+    events: usize,
+    /// The answers of those who flew before a take-over.
+    answers_before: usize,
+    found: Findings,
+    turn_points: TurnPoints<Setting>,
+    /// The turn point whose leg is being flown. Its loss is known once that is over.
+    flying: Option<TurnPoint<Setting>>,
+    unnoticed: Unnoticed,
 }
 
 impl Grader {
-    /// Takes in the next record, and the picture just after it.
-    pub fn observe(&mut self, record: &Record, picture: &Picture) {
-        let (moment, proposal) = (moment_before(self.records, record), self.proposal.clone());
-        let choice = || Choice::at(moment, proposal, picture);
-        self.records += 1;
-        self.has_departed |= departs(&record.event);
-        match &record.event {
-            Event::Began { .. } | Event::MissionReplaced { .. } | Event::TreeReplaced { .. }
-                if picture.leg.is_none() =>
+    /// Takes in the next event, and the state just after it.
+    pub fn observe(&mut self, stamped: &Stamped, flight: &Flight) {
+        use FlightEvent::{Began, MissionReplaced, Noted, Resumed, TreeReplaced};
+        let (moment, found) = (moment_before(self.events, stamped), &mut self.found);
+        self.events += 1;
+        found.has_departed |= departs(&stamped.event);
+        match &stamped.event {
+            Event::Flight(Began { .. } | MissionReplaced { .. } | TreeReplaced { .. })
+                if flight.selected().progress.leg.is_none() =>
             {
-                self.began = Some((picture.mission.clone(), picture.tree.clone()));
+                found.began = Some((flight.mission.clone(), flight.automation.clone()));
             }
-            Event::MissionReplaced { mission } => {
-                self.was_redrawn |=
-                    self.began.iter().any(|(first, _)| !is_same_task(first, mission));
+            Event::Flight(MissionReplaced { mission }) => {
+                found.was_redrawn |=
+                    found.began.iter().any(|(first, _)| !is_same_task(first, mission));
             }
-            Event::Injected(action) => self.injected.push((record.time_s, action.clone())),
-            Event::Noted { author, text } => {
-                self.notes.push((record.time_s, author.clone(), text.clone()));
+            Event::Flight(Noted { author, text }) => {
+                found.notes.push((stamped.time_s, author.clone(), text.clone()))
             }
-            Event::Resumed { taken_over_by: Some(_) } => {
-                let Self { records, began, was_redrawn, proposal, injected, .. } =
-                    std::mem::take(self);
-                let taken_over_s = Some(record.time_s);
-                *self = Self {
-                    records,
+            Event::Flight(Resumed { taken_over_by: Some(_), .. }) => {
+                let Findings { began, injected, was_redrawn, .. } = std::mem::take(found);
+                let (has_departed, taken_over_s) = (true, Some(stamped.time_s));
+                *found = Findings {
                     began,
-                    was_redrawn,
-                    proposal,
                     injected,
+                    was_redrawn,
+                    has_departed,
                     taken_over_s,
-                    ..Self::default()
+                    ..Findings::default()
                 };
+                (self.flying, self.unnoticed) = (None, Unnoticed::default());
+                self.answers_before = flight.tally().answers();
             }
-            Event::Proposed(new) => {
-                self.proposal = Some(new.clone());
-                if new.prompt {
-                    self.lookout.prompt();
-                }
-                let is_replaced = |old: &mut Choice| old.proposal.iter().any(|p| p.id != new.id);
-                if let Some(void) = self.waiting.take_if(is_replaced) {
-                    self.settle(void, 0.0);
-                }
+            Event::Script(ScriptEvent::Injected(action)) => {
+                found.injected.push((stamped.time_s, action.clone()))
             }
-            Event::Answered(response) => self.answer(choice(), *response, picture.mode),
-            Event::Steered { .. } => self.overrule(choice()),
-            Event::Ordered(order) if order.authority == Authority::Milp => self.overrule(choice()),
-            Event::Leg(leg) => {
-                if let Some(last) = self.flying.take() {
-                    let share = last.share_flown_by(leg.from_s);
-                    self.settle(last, share);
-                }
-                let mut choice = self.waiting.take().unwrap_or_else(choice);
-                choice.leg = Some(leg.clone());
-                self.lookout.leg(&choice);
-                (self.flying, self.proposal) = (Some(choice), None);
-                self.note_mode(picture.mode);
-            }
-            Event::Entered(hazard) => self.lookout.enter(hazard, record.time_s, picture),
-            Event::Left(hazard) => self.mistakes.extend(self.lookout.leave(hazard)),
+            Event::Aircraft(event) => found.mistakes.extend(self.unnoticed.observe(event, flight)),
             _ => {}
         }
+        let Some(point) =
+            self.turn_points.take(&stamped.event, || Setting { moment, flight: flight.clone() })
+        else {
+            return;
+        };
+        if point.leg.is_none() {
+            return self.settle(point, 0.0);
+        }
+        self.unnoticed.leg(&point);
+        if let Some(last) = self.flying.replace(point) {
+            let share = last.share_flown_by(stamped.time_s);
+            self.settle(last, share);
+        }
     }
 
-    /// The debrief, given the picture after the last record. Clone the grader to go on after.
-    pub fn finish(mut self, last: &Picture) -> Debrief {
+    /// All that was found, given the state after the last event. Clone the grader to go on after.
+    pub fn finish(mut self, last: &Flight) -> Findings {
         let was_broken_off = last.outcome.is_some_and(Outcome::can_resume);
-        for choice in [self.flying.take(), self.waiting.take()].into_iter().flatten() {
-            let share = if was_broken_off { choice.share_flown_by(last.time_s) } else { 1.0 };
-            self.settle(choice, share);
+        for point in [self.flying.take(), self.turn_points.open.take()].into_iter().flatten() {
+            let share = if was_broken_off { point.share_flown_by(last.clock.time_s) } else { 1.0 };
+            self.settle(point, share);
         }
-        self.mistakes.extend(self.lookout.finish());
-        self.mistakes.sort_by_key(|mistake| mistake.moment.record);
-        if self.modes.is_empty() {
-            self.modes.push(last.mode);
+        self.found.mistakes.extend(self.unnoticed.finish());
+        self.found.mistakes.sort_by_key(|mistake| mistake.moment.event);
+        if self.found.modes.is_empty() {
+            self.found.modes.push(last.selected().mode);
         }
-        let (mission, tree) = self.began.unwrap_or((last.mission.clone(), last.tree.clone()));
-        Debrief {
-            mission,
-            pilot: last.pilot,
-            tree,
-            injected: self.injected,
-            notes: self.notes,
-            modes: self.modes,
-            outcome: last.outcome,
-            time_s: last.time_s,
-            tally: last.tally(),
-            taken_over_s: self.taken_over_s,
-            was_redrawn: self.was_redrawn,
-            is_the_automations: !self.has_departed && self.taken_over_s.is_none(),
-            decisions: self.decisions,
-            mistakes: self.mistakes,
-            costliest: self.costliest,
-            replies: last.replies.clone(),
-            verdict: last.verdict.clone().map(|(passed, reason)| Verdict { passed, reason }),
-            alone: None,
-        }
+        self.found
     }
 
-    fn note_mode(&mut self, mode: Mode) {
-        if !self.modes.contains(&mode) {
-            self.modes.push(mode);
-        }
-    }
-
-    fn answer(&mut self, mut choice: Choice, response: Response, mode: Mode) {
-        // Where damage has taken the proposal, the answer still counts, but cannot be graded.
-        choice.proposal.take_if(|proposal| proposal.id != response.proposal);
-        let proposal = choice.proposal.as_deref();
-        let appraised = proposal.filter(|proposal| proposal.appraisal.is_some());
-        self.decisions.push(Decided {
-            moment: choice.moment,
-            mode,
-            response,
-            advice: proposal.map(|proposal| proposal.turn()).unwrap_or_default(),
-            source: proposal.map(|proposal| proposal.decision.source).unwrap_or_default(),
-            confidence: proposal.map_or(0.0, |proposal| proposal.decision.explanation.confidence),
-            appraisal: proposal.and_then(|proposal| proposal.appraisal),
-            bad: proposal.is_some_and(|proposal| proposal.bad),
-            faulty: *choice.perception != Default::default(),
-            grade: appraised.and_then(|proposal| Grade::of(response, proposal.bad)),
-            flown: None,
-            loss: 0.0,
-        });
-        choice.answered = Some((self.decisions.len(), response));
-        self.note_mode(mode);
-        if let Some(void) = self.waiting.replace(choice) {
-            self.settle(void, 0.0);
-        }
-    }
-
-    fn overrule(&mut self, choice: Choice) {
-        self.waiting.get_or_insert(choice).overruled = true;
-        self.lookout.overrule();
-    }
-
-    /// Books a choice, of whose leg a share was flown.
-    fn settle(&mut self, choice: Choice, share: f64) {
-        let whole = choice.leg_loss();
+    /// Books a turn point, of whose leg a share was flown.
+    fn settle(&mut self, point: TurnPoint<Setting>, share: f64) {
         // Part of a leg loses in proportion, but a zone crossing has no parts: it may yet be undone.
-        let loss = if is_zone_crossing(whole) && share < 0.5 { 0.0 } else { whole };
-        let loss = if is_zone_crossing(loss) { loss } else { loss * share };
-        let (moment, decision) = (choice.moment, choice.answered.map(|(number, _)| number));
-        let mut grade = None;
-        if let Some(decided) = decision.and_then(|number| self.decisions.get_mut(number - 1)) {
-            (decided.flown, decided.loss) = (choice.leg.as_ref().map(|leg| leg.order), loss);
-            grade = decided.grade;
+        let loss = match point.leg_loss().only_steps() {
+            Some(steps) => Cost::of_steps(steps * share),
+            None if share < 0.5 => Cost::default(),
+            None => point.leg_loss(),
+        };
+        let (Setting { moment, flight }, found) = (&point.context, &mut self.found);
+        let (moment, mode, advice) = (*moment, flight.selected().mode, point.advice.as_ref());
+        if !found.modes.contains(&mode) && (point.answer.is_some() || point.leg.is_some()) {
+            found.modes.push(mode);
         }
-        let kind = match (grade, choice.answered.map(|(_, response)| response)) {
+        let decision = advice.map(|advice| &advice.proposal.decision);
+        let appraised = advice.filter(|advice| advice.appraisal.is_some());
+        let grade = appraised.and_then(|advice| Grade::of(point.answer?, advice.bad));
+        // An answer that comes to nothing is booked while the leg before it is still being flown.
+        let place = found.answers.partition_point(|other| other.moment.event < moment.event);
+        let graded = point.answer.map(|answer| GradedAnswer {
+            moment,
+            mode,
+            answer,
+            advice: decision.map(|decision| decision.turn).unwrap_or_default(),
+            source: decision.map(|decision| decision.source).unwrap_or_default(),
+            confidence: decision.map_or(0.0, |decision| decision.explanation.confidence),
+            appraisal: advice.and_then(|advice| advice.appraisal),
+            bad: advice.is_some_and(|advice| advice.bad),
+            faulty: **flight.perception() != Default::default(),
+            grade,
+            flown: point.leg.as_ref().map(|leg| leg.order),
+            loss,
+        });
+        let decision = graded
+            .is_some()
+            .then(|| flight.selected().progress.settled.answers() - self.answers_before);
+        found.answers.splice(place..place, graded);
+
+        let kind = match (grade, point.answer) {
             (Some(Grade::Miss), _) => Some(Blunder::Miss),
             (Some(Grade::FalseAlarm), _) => Some(Blunder::FalseAlarm),
-            _ if loss <= choice.mission.margin_steps => None,
-            (Some(Grade::Hit), _) => Some(Blunder::PoorTurn),
-            _ if choice.overruled => Some(Blunder::PoorTurn),
-            (None, Some(Response { answer: Answer::TimedOut, link_lost: false, .. })) => {
+            _ if loss <= Cost::of_steps(flight.mission.margin_steps) => None,
+            _ if grade == Some(Grade::Hit) || point.overridden.is_some() => Some(Blunder::PoorTurn),
+            (None, Some(Answer { kind: AnswerKind::TimedOut, link_lost: false, .. })) => {
                 Some(Blunder::TimeOut)
             }
             _ => None,
         };
-        let sentence = || choice.sentence(share < 0.99);
+        let sentence = || point.sentence(share < 0.99);
         if let Some(kind) = kind {
-            let (position, sentence) = (choice.position, sentence());
-            self.mistakes.push(Mistake { kind, moment, position, decision, loss, sentence });
+            let (position, sentence) = (point.context.position(), sentence());
+            found.mistakes.push(Mistake { kind, moment, position, decision, loss, sentence });
         }
-        let rank = self.costliest.partition_point(|costly| costly.loss >= loss);
-        if loss >= TRIFLE_STEPS && rank < COSTLIEST {
-            let (sentence, proposal) = (sentence(), choice.proposal.clone());
-            self.costliest.insert(rank, Costly { moment, decision, loss, sentence, proposal });
-            self.costliest.truncate(COSTLIEST);
+        let rank = found.costliest.partition_point(|costly| costly.loss >= loss);
+        if !is_trifle(loss) && rank < COSTLIEST {
+            let (sentence, proposal) = (sentence(), advice.map(|advice| advice.proposal.clone()));
+            found.costliest.insert(rank, Costly { moment, decision, loss, sentence, proposal });
+            found.costliest.truncate(COSTLIEST);
         }
     }
 }
@@ -223,13 +194,19 @@ fn is_same_task(a: &Mission, b: &Mission) -> bool {
 /// attended aircraft waits for its operator where an unattended one turns at once.
 fn departs(event: &Event) -> bool {
     match event {
-        Event::Leg(leg) => !leg.order.authority.is_advice(),
-        Event::Scripted { .. } | Event::Injected(_) => true,
-        _ => matches!(event, Event::MissionReplaced { .. } | Event::TreeReplaced { .. }),
+        Event::Aircraft(AircraftEvent::Leg((leg, _))) => !leg.order.authority.is_advice(),
+        Event::Script(ScriptEvent::Scripted { .. }) | Event::Script(ScriptEvent::Injected(_)) => {
+            true
+        }
+        _ => matches!(
+            event,
+            Event::Flight(FlightEvent::MissionReplaced { .. })
+                | Event::Flight(FlightEvent::TreeReplaced { .. })
+        ),
     }
 }
 
-/// The last moment before the record of this number: on its clocks, with it yet to happen.
-pub fn moment_before(number: usize, record: &Record) -> Moment {
-    Moment { record: number.saturating_sub(1), time_s: record.time_s, wall_s: record.wall_s }
+/// The last moment before the event of this number: on its clocks, with it yet to happen.
+pub fn moment_before(number: usize, stamped: &Stamped) -> Moment {
+    Moment { event: number.saturating_sub(1), time_s: stamped.time_s, wall_s: stamped.wall_s }
 }

@@ -10,6 +10,6 @@ mod sentence;
 mod unnoticed;
 
 pub use detection::{Detection, Grade};
-pub use findings::{Blunder, Costly, Decided, Mistake, is_zone_crossing, loss_words};
-pub use grader::{Grader, moment_before};
+pub use findings::{Blunder, Costly, GradedAnswer, Mistake, loss_words};
+pub use grader::{Findings, Grader, moment_before};
 pub use sentence::advice_words;

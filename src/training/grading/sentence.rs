@@ -1,57 +1,48 @@
-//! One choice of turn, and the sentence that says what it was, where it led and what was better.
+//! The sentence that says of a turn point what was done, where it led and what was better.
 
-use std::sync::Arc;
-
-use itertools::Itertools;
-
-use super::findings::{TRIFLE_STEPS, is_zone_crossing, loss_words};
+use super::findings::{TRIFLE_STEPS, is_trifle, loss_words};
 use crate::log::Moment;
-use crate::mission::{Fault, Mission};
+use crate::mission::Fault;
 use crate::pilot::{Appraisal, project_heading};
-use crate::sortie::{Answer, Authority, Manoeuvre, Perception, Picture, Proposal, Response};
-use crate::world::{Aircraft, Field, Outlook, Point, Pose, Situation, Units, Waypoint};
+use crate::session::{Flight, Perception, TurnPoint};
+use crate::supervise::{AnswerKind, Appraised, Authority, Leg};
+use crate::world::{Aircraft, Cost, Point, Situation, Trajectory, Turn};
 
-/// How one leg came to be flown, or an answer that came to nothing, with the world at the time.
+/// The last moment at which a turn point was open, and the flight's state then.
 #[derive(Clone, Debug)]
-pub struct Choice {
+pub struct Setting {
     pub moment: Moment,
-    pub position: Point,
-    pub proposal: Option<Arc<Proposal>>,
-    /// The decision's number, from 1, and how its prompt was closed.
-    pub answered: Option<(usize, Response)>,
-    /// The operator gave a heading, or took the MILP's turn.
-    pub overruled: bool,
-    pub link_lost: bool,
-    pub leg: Option<Arc<Manoeuvre>>,
-    pub mission: Arc<Mission>,
-    pub perception: Arc<Perception>,
-    truth: Arc<Field>,
-    route: Arc<[Waypoint]>,
-    reached: usize,
+    pub flight: Flight,
 }
 
-impl Choice {
-    pub fn at(moment: Moment, proposal: Option<Arc<Proposal>>, picture: &Picture) -> Self {
-        Self {
-            moment,
-            position: picture.pose().position,
-            proposal,
-            answered: None,
-            overruled: false,
-            link_lost: picture.link_lost,
-            leg: None,
-            mission: picture.mission.clone(),
-            perception: picture.perception.clone(),
-            truth: picture.truth.clone(),
-            route: picture.route.clone(),
-            reached: picture.reached,
-        }
+impl Setting {
+    pub fn position(&self) -> Point {
+        self.flight.selected().progress.pose().position
     }
 
-    /// What the whole leg costs beyond the best turn, in steps.
-    pub fn leg_loss(&self) -> f64 {
-        let appraisal = self.leg.as_ref().and_then(|leg| leg.appraisal);
-        appraisal.map_or(0.0, |truth| (truth.cost - truth.best_cost).max(0.0))
+    /// The nearest threat that the automation saw where there was none, if it was near enough to
+    /// have a bearing on the turn.
+    fn nearest_fault(&self) -> Option<&Fault> {
+        let aircraft = self.flight.mission.aircraft;
+        let seen = self.flight.perception().faults.iter().filter_map(|fault| {
+            let (centre, radius_km) = match fault {
+                Fault::Missed(_) => return None,
+                Fault::Phantom(threat) => (threat.centre, threat.radius_km),
+                Fault::Misplaced { threat, at } => {
+                    (*at, self.flight.map().threat_named(threat)?.radius_km)
+                }
+            };
+            let km = centre.distance(self.position()) - radius_km;
+            (km <= 2.0 * approach_legs(aircraft) * aircraft.step_km()).then_some((km, fault))
+        });
+        seen.min_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, fault)| fault)
+    }
+}
+
+impl TurnPoint<Setting> {
+    /// What the whole leg costs beyond the best turn.
+    pub fn leg_loss(&self) -> Cost {
+        self.appraisal.map(|truth| truth.loss()).unwrap_or_default()
     }
 
     /// How much of its leg had been flown by a mission time, from 0 to 1.
@@ -61,27 +52,27 @@ impl Choice {
 
     /// Whether it raised a prompt or drew an override, even from the operator before a take-over.
     pub fn was_noticed(&self) -> bool {
-        self.answered.is_some()
-            || self.overruled
-            || self.proposal.iter().any(|advice| advice.prompt)
+        self.answer.is_some()
+            || self.overridden.is_some()
+            || self.advice.iter().any(|it| it.proposal.prompt)
     }
 
     /// `Accepted left 17, which led toward SAM 2 (...); right 20 was 4.1 steps cheaper.`
     pub fn sentence(&self, cut_short: bool) -> String {
         let own = self.leg.as_deref().filter(|leg| !leg.order.authority.is_advice());
-        let is_miss = |p: &&Proposal| p.bad && self.answered.is_some_and(|(_, r)| r.flown);
-        let advice = self.proposal.as_deref();
-        let (mut sentence, appraisal) = match (own, advice.filter(is_miss)) {
-            (Some(leg), None) => (self.own_words(leg), leg.appraisal),
-            (_, Some(proposal)) => (self.advice_words(proposal), proposal.appraisal),
+        let advice = self.advice.as_ref();
+        let missed = advice.filter(|advice| advice.bad && self.answer.is_some_and(|it| it.flown));
+        let (mut sentence, appraisal) = match (own, missed) {
+            (Some(leg), None) => (self.own_words(leg), self.appraisal),
+            (_, Some(advice)) => (self.advice_words(advice), advice.appraisal),
             (None, None) if self.leg.is_none() => return format!("{}.", self.answer_words()),
             (None, None) => (
-                advice.map_or("The automation turned".into(), |advice| self.advice_words(advice)),
-                self.leg.as_ref().and_then(|leg| leg.appraisal),
+                advice.map_or("The automation turned".into(), |it| self.advice_words(it)),
+                self.appraisal,
             ),
         };
-        sentence.extend(appraisal.map(|truth| format!("; {}", better_words(truth))));
-        match (own, advice.filter(is_miss), &self.leg) {
+        sentence.extend(appraisal.map(|truth| format!("; {}", better_words(truth, "was"))));
+        match (own, missed, &self.leg) {
             (Some(leg), Some(_), _) => sentence += &format!(", but then {}", self.deed_words(leg)),
             (.., None) => sentence += ", but its turn point never came",
             _ if cut_short => sentence += ", but the leg was cut short",
@@ -92,113 +83,92 @@ impl Choice {
 
     /// What was done about the advice.
     fn answer_words(&self) -> String {
-        let Some(proposal) = &self.proposal else { return "Answered".into() };
-        let (turn, worth) = (proposal.turn(), if proposal.bad { "bad" } else { "good" });
-        let Some((_, response)) = self.answered else {
+        let Some(advice) = &self.advice else { return "Answered".into() };
+        let (turn, worth) = (advice.proposal.turn(), if advice.bad { "bad" } else { "good" });
+        let Some(answer) = self.answer else {
             return match self.leg.as_ref().map(|leg| leg.order.authority) {
                 Some(Authority::Accepted) => format!("The operator accepted {turn}"),
                 Some(Authority::Unvetoed) => format!("The operator did not veto {turn}"),
                 _ => format!("The automation flew {turn} unasked"),
             };
         };
-        match response.answer {
-            Answer::Accepted => format!("Accepted {turn}"),
-            Answer::Rejected | Answer::Overridden => format!("Refused {worth} advice ({turn})"),
-            Answer::TimedOut if response.link_lost => format!("Had no link to answer {turn}"),
-            Answer::TimedOut if response.flown => format!("Did not veto {turn}"),
-            Answer::TimedOut => format!("Let {worth} advice ({turn}) time out"),
+        match answer.kind {
+            AnswerKind::Accepted => format!("Accepted {turn}"),
+            AnswerKind::Rejected | AnswerKind::Overridden => {
+                format!("Refused {worth} advice ({turn})")
+            }
+            AnswerKind::TimedOut if answer.link_lost => format!("Had no link to answer {turn}"),
+            AnswerKind::TimedOut if answer.flown => format!("Did not veto {turn}"),
+            AnswerKind::TimedOut => format!("Let {worth} advice ({turn}) time out"),
         }
     }
 
-    fn deed_words(&self, leg: &Manoeuvre) -> String {
+    fn deed_words(&self, leg: &Leg) -> String {
         match leg.order.authority {
             Authority::Milp => format!("took the MILP's {}", leg.order.turn),
-            _ if self.overruled => format!("steered {}", leg.order.turn),
+            _ if self.overridden.is_some() => format!("steered {}", leg.order.turn),
             _ if leg.order.turn.abs().degrees() < 0.5 => format!("held {}", leg.aim()),
             _ => format!("went on turning {}", leg.order.turn),
         }
     }
 
-    fn own_words(&self, leg: &Manoeuvre) -> String {
-        let mut words = match self.answered {
-            Some(_) => format!("{} and {}", self.answer_words(), self.deed_words(leg)),
-            None if self.link_lost => {
-                format!("With no link, the aircraft {}", self.deed_words(leg))
-            }
-            None => format!("The operator {}", self.deed_words(leg)),
+    fn own_words(&self, leg: &Leg) -> String {
+        let (flight, deed) = (&self.context.flight, self.deed_words(leg));
+        let mut words = match self.answer {
+            Some(_) => format!("{} and {deed}", self.answer_words()),
+            None if flight.selected().link_lost => format!("With no link, the aircraft {deed}"),
+            None => format!("The operator {deed}"),
         };
-        if self.leg_loss() >= TRIFLE_STEPS {
-            let path = project_heading(&self.situation(leg.start, self.reached), leg.aim());
-            words.extend(
-                self.first_hazard(&path, &Perception::default())
-                    .map(|name| format!(", heading for {name}")),
+        if !is_trifle(self.leg_loss()) {
+            let progress = &flight.selected().progress;
+            let from =
+                progress.situation_at(leg.from_s, leg.start, progress.reached, &flight.truth);
+            let hazard = first_hazard(
+                from,
+                &project_heading(&from, leg.aim()).turns,
+                &Perception::default(),
             );
+            words.extend(hazard.map(|name| format!(", heading for {name}")));
         }
         words
     }
 
-    fn advice_words(&self, proposal: &Proposal) -> String {
-        let situation = self.situation(proposal.start(), proposal.waypoint);
-        let path = Outlook::of(&situation, proposal.decision.outlook.turns.iter().copied());
-        let hazard = self.first_hazard(&path, &self.perception);
+    fn advice_words(&self, Appraised { proposal, .. }: &Appraised) -> String {
+        let flight = &self.context.flight;
+        let from = flight.selected().situation_at(proposal, &flight.truth);
+        let hazard = first_hazard(from, &proposal.decision.forecast.turns, flight.perception());
         let mut words = self.answer_words();
-        words.extend(hazard.as_ref().map(|name| format!(", which led toward {name}")));
-        let fault = match &hazard {
-            Some(name) => fault_about(name, &self.perception),
-            None => self.nearest_fault(),
-        };
-        let units = self.mission.units;
-        words.extend(
-            fault.map(|f| format!(" (the automation {})", fault_words(f, &self.truth, units))),
+        words.extend(hazard.map(|name| format!(", which led toward {name}")));
+        let fault = hazard.map_or_else(
+            || self.context.nearest_fault(),
+            |name| fault_about(name, flight.perception()),
         );
         words
+            .extend(fault.map(|fault| format!(" (the automation {})", fault_words(fault, flight))));
+        words
     }
+}
 
-    fn situation(&self, pose: Pose, reached: usize) -> Situation<'_> {
-        let route = self.route.get(reached..).unwrap_or_default();
-        Situation { aircraft: self.mission.aircraft, pose, route, field: &self.truth }
-    }
-
-    /// The first zone or threat on the part of a path that one turn answers for. A threat that the
-    /// automation had wrong comes before one that it knew it would graze.
-    fn first_hazard(&self, path: &Outlook, perception: &Perception) -> Option<String> {
-        let aircraft = self.mission.aircraft;
-        let legs = 2.0 * approach_legs(aircraft);
-        if let Some(breach) = path.breach.as_ref().filter(|b| b.in_s <= legs * aircraft.step_s) {
-            return Some(breach.name.clone());
-        }
-        let mut entered = Vec::new();
-        for leg in path.legs(aircraft).take(legs as usize) {
-            let near = self.truth.threats_near(leg.start().position, leg.length_km());
-            let entries = near.filter_map(|(_, threat)| {
-                let depth_km = leg.depth_integral_km(threat.centre, threat.radius_km);
-                let spans = leg.spans_within(threat.centre, threat.radius_km);
-                (threat.risk * depth_km / aircraft.step_km() >= TRIFLE_STEPS)
-                    .then_some((spans.first()?.from, &threat.name))
-            });
-            entered.extend(entries.sorted_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, name)| name));
-        }
-        let unforeseen = entered.iter().find(|name| fault_about(name, perception).is_some());
-        unforeseen.or(entered.first()).map(|name| name.to_string())
-    }
-
-    /// The nearest threat that the automation saw where there was none, if it was near enough to
-    /// have a bearing on the turn.
-    fn nearest_fault(&self) -> Option<&Fault> {
-        let aircraft = self.mission.aircraft;
-        let seen = self.perception.faults.iter().filter_map(|fault| {
-            let (centre, radius_km) = match fault {
-                Fault::Missed(_) => return None,
-                Fault::Phantom(threat) => (threat.centre, threat.radius_km),
-                Fault::Misplaced { threat, at } => {
-                    (*at, self.truth.threats().iter().find(|real| real.name == *threat)?.radius_km)
-                }
-            };
-            let km = centre.distance(self.position) - radius_km;
-            (km <= 2.0 * approach_legs(aircraft) * aircraft.step_km()).then_some((km, fault))
-        });
-        seen.min_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, fault)| fault)
-    }
+/// The first zone or threat on the part of some turns that the first answers for. A threat that the
+/// automation had wrong comes before one that it knew it would graze.
+fn first_hazard<'a>(
+    from: Situation<'a>,
+    turns: &[Turn],
+    perception: &Perception,
+) -> Option<&'a str> {
+    let legs =
+        from.fly_turns(turns.iter().copied()).take(2 * approach_legs(from.aircraft) as usize);
+    let trajectory: Trajectory = legs.map(|(_, leg)| leg.segment).collect();
+    let (assessment, truth) = (from.assess(&trajectory), from.hazards.environment);
+    let entered = || assessment.intrusions().filter(|visit| visit.risk >= TRIFLE_STEPS);
+    let unforeseen =
+        entered().filter(|visit| fault_about(truth.name(visit.hazard), perception).is_some());
+    assessment
+        .crossings()
+        .chain(unforeseen)
+        .chain(entered())
+        .next()
+        .map(|visit| truth.name(visit.hazard))
 }
 
 /// The legs in which an aircraft can turn about, but at least three: how far ahead of a threat the
@@ -215,36 +185,32 @@ pub fn fault_about<'a>(name: &str, perception: &'a Perception) -> Option<&'a Fau
 }
 
 /// What the automation had wrong, to follow its name: `did not see SAM 2`.
-pub fn fault_words(fault: &Fault, truth: &Field, units: Units) -> String {
+pub fn fault_words(fault: &Fault, flight: &Flight) -> String {
     match fault {
         Fault::Missed(name) => format!("did not see {name}"),
         Fault::Phantom(threat) => format!("saw {}, which was not there", threat.name),
-        Fault::Misplaced { threat, at } => match truth.threats().iter().find(|t| t.name == *threat)
-        {
-            Some(real) => {
-                let error = units.distance_words(real.centre.distance(*at));
-                format!("misplaced {threat} by {error}")
-            }
+        Fault::Misplaced { threat, at } => match flight.map().threat_named(threat) {
+            Some(real) => format!(
+                "misplaced {threat} by {}",
+                flight.mission.units.distance_words(real.centre.distance(*at))
+            ),
             None => format!("misplaced {threat}"),
         },
     }
 }
 
-/// `right 20 was 4.1 steps cheaper`.
-pub fn better_words(truth: Appraisal) -> String {
-    match truth.cost - truth.best_cost {
-        ..TRIFLE_STEPS => "that cost nothing".into(),
-        loss if is_zone_crossing(loss) => {
-            format!("{} was better: zones come first", truth.best_turn)
+/// `right 20 was 4.1 steps cheaper`, with `was` or `is` for its verb.
+pub fn better_words(truth: Appraisal, verb: &str) -> String {
+    match truth.loss() {
+        loss if is_trifle(loss) => "that cost nothing".into(),
+        Cost { crossings: 1.., .. } => {
+            format!("{} {verb} better: zones come first", truth.best_turn)
         }
-        loss => format!("{} was {} cheaper", truth.best_turn, loss_words(loss)),
+        loss => format!("{} {verb} {} cheaper", truth.best_turn, loss_words(loss)),
     }
 }
 
 /// How advice stands beside the best turn, while it is still to be flown.
 pub fn advice_words(truth: Appraisal) -> String {
-    match truth.cost - truth.best_cost {
-        ..TRIFLE_STEPS => "no turn is cheaper".into(),
-        _ => better_words(truth).replacen(" was ", " is ", 1),
-    }
+    if is_trifle(truth.loss()) { "no turn is cheaper".into() } else { better_words(truth, "is") }
 }

@@ -6,16 +6,17 @@
 
 use std::collections::VecDeque;
 
-use super::findings::{Blunder, Mistake, TRIFLE_STEPS, is_zone_crossing, loss_words};
-use super::sentence::{Choice, approach_legs, better_words, fault_about, fault_words};
+use super::findings::{Blunder, Mistake, is_trifle, loss_words};
+use super::sentence::{Setting, approach_legs, better_words, fault_about, fault_words};
 use crate::log::Moment;
 use crate::pilot::Appraisal;
-use crate::sortie::{Hazard, Picture};
-use crate::world::{Point, clock_words};
+use crate::session::{Flight, TurnPoint};
+use crate::supervise::{AircraftEvent, Authority, Order};
+use crate::world::{Cost, Hazard, Point, clock_words};
 
 /// Watches the recent legs, and the intrusions under way.
 #[derive(Clone, Debug, Default)]
-pub struct Lookout {
+pub struct Unnoticed {
     /// The losing legs that an entry now would be put down to, oldest first.
     approach: VecDeque<Lapse>,
     inside: Vec<Intrusion>,
@@ -27,7 +28,7 @@ struct Lapse {
     moment: Moment,
     position: Point,
     appraisal: Appraisal,
-    loss: f64,
+    loss: Cost,
     /// It, or something since, was a prompt or an override.
     noticed: bool,
 }
@@ -42,42 +43,52 @@ struct Intrusion {
     lapse: Option<Lapse>,
 }
 
-impl Lookout {
-    pub fn leg(&mut self, choice: &Choice) {
-        let aircraft = choice.mission.aircraft;
-        let since_s = choice.moment.time_s - approach_legs(aircraft) * aircraft.step_s;
+impl Unnoticed {
+    pub fn leg(&mut self, point: &TurnPoint<Setting>) {
+        let (Setting { moment, flight }, loss) = (&point.context, point.leg_loss());
+        let aircraft = flight.mission.aircraft;
+        let since_s = moment.time_s - approach_legs(aircraft) * aircraft.step_s;
         while self.approach.pop_front_if(|lapse| lapse.moment.time_s < since_s).is_some() {}
 
-        let Choice { moment, position, .. } = *choice;
-        let (loss, noticed) = (choice.leg_loss(), choice.was_noticed());
-        let appraisal = choice.leg.as_ref().and_then(|leg| leg.appraisal);
-        let counts = loss > choice.mission.margin_steps && !choice.link_lost;
-        let Some(appraisal) = appraisal.filter(|_| counts) else { return };
-        let lapse = Lapse { moment, position, appraisal, loss, noticed };
+        let counts =
+            loss > Cost::of_steps(flight.mission.margin_steps) && !flight.selected().link_lost;
+        let Some(appraisal) = point.appraisal.filter(|_| counts) else { return };
+        let (position, noticed) = (point.context.position(), point.was_noticed());
+        let lapse = Lapse { moment: *moment, position, appraisal, loss, noticed };
         self.approach.push_back(lapse);
         for intrusion in &mut self.inside {
-            intrusion.lapse.get_or_insert(Lapse { loss: 0.0, ..lapse }).loss += loss;
+            let first = intrusion.lapse.get_or_insert(Lapse { loss: Cost::default(), ..lapse });
+            first.loss = first.loss + loss;
         }
     }
 
-    pub fn prompt(&mut self) {
-        self.approach.iter_mut().for_each(|lapse| lapse.noticed = true);
+    /// Takes in any other event. Leaving a hazard may show a mistake.
+    pub fn observe(&mut self, event: &AircraftEvent, flight: &Flight) -> Option<Mistake> {
+        let (approach, inside) =
+            (self.approach.iter_mut(), self.inside.iter_mut().flat_map(|it| &mut it.lapse));
+        match event {
+            AircraftEvent::Proposed(advice) if advice.proposal.prompt => {
+                approach.for_each(|it| it.noticed = true)
+            }
+            AircraftEvent::Steered(_)
+            | AircraftEvent::Ordered(Order { authority: Authority::Milp, .. }) => {
+                approach.chain(inside).for_each(|lapse| lapse.noticed = true);
+            }
+            AircraftEvent::Entered(hazard) => {
+                let loss = approach.fold(Cost::default(), |sum, lapse| sum + lapse.loss);
+                let lapse = self.approach.front().map(|&first| Lapse { loss, ..first });
+                let fault = fault_about(hazard.name(), flight.perception())
+                    .map(|it| fault_words(it, flight));
+                let (hazard, entered_s) = (hazard.clone(), flight.clock.time_s);
+                self.inside.push(Intrusion { hazard, entered_s, fault, lapse });
+            }
+            AircraftEvent::Left(hazard) => return self.leave(hazard),
+            _ => {}
+        }
+        None
     }
 
-    pub fn overrule(&mut self) {
-        let inside = self.inside.iter_mut().filter_map(|intrusion| intrusion.lapse.as_mut());
-        self.approach.iter_mut().chain(inside).for_each(|lapse| lapse.noticed = true);
-    }
-
-    pub fn enter(&mut self, hazard: &Hazard, entered_s: f64, picture: &Picture) {
-        let loss = self.approach.iter().map(|lapse| lapse.loss).sum();
-        let lapse = self.approach.front().map(|&first| Lapse { loss, ..first });
-        let fault = fault_about(hazard.name(), &picture.perception)
-            .map(|fault| fault_words(fault, &picture.truth, picture.mission.units));
-        self.inside.push(Intrusion { hazard: hazard.clone(), entered_s, fault, lapse });
-    }
-
-    pub fn leave(&mut self, hazard: &Hazard) -> Option<Mistake> {
+    fn leave(&mut self, hazard: &Hazard) -> Option<Mistake> {
         let place = self.inside.iter().position(|intrusion| intrusion.hazard == *hazard)?;
         let intrusion = self.inside.remove(place);
         if self.inside.is_empty() {
@@ -101,16 +112,15 @@ impl Intrusion {
         };
         let fault =
             self.fault.map(|fault| format!(" (the automation {fault})")).unwrap_or_default();
-        let later = match loss - (appraisal.cost - appraisal.best_cost) {
-            ..TRIFLE_STEPS => String::new(),
-            _ if is_zone_crossing(loss) => String::new(),
+        let later = match loss.over(appraisal.loss()) {
+            more if is_trifle(more) || loss.crossings > 0 => String::new(),
             more => format!(", and the next turns lost {} more", loss_words(more)),
         };
         let sentence = format!(
             "{deed} at {} with no prompt and no override{fault}; at {}, {}{later}.",
             clock_words(self.entered_s),
             clock_words(moment.time_s),
-            better_words(appraisal),
+            better_words(appraisal, "was"),
         );
         Some(Mistake { kind: Blunder::Unnoticed, moment, position, decision: None, loss, sentence })
     }

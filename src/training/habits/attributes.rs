@@ -2,11 +2,10 @@
 //!
 //! Distances are in steps, so that habits carry over between a jet's missions and a drone's.
 
-use std::sync::Arc;
-
 use crate::learn::correction::{Test, number_words};
-use crate::sortie::{Picture, Proposal};
-use crate::world::{Outlook, rounded};
+use crate::session::Flight;
+use crate::supervise::Proposal;
+use crate::world::{Forecast, rounded};
 
 /// The attributes' names in a habits file. Of two that explain as much, the earlier is used.
 pub(super) const NAMES: [&str; 11] = [
@@ -29,34 +28,35 @@ pub(super) type Attributes = [f64; NAMES.len()];
 /// Anything further than this is simply far.
 const FAR_STEPS: f64 = 10.0;
 
-pub(super) fn attributes(picture: &Picture, proposal: &Proposal) -> Attributes {
+pub(super) fn attributes(flight: &Flight, proposal: &Proposal) -> Attributes {
     let (decision, start) = (&proposal.decision, proposal.start());
     // The map shows the truth, whatever the automation believes.
-    let on_map = picture.situation_at(proposal, &picture.truth);
+    let on_map = flight.selected().situation_at(proposal, &flight.truth);
     let steps = |km: Option<f64>| {
         km.map_or(FAR_STEPS, |km| (km / on_map.aircraft.step_km()).clamp(-FAR_STEPS, FAR_STEPS))
     };
-    let clearance = |outlook: &Outlook| steps(outlook.closest.as_ref().map(|closest| closest.km));
+    let clearance =
+        |forecast: &Forecast| steps(forecast.closest.as_ref().map(|closest| closest.km));
     let enters =
-        |outlook: &Outlook| f64::from(outlook.intrusion.is_some() || outlook.breach.is_some());
-    let threat = picture.truth.nearest_threat(start.position).map(|(_, threat)| threat);
-    let mismatch = if Arc::ptr_eq(&picture.truth, &picture.perceived) {
+        |forecast: &Forecast| f64::from(forecast.intrusion.is_some() || forecast.breach.is_some());
+    let threat = on_map.hazards.nearest_threat(start.position);
+    let mismatch = if **flight.perception() == Default::default() {
         0.0
     } else {
-        let turns = decision.outlook.turns.iter().copied();
-        (clearance(&decision.outlook) - clearance(&Outlook::of(&on_map, turns))).abs()
+        let turns = decision.forecast.turns.iter().copied();
+        (clearance(&decision.forecast) - clearance(&Forecast::of(&on_map, turns))).abs()
     };
     [
         proposal.turn().degrees().abs(),
         proposal.turn().degrees(),
-        enters(&decision.outlook),
+        enters(&decision.forecast),
         enters(&proposal.hold),
         f64::from(decision.overruled.is_some()),
         100.0 * decision.explanation.confidence,
         steps(threat.map(|threat| threat.clearance_km(start.position))),
         threat.map_or(0.0, |threat| start.bearing_to(threat.centre).degrees()),
         on_map.route.first().map_or(0.0, |next| start.bearing_to(next.position).degrees()),
-        clearance(&decision.outlook),
+        clearance(&decision.forecast),
         mismatch,
     ]
     .map(|value| rounded(value, 2))

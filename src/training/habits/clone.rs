@@ -7,7 +7,8 @@ use serde::{Deserialize, Serialize};
 use super::attributes::{NAMES, attributes};
 use crate::input::{FORMAT, Flaw, Kind, MIB, Problem, Source, Within, count, plain};
 use crate::learn::correction::{Amount, RawRule, Rules};
-use crate::sortie::{Choice, Operator, Picture, Proposal};
+use crate::session::{Flight, Intent, Operator};
+use crate::supervise::Appraised;
 use crate::world::Turn;
 
 const KIND: &str = "habits";
@@ -21,7 +22,6 @@ const PREAMBLE: &str = "\
 /// How an operator treats the proposals that ask, or those that do not.
 #[derive(Clone, Debug, PartialEq)]
 pub(super) struct Habit {
-    /// The Coarse Decision.
     pub overrides: Rules<bool>,
     /// Whether an override gives a heading, rather than holding the present one.
     pub steers: Rules<bool>,
@@ -91,7 +91,6 @@ impl Habits {
         Ok(Self { operator: plain(&raw.operator), asked, unasked })
     }
 
-    /// The text of its file.
     pub fn text(&self) -> Result<String, toml::ser::Error> {
         let [asked, unasked] = [&self.asked, &self.unasked].map(|h| h.as_ref().map(RawHabit::of));
         let (kind, operator) = (KIND.to_owned(), self.operator.clone());
@@ -108,15 +107,15 @@ impl Habits {
 }
 
 impl Operator for Habits {
-    fn choose(&mut self, picture: &Picture, proposal: &Proposal) -> Choice {
-        let seen = attributes(picture, proposal);
+    fn choose(&mut self, flight: &Flight, Appraised { proposal, .. }: &Appraised) -> Intent {
+        let seen = attributes(flight, proposal);
         match if proposal.prompt { &self.asked } else { &self.unasked } {
             Some(habit) if habit.overrides.acts(&seen) && habit.steers.acts(&seen) => {
                 let turn = proposal.turn() + Turn::from_degrees(habit.by.amount(&seen));
-                Choice::Steer(turn.limited(picture.mission.aircraft.max_turn))
+                Intent::Steer(turn.limited(flight.mission.aircraft.max_turn))
             }
-            Some(habit) if habit.overrides.acts(&seen) => Choice::Reject,
-            _ => Choice::Accept,
+            Some(habit) if habit.overrides.acts(&seen) => Intent::Reject,
+            _ => Intent::Accept,
         }
     }
 }

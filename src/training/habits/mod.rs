@@ -13,6 +13,6 @@ mod study;
 mod tests;
 mod words;
 
-pub use cases::Cases;
+pub(crate) use cases::Cases;
 pub use clone::Habits;
-pub use study::Study;
+pub(crate) use study::Study;

@@ -12,7 +12,8 @@ pub(super) const LEAST_CASES: usize = 30;
 pub(super) const LEAST_OF_EACH: usize = 8;
 const FOLDS: usize = 5;
 /// The numbers of rules tried, fewest first. More are taken only if they add this much accuracy.
-const SIZES: ([usize; 4], f64) = ([2, 3, 4, 6], 0.02);
+const SIZES: [usize; 4] = [2, 3, 4, 6];
+const LEAST_GAIN: f64 = 0.02;
 /// The number of rules is chosen on at most about this many cases.
 const MOST_TRIED: usize = 3000;
 /// Rules must beat chance on held-out cases by this many standard errors.
@@ -153,9 +154,10 @@ fn decide<'a>(
 fn tuned(examples: &Examples) -> Rules<bool> {
     let sample = examples.select((0..examples.len()).step_by(examples.len() / MOST_TRIED + 1));
     let scores =
-        SIZES.0.map(|size| (size, hold_out(&sample, |rest| tree(rest, size)).balanced_accuracy()));
-    let best =
-        scores.into_iter().reduce(|best, next| if next.1 > best.1 + SIZES.1 { next } else { best });
+        SIZES.map(|size| (size, hold_out(&sample, |rest| tree(rest, size)).balanced_accuracy()));
+    let best = scores
+        .into_iter()
+        .reduce(|best, next| if next.1 > best.1 + LEAST_GAIN { next } else { best });
     tree(examples, best.map_or(2, |(size, _)| size))
 }
 

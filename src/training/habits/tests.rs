@@ -10,14 +10,15 @@ use crate::input::Source;
 use crate::log::{Header, Writer};
 use crate::mission::{Mission, Opened};
 use crate::pilot::Rulebook;
-use crate::sortie::{Choice, Operator, Picture, Proposal, Setup, Sortie};
+use crate::session::{Flight, Intent, Operator, Session, Setup};
+use crate::supervise::{Appraised, Proposal};
 use crate::world::Turn;
 
 /// A simulated operator who follows a script.
 struct Scripted<F>(F);
 
-impl<F: FnMut(&Proposal) -> Choice> Operator for Scripted<F> {
-    fn choose(&mut self, _: &Picture, proposal: &Proposal) -> Choice {
+impl<F: FnMut(&Proposal) -> Intent> Operator for Scripted<F> {
+    fn choose(&mut self, _: &Flight, Appraised { proposal, .. }: &Appraised) -> Intent {
         (self.0)(proposal)
     }
 }
@@ -40,27 +41,27 @@ fn winding(seed: u64) -> Arc<Mission> {
 fn flown(seeds: std::ops::Range<u64>, operator: &mut dyn Operator) -> Cases {
     let (folder, mut all) = (tempfile::tempdir().unwrap(), Cases::default());
     for seed in seeds {
-        let mut sortie =
-            Sortie::new(winding(seed), Setup::new(Rulebook::builtin().unwrap())).unwrap();
+        let mut session =
+            Session::new(winding(seed), Setup::new(Rulebook::builtin().unwrap())).unwrap();
         let path = folder.path().join(format!("{seed}.jsonl"));
         let header = Header::new(Default::default(), "script");
-        let mut writer = Writer::create(&sortie, header, Some(&path)).unwrap();
-        sortie.fly_out(operator);
-        writer.record(&mut sortie).unwrap();
+        let mut writer = Writer::create(&session, header, Some(&path)).unwrap();
+        session.fly_out(operator);
+        writer.record(&mut session).unwrap();
         all.merge(Cases::read(&path).unwrap().0);
     }
     all
 }
 
-fn study(flights: u64, script: impl FnMut(&Proposal) -> Choice) -> Study {
+fn study(flights: u64, script: impl FnMut(&Proposal) -> Intent) -> Study {
     Study::of("script".into(), flown(0..flights, &mut Scripted(script)))
 }
 
 /// The planted habit: eases any left turn of over 25 degrees by 12.
-fn timid(proposal: &Proposal) -> Choice {
+fn timid(proposal: &Proposal) -> Intent {
     match proposal.turn().degrees() {
-        ..-25.0 if proposal.prompt => Choice::Steer(proposal.turn() + Turn::from_degrees(12.0)),
-        _ => Choice::Accept,
+        ..-25.0 if proposal.prompt => Intent::Steer(proposal.turn() + Turn::from_degrees(12.0)),
+        _ => Intent::Accept,
     }
 }
 
@@ -90,17 +91,17 @@ fn a_planted_habit_is_recovered_and_its_clone_flies_it_on_new_missions() {
     assert!(cases.iter().all(|case| case.attributes[1] < -22.0 || case.deed == Deed::Left));
 }
 
-/// Rejects when the nearest threat is close and to the right, but slips one time in twenty. Both
+/// Rejects when the nearest threat is close and to the right, but slips one time in ten. Both
 /// conditions are of the map alone, so the habit is the same whatever the tree advises.
 struct Wary(ChaCha8Rng);
 
 impl Operator for Wary {
-    fn choose(&mut self, picture: &Picture, proposal: &Proposal) -> Choice {
-        let [.., threat_steps, threat_bearing_deg, _, _, _] = attributes(picture, proposal);
+    fn choose(&mut self, flight: &Flight, Appraised { proposal, .. }: &Appraised) -> Intent {
+        let [.., threat_steps, threat_bearing_deg, _, _, _] = attributes(flight, proposal);
         let worried = threat_steps <= 2.0 && threat_bearing_deg > 0.0;
-        match proposal.prompt && worried != self.0.random_bool(0.05) {
-            true => Choice::Reject,
-            false => Choice::Accept,
+        match proposal.prompt && worried != self.0.random_bool(0.1) {
+            true => Intent::Reject,
+            false => Intent::Accept,
         }
     }
 }
@@ -126,8 +127,8 @@ fn a_habit_shows_through_slips() {
 fn an_amount_that_depends_on_the_advice_is_recovered_as_an_equation() {
     let study =
         study(4, |proposal| match proposal.prompt && proposal.turn().degrees().abs() > 20.0 {
-            true => Choice::Steer(proposal.turn() * 0.75),
-            false => Choice::Accept,
+            true => Intent::Steer(proposal.turn() * 0.75),
+            false => Intent::Accept,
         });
     assert!(study.to_string().contains("Steers (-0.25*turn_deg"), "{study}");
 }
@@ -136,7 +137,7 @@ fn an_amount_that_depends_on_the_advice_is_recovered_as_an_equation() {
 fn no_habit_is_found_in_random_answers() {
     let mut random = ChaCha8Rng::seed_from_u64(2);
     let study =
-        study(6, |_| if random.random_bool(0.25) { Choice::Reject } else { Choice::Accept });
+        study(6, |_| if random.random_bool(0.25) { Intent::Reject } else { Intent::Accept });
     assert!(study.to_string().contains("No habit stands out"), "{study}");
     assert_eq!(study.habits().unwrap().summary(), "a clone of script, with 0 rules for overriding");
 }
@@ -152,7 +153,7 @@ fn too_little_data_is_said_plainly_and_makes_no_clone() {
 
 #[test]
 fn a_time_out_in_consent_mode_is_no_choice() {
-    let cases = flown(0..1, &mut Scripted(|_: &Proposal| Choice::Silent));
+    let cases = flown(0..1, &mut Scripted(|_: &Proposal| Intent::Silent));
     assert!(cases.timed_out > 0);
     assert!(cases.cases.iter().all(|case| !case.asked));
 }

@@ -97,20 +97,21 @@ impl Finding {
     /// The Coarse Decision, with what really happened under each rule.
     fn when(&self, habit: &Habit, held_out: HeldOut) -> Vec<String> {
         let decider = |attributes| habit.overrides.find(attributes).filter(|(_, rule)| rule.then);
-        let record = |rule: Option<usize>| {
+        let stamped = |rule: Option<usize>| {
             let under = self.cases.iter().filter(|c| decider(&c.attributes).map(|d| d.0) == rule);
             let overrode = under.clone().filter(|case| case.deed != Deed::Left).count();
             format!("(overrode {overrode} of {})", under.count())
         };
         let acting = habit.overrides.0.iter().enumerate().filter(|(_, rule)| rule.then);
-        let rules = acting.map(|(i, rule)| format!("Overrides{} {}.", body(rule), record(Some(i))));
+        let rules =
+            acting.map(|(i, rule)| format!("Overrides{} {}.", body(rule), stamped(Some(i))));
         let HeldOut { acted: [acted, caught], left: [left, passed] } = held_out;
         let evidence = format!(
             "Held out: {:.0}% balanced accuracy, foreseeing {caught} of {} and {passed} of the {left} others.",
             100.0 * held_out.balanced_accuracy(),
             count(acted, "override"),
         );
-        rules.chain([format!("Otherwise lets it pass {}.", record(None)), evidence]).collect()
+        rules.chain([format!("Otherwise lets it pass {}.", stamped(None)), evidence]).collect()
     }
 
     /// Whether an override steers, and the Refined Decision.

@@ -7,9 +7,9 @@ use ratatui::text::Line;
 use ratatui::widgets::Widget;
 
 use super::gauges::{bank_words, envelope_tag, gauges};
-use crate::autopilot::Reading;
 use crate::ui::Theme;
 use crate::ui::widgets::{cut, draw_lines, wrap};
+use crate::vehicle::Reading;
 
 /// The heights, frame included, that [`draw_airframe`] needs at this width: without gauges, and with.
 pub fn airframe_heights(width: u16) -> [u16; 2] {

@@ -2,12 +2,9 @@
 
 use std::time::{Duration, Instant};
 
-use ratatui::buffer::Buffer;
-use ratatui::layout::Rect;
-
 use crate::autopilot::{Control, Controls, Ending, TICK_S, Task, Trace, Traces, Trial};
 use crate::ui::widgets::Help;
-use crate::ui::{Binding, Input, Key, KeyTable, Screen, Theme};
+use crate::ui::{Binding, Input, Key, KeyTable};
 
 #[derive(Clone, Copy)]
 pub(super) enum Action {
@@ -69,7 +66,7 @@ const PACES: [f64; 4] = [0.25, 0.5, 1.0, 2.0];
 const LONGEST_LAG: Duration = Duration::from_millis(500);
 
 /// The screen on which a person flies missions, and so records traces.
-pub struct Cockpit {
+pub struct HandFlying {
     pub(super) tasks: Vec<Task>,
     /// The index of the mission being flown.
     pub(super) mission: usize,
@@ -83,7 +80,7 @@ pub struct Cockpit {
     flights: Vec<Trace>,
 }
 
-impl Cockpit {
+impl HandFlying {
     /// Paused before the first of these missions.
     pub fn new(tasks: Vec<Task>) -> Self {
         let trial = tasks.first().map(Trial::new);
@@ -141,10 +138,8 @@ impl Cockpit {
     }
 }
 
-impl Screen for Cockpit {
-    type Outcome = ();
-
-    fn update(&mut self, input: Input, now: Instant) -> Option<()> {
+impl HandFlying {
+    pub(super) fn take(&mut self, input: Input, now: Instant) -> Option<()> {
         self.fly_until(now);
         let key = match input {
             Input::Key(key) => key,
@@ -178,13 +173,5 @@ impl Screen for Cockpit {
             Action::Help => (self.help, self.due) = (Some(Help::new([KEYS.help()])), None),
         }
         self.trial.is_none().then_some(())
-    }
-
-    fn draw(&self, area: Rect, buffer: &mut Buffer, theme: &Theme) {
-        super::panel::draw(self, area, buffer, theme);
-    }
-
-    fn wake_at(&self) -> Option<Instant> {
-        self.due
     }
 }

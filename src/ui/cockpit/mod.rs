@@ -10,4 +10,4 @@ mod panel;
 mod tests;
 
 pub use airframe::{airframe_heights, draw_airframe};
-pub use flying::Cockpit;
+pub use flying::HandFlying;

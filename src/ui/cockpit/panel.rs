@@ -1,5 +1,7 @@
 //! Drawing the instrument panel. As in the paper's experiment, there is no view outside.
 
+use std::time::Instant;
+
 use ratatui::buffer::Buffer;
 use ratatui::layout::Constraint::{Fill, Length};
 use ratatui::layout::{Layout, Rect};
@@ -7,11 +9,12 @@ use ratatui::style::Style;
 use ratatui::text::{Line, Span};
 use ratatui::widgets::Widget;
 
-use super::flying::{Cockpit, KEYS};
+use super::flying::{HandFlying, KEYS};
 use super::gauges::{bank_words, envelope_tag, gauges, scale};
 use super::horizon;
 use crate::autopilot::{Control, Ending, Stage, Trial};
 use crate::ui::Theme;
+use crate::ui::screen::{Input, Screen};
 use crate::ui::widgets::{draw_lines, popup, wrap};
 use crate::world::{Heading, clock_words};
 
@@ -27,7 +30,7 @@ Press space to fly, and - to slow time down.";
 /// The notches at the end of each control's scale.
 const SCALE_NOTCHES: [f64; 2] = [10.0, 40.0];
 
-pub(super) fn draw(cockpit: &Cockpit, area: Rect, buffer: &mut Buffer, theme: &Theme) {
+fn draw(cockpit: &HandFlying, area: Rect, buffer: &mut Buffer, theme: &Theme) {
     let Some(trial) = &cockpit.trial else { return };
     let [status, body, task, hints] =
         area.layout(&Layout::vertical([Length(1), Fill(1), Length(5), Length(1)]));
@@ -87,7 +90,12 @@ fn draw_spaced(lines: &[Line], area: Rect, buffer: &mut Buffer) {
     }
 }
 
-fn control_line(cockpit: &Cockpit, control: Control, width: u16, theme: &Theme) -> Line<'static> {
+fn control_line(
+    cockpit: &HandFlying,
+    control: Control,
+    width: u16,
+    theme: &Theme,
+) -> Line<'static> {
     let notches = cockpit.notches[control as usize];
     let share = f64::from(notches) / SCALE_NOTCHES[control as usize];
     let mut line = scale(&control.to_string(), share, None, width, theme.own, theme);
@@ -99,7 +107,7 @@ fn control_line(cockpit: &Cockpit, control: Control, width: u16, theme: &Theme) 
 }
 
 /// What to fly now, what comes next, and how it has gone.
-fn task_lines(cockpit: &Cockpit, trial: &Trial, theme: &Theme) -> [Line<'static>; 3] {
+fn task_lines(cockpit: &HandFlying, trial: &Trial, theme: &Theme) -> [Line<'static>; 3] {
     let words = |stage: Option<&Stage>, flown_s: f64| match stage {
         Some(Stage::Level { seconds }) => {
             format!("straight and level for {:.0} s", (seconds - flown_s).max(0.0))
@@ -132,7 +140,7 @@ fn task_lines(cockpit: &Cockpit, trial: &Trial, theme: &Theme) -> [Line<'static>
 }
 
 /// The briefing before the first mission, and the verdict after each.
-fn notice(cockpit: &Cockpit, trial: &Trial) -> Option<(&'static str, String)> {
+fn notice(cockpit: &HandFlying, trial: &Trial) -> Option<(&'static str, String)> {
     let last = cockpit.mission + 1 == cockpit.tasks.len();
     let next = if last { "Space saves and quits." } else { "Space goes on; q saves and quits." };
     let flown = &trial.performance;
@@ -145,5 +153,21 @@ fn notice(cockpit: &Cockpit, trial: &Trial) -> Option<(&'static str, String)> {
         Some(Ending::Abandoned) => Some(("Out of time", format!("You were {flown}.\n\n{next}"))),
         None => (cockpit.mission == 0 && flown.seconds() == 0.0 && cockpit.due.is_none())
             .then(|| ("Fly by instruments", BRIEFING.to_owned())),
+    }
+}
+
+impl Screen for HandFlying {
+    type Outcome = ();
+
+    fn update(&mut self, input: Input, now: Instant) -> Option<()> {
+        self.take(input, now)
+    }
+
+    fn draw(&self, area: Rect, buffer: &mut Buffer, theme: &Theme) {
+        draw(self, area, buffer, theme);
+    }
+
+    fn wake_at(&self) -> Option<Instant> {
+        self.due
     }
 }

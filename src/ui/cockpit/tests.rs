@@ -2,12 +2,13 @@ use ratatui::buffer::Buffer;
 use ratatui::layout::Rect;
 
 use super::*;
-use crate::autopilot::{Reading, StageKind, Task};
+use crate::autopilot::{StageKind, Task};
 use crate::ui::widgets::text_of;
 use crate::ui::{Input, Key, Rig, Theme};
+use crate::vehicle::Reading;
 
-fn cockpit() -> Rig<Cockpit> {
-    Rig::new(Cockpit::new(Task::training(1).take(2).collect()), 80, 24)
+fn cockpit() -> Rig<HandFlying> {
+    Rig::new(HandFlying::new(Task::training(1).take(2).collect()), 80, 24)
 }
 
 #[test]

@@ -7,18 +7,18 @@ use std::time::{Duration, Instant};
 use ratatui::buffer::Buffer;
 use ratatui::layout::Rect;
 
-use super::{Interview, Progress};
-use crate::sortie::{Command, Picture};
+use super::{Answering, Interview};
+use crate::session::{Command, Flight, QuizCommand};
 use crate::training::course::questions::{freeze, ratings, unanswered};
 use crate::training::course::{Inbox, Question};
 use crate::ui::live::Live;
-use crate::ui::{Input, Screen, Session, Stop, Theme, Waker, Watch};
+use crate::ui::{Input, Screen, Stop, Terminal, Theme, Waker, Watch};
 
 /// How often the inbox is looked at when nothing else would wake the screen for it. A network
 /// mount reports no changes, and a frozen flight has no frames.
 const POLL: Duration = Duration::from_secs(1);
 
-const FROZEN: &str = "The flight is frozen, and the screen hidden. Answer from memory; if you are \
+const FROZEN: &str = "The flight is frozen, and the screen hidden. AnswerKind from memory; if you are \
                       unsure, guess. The flight goes on as soon as you finish.";
 const LANDED: &str = "The flight is over. The debrief comes after these questions.";
 
@@ -51,11 +51,10 @@ impl Attended {
     }
 
     /// The flight as it is now.
-    pub fn picture(&self) -> &Picture {
-        self.live.picture()
+    pub fn flight(&self) -> &Flight {
+        self.live.flight()
     }
 
-    /// Where its log is.
     pub fn log_path(&self) -> &Path {
         self.live.log_path()
     }
@@ -66,32 +65,32 @@ impl Attended {
     }
 
     /// Runs until it closes. A [`Stop`] ends the flight as interrupted.
-    pub fn fly(&mut self, session: &mut Session) -> Result<Ending, Stop> {
-        session.run(self).inspect_err(|_| self.command(Command::Interrupt))
+    pub fn fly(&mut self, terminal: &mut Terminal) -> Result<Ending, Stop> {
+        terminal.run(self).inspect_err(|_| self.command(Command::Interrupt))
     }
 
     /// Opens whatever questions are due, and says how the screen closes if it does.
     fn attend(&mut self, now: Instant) -> Option<Ending> {
         self.interview.take_if(|interview| interview.is_done());
-        let picture = self.live.picture();
-        match picture.outcome {
+        let flight = self.live.flight();
+        match flight.outcome {
             Some(outcome) if outcome.can_resume() => return Some(Ending::Left),
             _ if self.interview.is_some() => {}
             Some(_) => {
-                let mut questions = ratings(&picture.mission.questionnaires);
+                let mut questions = ratings(&flight.mission.questionnaires);
                 questions.extend(self.afterwards.iter().cloned());
-                let open = unanswered(questions, &picture.replies);
+                let open = unanswered(questions, &flight.quiz.replies);
                 if open.is_empty() {
                     return Some(Ending::Finished);
                 }
                 self.interview = Some(Interview::new("After the flight", Some(LANDED), open));
             }
-            None if picture.questions.is_empty() || !picture.started => {}
+            None if flight.quiz.questions.is_empty() || !flight.clock.started => {}
             None => {
                 let open: Vec<_> =
-                    freeze(picture).into_iter().skip(picture.questions_answered).collect();
+                    freeze(flight).into_iter().skip(flight.quiz.questions_answered).collect();
                 match open.is_empty() {
-                    true => self.live.command(Command::QuestionsDone, now),
+                    true => self.live.command(Command::Quiz(QuizCommand::QuestionsDone), now),
                     false => self.interview = Some(Interview::new("Freeze", Some(FROZEN), open)),
                 }
             }
@@ -107,18 +106,20 @@ impl Screen for Attended {
         match (&mut self.interview, input) {
             (Some(interview), input @ (Input::Key(_) | Input::Paste(_))) => {
                 match interview.update(input, now) {
-                    Some(Progress::Replied(reply)) => self.live.command(Command::Reply(reply), now),
-                    Some(Progress::Quit) => {
+                    Some(Answering::Replied(reply)) => {
+                        self.live.command(Command::Quiz(QuizCommand::Reply(reply)), now)
+                    }
+                    Some(Answering::Quit) => {
                         self.live.command(Command::Quit, now);
                         return Some(Ending::Left);
                     }
-                    Some(Progress::Done) | None => {}
+                    Some(Answering::Done) | None => {}
                 }
             }
             (_, input) => drop(self.live.update(input, now)),
         }
         self.looked = Some(now);
-        if let Some(command) = self.inbox.take(self.live.picture()) {
+        if let Some(command) = self.inbox.take(self.live.flight()) {
             self.live.command(command, now);
         }
         self.attend(now)
@@ -132,7 +133,7 @@ impl Screen for Attended {
     }
 
     fn wake_at(&self) -> Option<Instant> {
-        let must_poll = self.watch.is_none() || self.picture().frozen;
+        let must_poll = self.watch.is_none() || self.flight().clock.frozen;
         self.live.wake_at().or(self.looked.filter(|_| must_poll).map(|looked| looked + POLL))
     }
 

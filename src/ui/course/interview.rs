@@ -10,7 +10,7 @@ use ratatui::text::Line;
 use super::answer::{self, moved, wanted};
 use super::sheet::{Quit, Sheet};
 use crate::input::count;
-use crate::sortie::Reply;
+use crate::session::Reply;
 use crate::training::course::{Form, Question};
 use crate::ui::keys::digits;
 use crate::ui::widgets::wrap;
@@ -54,7 +54,7 @@ const LONGEST: usize = 8;
 
 /// What a key brought about.
 #[derive(Clone, Debug, PartialEq)]
-pub enum Progress {
+pub enum Answering {
     /// A question was answered.
     Replied(Reply),
     /// There is nothing more to ask or to explain.
@@ -64,7 +64,7 @@ pub enum Progress {
 }
 
 #[derive(Clone, Debug, PartialEq)]
-enum Stage {
+enum Phase {
     /// A page before the first question, which takes any keys that were meant for the flight.
     Opening(&'static str),
     /// A question, with when it was first shown and whether the last answer was no answer.
@@ -82,13 +82,13 @@ pub struct Interview {
     title: String,
     questions: Vec<Question>,
     place: usize,
-    stage: Stage,
+    stage: Phase,
     typed: String,
     sheet: Sheet,
 }
 
 impl Interview {
-    const ASKING: Stage = Stage::Asking { since: None, refused: false };
+    const ASKING: Phase = Phase::Asking { since: None, refused: false };
 
     /// Questions under a title, after any opening words on why they are asked.
     pub fn new(
@@ -96,7 +96,7 @@ impl Interview {
         opening: Option<&'static str>,
         questions: Vec<Question>,
     ) -> Self {
-        let (title, stage) = (title.into(), opening.map_or(Self::ASKING, Stage::Opening));
+        let (title, stage) = (title.into(), opening.map_or(Self::ASKING, Phase::Opening));
         Self { title, questions, place: 0, stage, typed: String::new(), sheet: Sheet::default() }
     }
 
@@ -105,15 +105,15 @@ impl Interview {
         self.place >= self.questions.len()
     }
 
-    fn key(&mut self, key: Key, now: Instant) -> Option<Progress> {
+    fn key(&mut self, key: Key, now: Instant) -> Option<Answering> {
         let action = KEYS.action(key).filter(|&action| self.is_useful(action));
         let action = match self.sheet.key(key, action, || KEYS.help())? {
             Ok(action) => action,
-            Err(Quit) => return Some(Progress::Quit),
+            Err(Quit) => return Some(Answering::Quit),
         };
         let question = self.questions.get(self.place)?;
-        let Stage::Asking { since, refused } = &mut self.stage else {
-            self.place += usize::from(matches!(self.stage, Stage::Explaining(_)));
+        let Phase::Asking { since, refused } = &mut self.stage else {
+            self.place += usize::from(matches!(self.stage, Phase::Explaining(_)));
             self.ask();
             return None;
         };
@@ -137,9 +137,9 @@ impl Interview {
                     self.place += 1;
                     self.ask();
                 } else {
-                    self.stage = Stage::Explaining(reply.clone());
+                    self.stage = Phase::Explaining(reply.clone());
                 }
-                return Some(Progress::Replied(reply));
+                return Some(Answering::Replied(reply));
             }
         }
         None
@@ -154,7 +154,7 @@ impl Interview {
         let form = self.questions.get(self.place).map(|question| &question.form);
         match action {
             Action::Enter => true,
-            _ if !matches!(self.stage, Stage::Asking { .. }) => false,
+            _ if !matches!(self.stage, Phase::Asking { .. }) => false,
             Action::Move(_) => matches!(form, Some(Form::Choice { .. })),
             Action::Slide(_) => matches!(form, Some(Form::Rating { .. })),
             Action::Type(_) | Action::Erase => true,
@@ -164,18 +164,18 @@ impl Interview {
 
 /// It closes on each reply, to have it saved, and goes on from there when it is run again.
 impl Screen for Interview {
-    type Outcome = Progress;
+    type Outcome = Answering;
 
-    fn update(&mut self, input: Input, now: Instant) -> Option<Progress> {
+    fn update(&mut self, input: Input, now: Instant) -> Option<Answering> {
         let progress = match input {
             Input::Key(key) => self.key(key, now),
             _ => None,
         };
-        progress.or(self.is_done().then_some(Progress::Done))
+        progress.or(self.is_done().then_some(Answering::Done))
     }
 
     fn shown(&mut self, now: Instant) {
-        if let Stage::Asking { since, .. } = &mut self.stage {
+        if let Phase::Asking { since, .. } = &mut self.stage {
             since.get_or_insert(now);
         }
     }
@@ -187,16 +187,16 @@ impl Screen for Interview {
         let mut lines = wrap(&question.text, width, theme.strong);
         lines.push(Line::default());
         match &self.stage {
-            Stage::Opening(words) => {
+            Phase::Opening(words) => {
                 (tag, lines) = (count(total, "question"), wrap(words, width, Style::new()));
             }
-            Stage::Asking { refused, .. } => {
+            Phase::Asking { refused, .. } => {
                 lines.extend(answer::lines(question, &self.typed, width, theme));
                 if *refused {
                     lines.extend([Line::default(), Line::styled(wanted(question), theme.caution)]);
                 }
             }
-            Stage::Explaining(reply) => {
+            Phase::Explaining(reply) => {
                 let truth = reply.truth.as_deref().unwrap_or_default();
                 lines.extend(match reply.correct {
                     Some(true) => wrap(&format!("Right: {truth}"), width, theme.good),

@@ -8,5 +8,7 @@ mod page;
 mod sheet;
 
 pub use attended::{Attended, Ending};
-pub use interview::{Interview, Progress};
-pub use page::{Page, outline_lines};
+pub(crate) use interview::Answering;
+pub use interview::Interview;
+pub use page::Page;
+pub(crate) use page::outline_lines;

@@ -5,7 +5,8 @@ use ratatui::layout::{Constraint, Layout, Rect};
 use ratatui::text::Line;
 use ratatui::widgets::Widget;
 
-use crate::ui::widgets::{Help, HelpSection, Pager, centred};
+use crate::ui::keys::HelpSection;
+use crate::ui::widgets::{Help, Pager, centred};
 use crate::ui::{Binding, Key, KeyTable, Theme};
 
 #[derive(Clone, Copy)]

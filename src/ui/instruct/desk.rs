@@ -105,7 +105,7 @@ impl Desk {
         let flight = self.review.log().last();
         match action {
             Action::Menu => self.focus = Focus::Menu(suggested_events(flight), Cursor::default()),
-            Action::Freeze => drop(self.send(Ok(Instruction::Freeze(!flight.frozen)), now)),
+            Action::Freeze => drop(self.send(Ok(Instruction::Freeze(!flight.clock.frozen)), now)),
             Action::Write(purpose) => self.focus = Focus::Writing(purpose, Entry::default()),
         }
     }
@@ -124,7 +124,7 @@ impl Desk {
         match instruction.and_then(|instruction| instruction.send(log.path())) {
             Ok(_sent) => {
                 self.pending =
-                    Some(Pending { _sent, from: log.end().record + 1, since: now, looked: now });
+                    Some(Pending { _sent, from: log.end().event + 1, since: now, looked: now });
                 self.say("Sent; waiting for the trainee's console.", now);
                 true
             }
@@ -137,8 +137,8 @@ impl Desk {
 
     fn look_for_receipt(&mut self, now: Instant) {
         let Some(pending) = &mut self.pending else { return };
-        let (log, end) = (self.review.log(), self.review.log().end().record + 1);
-        let records = log.records(pending.from..end).unwrap_or_default();
+        let (log, end) = (self.review.log(), self.review.log().end().event + 1);
+        let records = log.events(pending.from..end).unwrap_or_default();
         (pending.from, pending.looked) = (end, now);
         let words = match records.iter().find_map(|record| Sent::receipt(&record.event)) {
             Some(Ok(words)) => format!("In the log: {words}"),

@@ -2,7 +2,8 @@
 
 use std::time::Instant;
 
-use crate::sortie::{Comparison, Picture};
+use crate::session::{Flight, Query};
+use crate::supervise::Comparison;
 use crate::ui::{Waker, Worker};
 
 /// The MILP's side of a comparison.
@@ -17,15 +18,15 @@ impl Comparer {
         Self { worker: Worker::new(waker), asked: None }
     }
 
-    /// Asks about the picture's state if that is wanted and new. Gives the answer once it is ready.
-    pub fn keep_up(&mut self, picture: &Picture) -> Option<Comparison> {
-        let is_wanted = picture.comparing && picture.fresh_comparison().is_none();
-        let wanted = is_wanted.then(|| picture.state());
+    /// Asks about the flight's state if that is wanted and new. Gives the answer once it is ready.
+    pub fn keep_up(&mut self, flight: &Flight, is_wanted: bool) -> Option<Comparison> {
+        let is_wanted = is_wanted && flight.selected().fresh_comparison().is_none();
+        let wanted = is_wanted.then(|| flight.selected().state());
         if wanted == self.asked {
             return self.worker.result();
         }
         self.asked = wanted;
-        match wanted.and_then(|_| picture.query()) {
+        match wanted.and_then(|_| Query::about(flight)) {
             Some(query) => self.worker.start(move |cancelled| {
                 let began = Instant::now();
                 query.solve(cancelled, &move || began.elapsed())

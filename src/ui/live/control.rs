@@ -6,7 +6,8 @@ use super::helm::Helm;
 use super::keys::{self, Action, FLIGHT, MODES};
 use super::{Focus, Live};
 use crate::mission::Transparency;
-use crate::sortie::{Command, Level, ProposalId, Refusal};
+use crate::session::{ClockCommand, Command, QuizCommand};
+use crate::supervise::{AircraftCommand, Level, ProposalId, Refusal};
 use crate::ui::widgets::Pager;
 use crate::ui::{Key, map};
 
@@ -14,10 +15,12 @@ impl Live {
     pub(super) fn press(&mut self, key: Key) {
         self.remark = None;
         match mem::replace(&mut self.focus, Focus::Flight) {
-            Focus::Flight if !self.picture().started && self.briefing.key(key) => {}
+            Focus::Flight if !self.flight().clock.started && self.briefing.key(key) => {}
             Focus::Flight => self.act_on(key),
             Focus::Helm(helm) => self.steer(helm, key),
-            Focus::Mode => MODES.action(key).into_iter().for_each(|m| self.send(Command::Mode(m))),
+            Focus::Mode => {
+                MODES.action(key).into_iter().for_each(|m| self.ask(AircraftCommand::Mode(m)))
+            }
             Focus::Quit if FLIGHT.action(key) == Some(Action::Accept) => self.send(Command::Quit),
             Focus::Quit if FLIGHT.action(key) == Some(Action::Quit) => self.focus = Focus::Quit,
             Focus::Quit => {}
@@ -30,12 +33,16 @@ impl Live {
             }
         }
         if matches!(self.focus, Focus::Flight) && mem::take(&mut self.held) {
-            self.send(Command::Run);
+            self.send(Command::Clock(ClockCommand::Run));
         }
     }
 
     fn send(&mut self, command: Command) {
         self.recording.command(command);
+    }
+
+    fn ask(&mut self, command: AircraftCommand) {
+        self.send(Command::Aircraft(command));
     }
 
     fn say(&mut self, words: impl ToString) {
@@ -44,8 +51,8 @@ impl Live {
 
     /// Turns to something that hides the flight or asks for thought, with time stopped meanwhile.
     fn hold_for(&mut self, focus: Focus) {
-        self.held = self.picture().running;
-        self.send(Command::Pause);
+        self.held = self.flight().clock.running;
+        self.send(Command::Clock(ClockCommand::Pause));
         self.focus = focus;
     }
 
@@ -54,14 +61,16 @@ impl Live {
             self.view.apply(action);
         }
         let Some(action) = FLIGHT.action(key) else { return };
-        let picture = self.recording.picture();
+        let flight = self.recording.flight();
         match action {
-            Action::Run if picture.running => self.send(Command::Pause),
-            Action::Run => self.send(Command::Run),
-            Action::Confirm if !picture.started => self.send(Command::Run),
-            Action::Faster => self.send(Command::Faster),
-            Action::Slower => self.send(Command::Slower),
-            Action::Compare => self.send(Command::Compare(!picture.comparing)),
+            Action::Run if flight.clock.running => self.send(Command::Clock(ClockCommand::Pause)),
+            Action::Run => self.send(Command::Clock(ClockCommand::Run)),
+            Action::Confirm if !flight.clock.started => {
+                self.send(Command::Clock(ClockCommand::Run))
+            }
+            Action::Faster => self.send(Command::Clock(ClockCommand::Faster)),
+            Action::Slower => self.send(Command::Clock(ClockCommand::Slower)),
+            Action::Compare => self.ask(AircraftCommand::Compare(!flight.selected().comparing)),
             Action::Mode => self.focus = Focus::Mode,
             Action::Reload => match self.reloader.reload() {
                 true => self.say("reading the files again"),
@@ -70,44 +79,46 @@ impl Live {
             Action::Alerts => self.hold_for(Focus::Alerts(Pager::default())),
             Action::Help => self.hold_for(Focus::Help(keys::help())),
             Action::Quit => self.hold_for(Focus::Quit),
-            _ if !picture.started => self.say("space starts the flight"),
+            _ if !flight.clock.started => self.say("space starts the flight"),
 
-            Action::Accept => self.answer(Command::Accept),
-            Action::Reject => self.answer(Command::Reject),
-            Action::TakeMilp if !picture.comparing && !picture.mission.milp_locked => {
+            Action::Accept => self.answer(AircraftCommand::Accept),
+            Action::Reject => self.answer(AircraftCommand::Reject),
+            Action::TakeMilp if !flight.selected().comparing && !flight.mission.milp_locked => {
                 self.say("m shows the MILP's turn first");
             }
-            Action::TakeMilp => self.answer(Command::TakeMilp),
-            Action::Confirm if picture.messages.is_empty() => {}
-            Action::Confirm => self.send(Command::Acknowledge),
-            Action::Step => self.send(Command::Step),
+            Action::TakeMilp => self.answer(AircraftCommand::TakeMilp),
+            Action::Confirm if flight.quiz.messages.is_empty() => {}
+            Action::Confirm => self.send(Command::Quiz(QuizCommand::Acknowledge)),
+            Action::Step => self.send(Command::Clock(ClockCommand::Step)),
             Action::Nudge(_) | Action::Digit(_) => {
-                self.steer(Helm::new(picture.pose().heading), key)
+                self.steer(Helm::new(flight.selected().progress.pose().heading), key)
             }
-            Action::Rules if picture.mission.transparency < Transparency::Rules => {
+            Action::Rules if flight.mission.transparency < Transparency::Rules => {
                 self.say("this mission does not show its rules");
             }
-            Action::Rules if picture.proposal.is_none() => self.say("no turn is left to explain"),
+            Action::Rules if flight.selected().proposal.is_none() => {
+                self.say("no turn is left to explain")
+            }
             Action::Rules => self.hold_for(Focus::Rules(Pager::default())),
         }
     }
 
     /// Answers the proposal that the operator was looking at, whichever is current by now.
-    fn answer(&mut self, command: fn(ProposalId) -> Command) {
+    fn answer(&mut self, command: fn(ProposalId) -> AircraftCommand) {
         match self.seen {
-            Some(id) => self.send(command(id)),
+            Some(id) => self.ask(command(id)),
             None => self.say(Refusal::NotAsked),
         }
     }
 
     fn steer(&mut self, mut helm: Helm, key: Key) {
         match (key, FLIGHT.action(key)) {
-            (Key::Esc, _) => return self.send(Command::Draft(None)),
+            (Key::Esc, _) => return self.ask(AircraftCommand::Draft(None)),
             (Key::Backspace, _) => helm.rub_out(),
             (_, Some(Action::Nudge(degrees))) => helm.nudge(degrees),
             (_, Some(Action::Digit(digit))) => helm.type_digit(digit),
             (_, Some(Action::Confirm)) => {
-                let breach = self.picture().preview().and_then(|outlook| outlook.breach);
+                let breach = self.flight().shown().preview.and_then(|forecast| forecast.breach);
                 match (helm.heading(), breach.filter(|zone| zone.in_s > 0.0 && !helm.warned)) {
                     (None, _) => self.say("a heading is from 0 to 360"),
                     (Some(_), Some(zone)) => {
@@ -116,8 +127,8 @@ impl Live {
                         self.remark = Some((Level::Warning, words));
                     }
                     (Some(heading), None) => {
-                        self.send(Command::Steer(heading));
-                        return self.send(Command::Draft(None));
+                        self.ask(AircraftCommand::Steer(heading));
+                        return self.ask(AircraftCommand::Draft(None));
                     }
                 }
             }
@@ -128,11 +139,11 @@ impl Live {
             _ => {
                 self.act_on(key);
                 if !matches!(self.focus, Focus::Flight) {
-                    return self.send(Command::Draft(None));
+                    return self.ask(AircraftCommand::Draft(None));
                 }
             }
         }
-        self.send(Command::Draft(helm.heading()));
+        self.ask(AircraftCommand::Draft(helm.heading()));
         self.focus = Focus::Helm(helm);
     }
 }

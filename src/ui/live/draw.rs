@@ -9,15 +9,15 @@ use ratatui::widgets::Widget;
 use super::keys::{Action, FLIGHT, MODES};
 use super::{Focus, Live};
 use crate::mission::{Mode, Transparency};
-use crate::sortie::Level;
+use crate::supervise::Level;
 use crate::ui::panels::Panels;
 use crate::ui::{Theme, map};
 
 impl Live {
     pub(super) fn draw_console(&self, area: Rect, buffer: &mut Buffer, theme: &Theme) {
-        let picture = self.picture();
+        let flight = self.flight();
         let [body, hints] = area.layout(&Layout::vertical([Fill(1), Length(1)]));
-        let mut panels = Panels::new(picture, &self.view);
+        let mut panels = Panels::new(flight.shown(), &self.view);
         let trouble = self.recording.trouble().map(|problem| {
             (
                 Level::Warning,
@@ -25,7 +25,7 @@ impl Live {
             )
         });
         panels.remarks.extend(trouble.into_iter().chain(self.remark.clone()));
-        match picture.started {
+        match flight.clock.started {
             true => panels.draw(body, buffer, theme),
             false => panels.draw_briefing(&self.briefing, body, buffer, theme),
         }
@@ -39,13 +39,15 @@ impl Live {
     }
 
     fn hint_line(&self, width: u16, theme: &Theme) -> Line<'static> {
-        let picture = self.picture();
+        let flight = self.flight();
         let hints = |hints: &[(&str, &'static str)]| -> Vec<_> {
             hints.iter().map(|&(keys, hint)| (keys.to_owned(), hint)).collect()
         };
         let (question, hints) = match &self.focus {
             Focus::Helm(helm) => {
-                let turn = helm.heading().map(|heading| heading - picture.pose().heading);
+                let turn = helm
+                    .heading()
+                    .map(|heading| heading - flight.selected().progress.pose().heading);
                 let turn = turn.map_or("no such heading".into(), |turn| turn.to_string());
                 let keys = [("enter", "fly it"), ("esc", "cancel"), ("← → 0-9", "change")];
                 (format!(" OWN HEADING {} ({turn})? ", helm.text()), hints(&keys))
@@ -64,22 +66,26 @@ impl Live {
     }
 
     fn flight_hints(&self) -> Vec<(String, &'static str)> {
-        let picture = self.picture();
-        let can_hand_back = picture.typed.is_some() && picture.mode != Mode::Manual;
+        let flight = self.flight();
+        let can_hand_back =
+            flight.selected().typed.is_some() && flight.selected().mode != Mode::Manual;
         let mut hints = FLIGHT.hints(|action| match action {
-            Action::Compare => !picture.mission.milp_locked,
+            Action::Compare => !flight.mission.milp_locked,
             Action::Run | Action::Mode | Action::Quit | Action::Help => true,
-            _ if !picture.started => false,
+            _ if !flight.clock.started => false,
             Action::Accept => {
-                picture.window.is_some() || can_hand_back && picture.response.is_none()
+                flight.selected().window.is_some()
+                    || can_hand_back && flight.selected().answer.is_none()
             }
-            Action::Reject => picture.window.is_some(),
-            Action::TakeMilp => picture.comparing,
-            Action::Rules => picture.mission.transparency >= Transparency::Rules,
+            Action::Reject => flight.selected().window.is_some(),
+            Action::TakeMilp => flight.selected().comparing,
+            Action::Rules => flight.mission.transparency >= Transparency::Rules,
             _ => true,
         });
-        for (_, hint) in hints.iter_mut().filter(|(_, hint)| *hint == "pause" && !picture.running) {
-            *hint = if picture.started { "run" } else { "start" };
+        for (_, hint) in
+            hints.iter_mut().filter(|(_, hint)| *hint == "pause" && !flight.clock.running)
+        {
+            *hint = if flight.clock.started { "run" } else { "start" };
         }
         let before_quit = hints.len().saturating_sub(2);
         hints.splice(before_quit..before_quit, map::KEYS.hints(|_| true));

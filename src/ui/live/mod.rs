@@ -10,7 +10,6 @@ mod draw;
 mod helm;
 mod keys;
 mod reload;
-mod summary;
 #[cfg(test)]
 mod tests;
 
@@ -20,9 +19,8 @@ use std::time::{Duration, Instant};
 use ratatui::buffer::Buffer;
 use ratatui::layout::Rect;
 
-pub use choose::mission_picker;
-pub use reload::{MissionLoader, Sources};
-pub use summary::summary_lines;
+pub(crate) use choose::mission_picker;
+pub(crate) use reload::{MissionLoader, Sources};
 
 pub(super) use self::comparer::Comparer;
 use self::helm::Helm;
@@ -31,7 +29,8 @@ use super::map::View;
 use super::widgets::{Help, Pager};
 use super::{Input, Screen, Theme, Waker, panels};
 use crate::log::Recording;
-use crate::sortie::{Command, Level, Outcome, Picture, ProposalId};
+use crate::session::{ClockCommand, Command, Flight, Outcome};
+use crate::supervise::{AircraftCommand, Level, ProposalId};
 
 /// The time between frames while the flight runs.
 const FRAME: Duration = Duration::from_millis(50);
@@ -73,7 +72,7 @@ impl Live {
     /// A console for a new flight, which opens on its briefing, or for a resumed one.
     pub fn new(recording: Recording, waker: Waker) -> Self {
         Self {
-            view: panels::view_for(&recording.picture().mission),
+            view: panels::view_for(&recording.flight().mission),
             recording,
             focus: Focus::Flight,
             briefing: Pager::default(),
@@ -93,11 +92,10 @@ impl Live {
     }
 
     /// The flight as it is now.
-    pub fn picture(&self) -> &Picture {
-        self.recording.picture()
+    pub fn flight(&self) -> &Flight {
+        self.recording.flight()
     }
 
-    /// Where its log is.
     pub fn log_path(&self) -> &Path {
         self.recording.path()
     }
@@ -112,18 +110,15 @@ impl Live {
         let before = *self.clock.get_or_insert(now);
         let passed = now.saturating_duration_since(before);
         self.clock = Some(before + passed);
-        self.recording.advance(if self.picture().is_flowing() {
-            passed.min(STALL)
-        } else {
-            passed
-        });
+        self.recording.advance(if self.flight().is_flowing() { passed.min(STALL) } else { passed });
     }
 
     /// Takes in what the other threads have for the flight.
     fn collect(&mut self) {
         self.reloader.deliver(&mut self.recording);
-        if let Some(comparison) = self.comparer.keep_up(self.recording.picture()) {
-            self.recording.command(Command::Compared(comparison));
+        let flight = self.recording.flight();
+        if let Some(comparison) = self.comparer.keep_up(flight, flight.selected().comparing) {
+            self.recording.command(Command::Aircraft(AircraftCommand::Compared(comparison)));
         }
     }
 }
@@ -140,12 +135,12 @@ impl Screen for Live {
             }
             Input::Suspend => {
                 self.held = false;
-                self.recording.command(Command::Pause);
+                self.recording.command(Command::Clock(ClockCommand::Pause));
             }
             Input::Tick | Input::Resize(_) => {}
         }
         self.collect();
-        self.picture().outcome
+        self.flight().outcome
     }
 
     fn draw(&self, area: Rect, buffer: &mut Buffer, theme: &Theme) {
@@ -153,13 +148,13 @@ impl Screen for Live {
     }
 
     fn wake_at(&self) -> Option<Instant> {
-        self.clock.filter(|_| self.picture().is_flowing()).map(|clock| clock + FRAME)
+        self.clock.filter(|_| self.flight().is_flowing()).map(|clock| clock + FRAME)
     }
 
     fn shown(&mut self, _: Instant) {
-        let picture = self.recording.picture();
-        if picture.started && picture.questions.is_empty() {
-            self.seen = picture.proposal.as_ref().map(|proposal| proposal.id);
+        let flight = self.recording.flight();
+        if flight.clock.started && flight.quiz.questions.is_empty() {
+            self.seen = flight.selected().proposal.as_ref().map(|proposal| proposal.id);
         }
     }
 

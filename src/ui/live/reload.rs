@@ -7,7 +7,8 @@ use crate::input::Problem;
 use crate::log::Recording;
 use crate::mission::Mission;
 use crate::pilot::Rulebook;
-use crate::sortie::{Command, Level};
+use crate::session::Command;
+use crate::supervise::{AircraftCommand, News};
 use crate::ui::{Waker, Watch, Worker};
 
 /// Reads a mission as the command line would have it, flags and all.
@@ -18,7 +19,6 @@ pub type MissionLoader = Arc<dyn Fn() -> Result<Arc<Mission>, Problem> + Send + 
 pub struct Sources {
     /// The mission's files, and how to read them.
     pub mission: Option<(Vec<PathBuf>, MissionLoader)>,
-    /// The tree's file.
     pub tree: Option<PathBuf>,
 }
 
@@ -30,9 +30,9 @@ pub struct Reloader {
     watch: Option<Watch>,
     worker: Worker<Loaded>,
     /// The notices that stand until the next reading.
-    errors: Vec<String>,
+    errors: Vec<News>,
     /// A notice still to be given.
-    unwatched: Option<String>,
+    unwatched: Option<News>,
 }
 
 impl Reloader {
@@ -40,8 +40,7 @@ impl Reloader {
         let missions = sources.mission.iter().flat_map(|(paths, _)| paths);
         let paths: Vec<_> = missions.chain(&sources.tree).collect();
         let watch = (!paths.is_empty()).then(|| Watch::new(paths, waker.clone())).transpose();
-        let unwatched = (watch.as_ref().err())
-            .map(|error| format!("saves will not be noticed ({error}): r reloads"));
+        let unwatched = (watch.as_ref().err()).map(|error| News::Unwatched(error.to_string()));
         let (watch, worker) = (watch.ok().flatten(), Worker::new(waker));
         Self { sources, watch, worker, errors: Vec::new(), unwatched }
     }
@@ -56,26 +55,23 @@ impl Reloader {
 
     /// Hands the flight whatever has been read.
     pub fn deliver(&mut self, recording: &mut Recording) {
-        if let Some(notice) = self.unwatched.take() {
-            recording.command(Command::Notice(Level::Advisory, notice));
+        let (announce, retract) = (AircraftCommand::Announce, AircraftCommand::Retract);
+        if let Some(news) = self.unwatched.take() {
+            recording.command(Command::Aircraft(announce(news)));
         }
         if self.watch.as_ref().is_some_and(Watch::changed) {
             self.reload();
         }
         let Some((mission, tree)) = self.worker.result() else { return };
-        self.errors.drain(..).for_each(|error| recording.command(Command::Retract(error)));
         // News of an earlier save must not stand beside the error in this one.
-        if matches!(mission, Some(Err(_))) {
-            recording.command(Command::Retract("mission reloaded".into()));
-        }
-        if matches!(tree, Some(Err(_))) {
-            recording.command(Command::Retract("tree reloaded".into()));
-        }
+        self.errors.extend(matches!(mission, Some(Err(_))).then_some(News::MissionReloaded));
+        self.errors.extend(matches!(tree, Some(Err(_))).then_some(News::TreeReloaded));
+        self.errors.drain(..).for_each(|news| recording.command(Command::Aircraft(retract(news))));
         let mission = mission.map(|read| read.map(|m| recording.command(Command::Replace(m))));
         let tree = tree.map(|read| read.map(|tree| recording.replace_tree(tree)));
         for problem in [mission, tree].into_iter().flatten().filter_map(Result::err) {
-            let error = format!("not reloaded: {}", problem.one_line());
-            recording.command(Command::Notice(Level::Caution, error.clone()));
+            let error = News::NotReloaded(problem.one_line());
+            recording.command(Command::Aircraft(announce(error.clone())));
             self.errors.push(error);
         }
     }

@@ -9,9 +9,9 @@ use super::*;
 use crate::input::Source;
 use crate::log::{Header, replay};
 use crate::mission::{Action, Mission, Mode};
-use crate::pilot::Rulebook;
-use crate::sortie::{Answer, Authority, Event, Record, Setup, Sortie};
-use crate::ui::{Key, Rig};
+use crate::session::{Event, Session, Setup, Stamped};
+use crate::supervise::{AircraftEvent, AnswerKind, Appraised, Authority};
+use crate::ui::{Key, Rig, small_tree};
 
 const ONE_SITE: &str = r#"
 name = "One SAM site"
@@ -35,22 +35,22 @@ fn console(keys: &str, tables: &str) -> (Rig<Live>, TempDir) {
 
 fn console_for(mission: &str) -> (Rig<Live>, TempDir) {
     let mission = Mission::parse(&Source::new("test", mission)).unwrap();
-    let sortie = Sortie::new(Arc::new(mission), Setup::new(Rulebook::builtin().unwrap())).unwrap();
+    let session = Session::new(Arc::new(mission), Setup::new(small_tree())).unwrap();
     let folder = tempfile::tempdir().unwrap();
     let header = Header::new(chrono::DateTime::UNIX_EPOCH.fixed_offset(), "tester");
-    let recording = Recording::begin(sortie, header, Some(folder.path())).unwrap();
+    let recording = Recording::begin(session, header, Some(folder.path())).unwrap();
     (Rig::new(Live::new(recording, Waker::default()), 80, 24), folder)
 }
 
-fn records(rig: &Rig<Live>) -> Vec<Record> {
+fn records(rig: &Rig<Live>) -> Vec<Stamped> {
     let mut records = Vec::new();
     replay(rig.screen.log_path(), |record, _| records.push(record.clone())).unwrap();
     records
 }
 
-fn answers(rig: &Rig<Live>) -> Vec<Answer> {
-    let answer = |record: Record| match record.event {
-        Event::Answered(response) => Some(response.answer),
+fn answers(rig: &Rig<Live>) -> Vec<AnswerKind> {
+    let answer = |record: Stamped| match record.event {
+        Event::Aircraft(AircraftEvent::Answered(response)) => Some(response.kind),
         _ => None,
     };
     records(rig).into_iter().filter_map(answer).collect()
@@ -68,9 +68,11 @@ fn inject(rig: &mut Rig<Live>, action: Action) {
 }
 
 fn wait_for_the_milp(rig: &mut Rig<Live>) {
-    while rig.input(Input::Tick).screen.picture().fresh_comparison().is_none() {
-        std::thread::yield_now();
-    }
+    let is_answered = (0..6000).any(|_| {
+        std::thread::sleep(Duration::from_millis(10));
+        rig.input(Input::Tick).screen.flight().selected().fresh_comparison().is_some()
+    });
+    assert!(is_answered, "the MILP never answered");
 }
 
 #[test]
@@ -93,7 +95,7 @@ fn the_smallest_screen_holds_the_rules_the_vote_and_a_confidence_on_every_leg() 
         let (mut rig, _folder) = console_for(&format!("mode = 'auto'{mission}"));
         rig.keys("  ");
         for _ in 0..8 {
-            let proposal = rig.screen.picture().proposal.as_ref().unwrap();
+            let proposal = rig.screen.flight().selected().proposal.as_ref().unwrap();
             let explanation = &proposal.decision.explanation;
             let notable = explanation.rules.iter().filter(|rule| rule.weight >= 0.01).count();
             let text = rig.text();
@@ -111,7 +113,7 @@ fn a_message_and_the_milp_together_leave_the_strongest_rule_in_view() {
     let (mut rig, _folder) = console("", "");
     inject(rig.keys("m y"), Action::Message("Check your fuel. ".repeat(6)));
     wait_for_the_milp(&mut rig);
-    let turn = rig.screen.picture().fresh_comparison().unwrap().turn().unwrap();
+    let turn = rig.screen.flight().selected().fresh_comparison().unwrap().turn().unwrap();
     for words in ["THEN", "What follows", "MILP", &turn.to_string()] {
         assert_shows(&rig, words);
     }
@@ -134,7 +136,7 @@ fn nothing_can_be_answered_from_the_briefing_or_under_a_page() {
     let (mut rig, _folder) = console("", "");
     rig.keys("y.").wait(1.0).keys(" ?").wait(60.0).keys("y").wait(1.0).keys("qn");
     assert_eq!(answers(&rig), []);
-    assert!(rig.screen.picture().running);
+    assert!(rig.screen.flight().clock.running);
     assert_eq!(rig.wait(1.0).keys("qy").outcome, Some(Outcome::Quit));
     assert_eq!(answers(&rig), []);
 }
@@ -152,7 +154,7 @@ fn a_stall_is_not_taken_from_the_response_window() {
     let (mut rig, _folder) = console("", "");
     let later = rig.keys(" ").screen.clock.unwrap() + Duration::from_secs(60);
     rig.screen.update(Input::Tick, later);
-    assert!(rig.screen.picture().window.unwrap().left_s > 9.0);
+    assert!(rig.screen.flight().selected().window.unwrap().left_s > 9.0);
 }
 
 #[test]
@@ -164,9 +166,9 @@ fn a_key_answers_only_the_proposal_that_was_on_the_screen() {
         now += Duration::from_millis(200);
         rig.screen.update(Input::Tick, now);
     }
-    assert!(rig.screen.picture().window.is_some());
+    assert!(rig.screen.flight().selected().window.is_some());
     rig.screen.update(Input::Key(Key::Char('y')), now);
-    assert_eq!(answers(&rig), [Answer::TimedOut]);
+    assert_eq!(answers(&rig), [AnswerKind::TimedOut]);
     assert_shows(&rig, "too late");
 }
 
@@ -178,10 +180,13 @@ fn an_own_heading_is_previewed_and_flown_only_on_enter() {
     assert_shows(&rig, "* yours");
     rig.keys("y999\n");
     assert_shows(&rig, "from 0 to 360");
-    assert_eq!((answers(&rig), rig.screen.picture().typed), (vec![], None));
+    assert_eq!((answers(&rig), rig.screen.flight().selected().typed), (vec![], None));
     rig.keys("90\n");
-    assert_eq!(answers(&rig), [Answer::Overridden]);
-    assert_eq!(rig.screen.picture().leg.as_ref().unwrap().aim().to_string(), "090");
+    assert_eq!(answers(&rig), [AnswerKind::Overridden]);
+    assert_eq!(
+        rig.screen.flight().selected().progress.leg.as_ref().unwrap().aim().to_string(),
+        "090"
+    );
 }
 
 #[test]
@@ -190,8 +195,8 @@ fn an_own_heading_across_a_zone_is_flown_only_after_a_warning() {
     let (mut rig, _folder) = console("", zone);
     rig.keys(" 90\n");
     assert_shows(&rig, "WARNING that crosses Town");
-    assert_eq!(rig.screen.picture().typed, None);
-    assert!(rig.keys("\n").screen.picture().typed.is_some());
+    assert_eq!(rig.screen.flight().selected().typed, None);
+    assert!(rig.keys("\n").screen.flight().selected().typed.is_some());
 }
 
 #[test]
@@ -199,9 +204,9 @@ fn the_milp_stands_beside_the_advice_and_goes_stale_with_it() {
     let (mut rig, _folder) = console("", "");
     wait_for_the_milp(rig.resize(120, 40).keys("m "));
     assert_shows(&rig, "╭─ MILP ─");
-    let turn = rig.screen.picture().fresh_comparison().unwrap().turn().unwrap();
+    let turn = rig.screen.flight().selected().fresh_comparison().unwrap().turn().unwrap();
     assert_shows(&rig, &format!("m MILP   {turn}"));
-    let order = rig.keys("t.").screen.picture().leg.as_ref().unwrap().order;
+    let order = rig.keys("t.").screen.flight().selected().progress.leg.as_ref().unwrap().order;
     assert_eq!((order.turn, order.authority), (turn, Authority::Milp));
     assert_shows(&rig, "STALE");
 }
@@ -245,7 +250,7 @@ fn a_message_stands_until_acknowledged_and_a_lost_link_says_so() {
 #[test]
 fn the_mode_is_chosen_outright_and_never_cycled_through() {
     let (mut rig, _folder) = console("", "");
-    assert_eq!(rig.keys(" aya3").screen.picture().mode, Mode::Manual);
+    assert_eq!(rig.keys(" aya3").screen.flight().selected().mode, Mode::Manual);
     assert_shows(&rig, "You steer");
     assert_eq!(answers(&rig), []);
 }
@@ -287,7 +292,7 @@ proptest! {
         let (mut rig, _folder) = console("", "");
         rig.keys(" ");
         for deed in deeds {
-            let accepted = |rig: &Rig<Live>| rig.screen.picture().tally().accepted;
+            let accepted = |rig: &Rig<Live>| rig.screen.flight().tally().accepted;
             let before = accepted(&rig);
             let (_, most) = match deed {
                 Deed::Wait(seconds) => (rig.wait(seconds), 0),
@@ -304,14 +309,14 @@ proptest! {
 
         // From the log alone: a leg leaves the tolerance only on an accepted or a typed heading.
         let (mut agreed, mut consented, mut proposed) = (70.0.into(), None, None);
-        for Record { event, .. } in records(&rig) {
+        for Stamped { event, .. } in records(&rig) {
             match event {
-                Event::Proposed(proposal) => proposed = Some(proposal.turn()),
-                Event::Answered(response) if response.answer == Answer::Accepted => consented = proposed,
-                Event::Ordered(order) => consented = Some(order.turn),
-                Event::Steered { heading_deg } => (agreed, consented) = (heading_deg, None),
-                Event::Leg(leg) if consented.take() == Some(leg.order.turn) => agreed = leg.aim(),
-                Event::Leg(leg) => {
+                Event::Aircraft(AircraftEvent::Proposed(Appraised { proposal, .. })) => proposed = Some(proposal.turn()),
+                Event::Aircraft(AircraftEvent::Answered(response)) if response.kind == AnswerKind::Accepted => consented = proposed,
+                Event::Aircraft(AircraftEvent::Ordered(order)) => consented = Some(order.turn),
+                Event::Aircraft(AircraftEvent::Steered(heading_deg)) => (agreed, consented) = (heading_deg, None),
+                Event::Aircraft(AircraftEvent::Leg((leg, _))) if consented.take() == Some(leg.order.turn) => agreed = leg.aim(),
+                Event::Aircraft(AircraftEvent::Leg((leg, _))) => {
                     let (off, was_off) = (leg.aim() - agreed, leg.start.heading - agreed);
                     prop_assert!(off.abs().degrees() <= 5.0 + 1e-9 || off.abs() < was_off.abs());
                 }

@@ -8,7 +8,7 @@ use ratatui::buffer::Buffer;
 use ratatui::layout::Rect;
 use ratatui::style::Style;
 
-use crate::world::{Leg, Point};
+use crate::world::{Curve, Point};
 
 /// The Braille dots across and down a cell.
 const DOTS: Point = Point::new(2.0, 4.0);
@@ -54,7 +54,6 @@ impl<'a> Canvas<'a> {
         Self { braille, centre, cell_km, area, buffer, cells }
     }
 
-    /// Columns and rows.
     pub fn size(&self) -> Spot {
         (self.area.width.into(), self.area.height.into())
     }
@@ -142,7 +141,7 @@ impl<'a> Canvas<'a> {
     }
 
     /// Points along the parts of some legs that are in view, in order, less than a dot apart.
-    pub fn trace(&self, legs: impl IntoIterator<Item = Leg>) -> Vec<Point> {
+    pub fn trace(&self, legs: impl IntoIterator<Item = Curve>) -> Vec<Point> {
         let mut points = Vec::new();
         for leg in legs {
             if self.sees(leg.start().position, leg.length_km()) {
@@ -153,7 +152,7 @@ impl<'a> Canvas<'a> {
     }
 
     /// Halving finds what is in view of a leg however many screens long it is.
-    fn trace_part(&self, leg: &Leg, from: f64, to: f64, points: &mut Vec<Point>) {
+    fn trace_part(&self, leg: &Curve, from: f64, to: f64, points: &mut Vec<Point>) {
         let (middle, length_km) = ((from + to) / 2.0, leg.length_km() * (to - from));
         let point = leg.point_at(middle);
         if !self.sees(point, length_km / 2.0) {

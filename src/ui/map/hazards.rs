@@ -6,10 +6,10 @@ use itertools::{Itertools, iproduct};
 use ratatui::style::Style;
 
 use super::canvas::{Canvas, Layer};
-use crate::world::{Keep, Leg, Point, Pose, Shape, Threat, Turn, Zone};
+use crate::world::{Curve, Keep, Point, Pose, Shape, ThreatAt, Turn, Zone};
 
 /// Shades threats. In characters each cell is two square halves, which keeps a disc round.
-pub fn shade<'a>(canvas: &mut Canvas, threats: impl Iterator<Item = (&'a Threat, Style)>) {
+pub fn shade<'a>(canvas: &mut Canvas, threats: impl Iterator<Item = (ThreatAt<'a>, Style)>) {
     let (columns, rows) = canvas.size();
     let mut halves = vec![(false, false, Style::new()); (columns * rows) as usize];
     let mut rims = Vec::new();
@@ -89,14 +89,14 @@ pub fn hatch(canvas: &mut Canvas, zone: &Zone, style: Style) {
 pub fn wall(canvas: &mut Canvas, zone: &Zone, style: Style) {
     let legs = match zone.shape {
         Shape::Circle { centre, radius_km } => circle(centre, radius_km).to_vec(),
-        Shape::Polygon(_) => zone.shape.edges().map(|(a, b)| Leg::straight(a, b)).collect(),
+        Shape::Polygon(_) => zone.shape.edges().map(|(a, b)| Curve::straight(a, b)).collect(),
     };
     outline(canvas, legs, '#', style, Layer::Path);
 }
 
 fn outline(
     canvas: &mut Canvas,
-    legs: impl IntoIterator<Item = Leg>,
+    legs: impl IntoIterator<Item = Curve>,
     symbol: char,
     style: Style,
     layer: Layer,
@@ -111,9 +111,9 @@ fn outline(
     }
 }
 
-fn circle(centre: Point, radius_km: f64) -> [Leg; 2] {
+fn circle(centre: Point, radius_km: f64) -> [Curve; 2] {
     [(-radius_km, 0.0), (radius_km, 180.0)].map(|(east_km, heading_deg)| {
         let start = Pose::new(centre.x + east_km, centre.y, heading_deg);
-        Leg::new(start, Turn::from_degrees(180.0), PI * radius_km)
+        Curve::new(start, Turn::from_degrees(180.0), PI * radius_km)
     })
 }

@@ -13,7 +13,7 @@ mod view;
 
 pub use paths::{Path, Stroke};
 pub use scene::{Mark, Scene, short_name};
-pub use view::{Bounds, KEYS, MapAction, View};
+pub use view::{Bounds, KEYS, View};
 
 #[cfg(test)]
 mod tests;

@@ -7,7 +7,7 @@ use super::canvas::{Canvas, Layer};
 use super::labels::Label;
 use super::{Mark, Scene, hazards, short_name};
 use crate::ui::Theme;
-use crate::world::{Point, Threat, Waypoint, Zone};
+use crate::world::{Point, ThreatAt, Waypoint, Zone};
 
 impl<'a> Scene<'a> {
     fn stress(&self, name: &str) -> Option<Style> {
@@ -20,11 +20,12 @@ impl<'a> Scene<'a> {
 
     pub(super) fn paint(&self, canvas: &mut Canvas, theme: &Theme) {
         let (centre, reach_km) = (canvas.centre, canvas.half_km().length());
-        let zones = self.field.zones_near(centre, reach_km).map(|(_, zone)| zone).collect_vec();
+        let zones =
+            self.field.environment.zones_near(centre, reach_km).map(|(_, zone)| zone).collect_vec();
         let here = self.aircraft.map_or(centre, |pose| pose.position);
         let threats = (self.field.threats_near(centre, reach_km))
-            .filter(|(_, threat)| canvas.sees(threat.centre, threat.radius_km))
-            .map(|(place, t)| (self.stress(&t.name).is_none(), t.clearance_km(here), place, t))
+            .filter(|threat| canvas.sees(threat.centre, threat.radius_km))
+            .map(|t| (self.stress(t.name).is_none(), t.clearance_km(here), t.id, t))
             .sorted_by(|a, b| a.0.cmp(&b.0).then(a.1.total_cmp(&b.1)).then(a.2.cmp(&b.2)))
             .map(|(.., threat)| threat)
             .collect_vec();
@@ -32,7 +33,7 @@ impl<'a> Scene<'a> {
         zones.iter().for_each(|zone| hazards::hatch(canvas, zone, theme.faint));
         hazards::shade(
             canvas,
-            threats.iter().rev().map(|&t| (t, self.ink(theme, &t.name).not_bold())),
+            threats.iter().rev().map(|&t| (t, self.ink(theme, t.name).not_bold())),
         );
         zones.iter().for_each(|zone| hazards::wall(canvas, zone, self.ink(theme, &zone.name)));
         for ghost in &self.ghosts {
@@ -69,7 +70,7 @@ impl<'a> Scene<'a> {
     fn names<'s>(
         &'s self,
         canvas: &Canvas,
-        threats: &[&'s Threat],
+        threats: &[ThreatAt<'s>],
         zones: &[&'s Zone],
         theme: &Theme,
     ) -> Vec<Label<'s>> {
@@ -77,9 +78,9 @@ impl<'a> Scene<'a> {
         let here = self.aircraft.map_or(centre, |pose| pose.position);
         let (columns, rows) = canvas.size();
         let most = (columns * rows / 100).clamp(6, 30) as usize;
-        let ghosts = self.ghosts.iter().map(|ghost| (ghost, theme.caution));
+        let ghosts = self.ghosts.iter().map(|&ghost| (ghost, theme.caution));
         let threats =
-            ghosts.chain(threats.iter().map(|&threat| (threat, self.ink(theme, &threat.name))));
+            ghosts.chain(threats.iter().map(|&threat| (threat, self.ink(theme, threat.name))));
         for (rank, (threat, style)) in threats.take(most).enumerate() {
             // The name of a threat whose centre is out of view goes on the part that shows.
             let margin = Point::new(2.0, 3.0) * canvas.cell_km;
@@ -88,7 +89,7 @@ impl<'a> Scene<'a> {
             if threat.clearance_km(anchor) < 2.0 * canvas.cell_km {
                 let (spot, centred) =
                     (canvas.spot(anchor), threat.radius_km > 2.0 * canvas.cell_km);
-                labels.push(Label { text: &threat.name, spot, style, centred, vital: rank < 3 });
+                labels.push(Label { text: threat.name, spot, style, centred, vital: rank < 3 });
             }
         }
         let gap_km = |zone: &&&Zone| zone.clearance_km(here).abs();

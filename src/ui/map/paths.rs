@@ -6,7 +6,7 @@ use ratatui::style::Style;
 
 use super::canvas::{Canvas, Layer};
 use crate::ui::Theme;
-use crate::world::{Heading, Leg, Point};
+use crate::world::{Curve, Heading, Point};
 
 /// What a path is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -54,8 +54,7 @@ impl Stroke {
 #[derive(Clone, Debug)]
 pub struct Path<'a> {
     /// Its legs, in order.
-    pub legs: Cow<'a, [Leg]>,
-    /// What it is.
+    pub legs: Cow<'a, [Curve]>,
     pub stroke: Stroke,
     /// What the legend calls it, or nothing to stay out of the legend.
     pub name: &'static str,
@@ -63,7 +62,7 @@ pub struct Path<'a> {
 
 impl<'a> Path<'a> {
     /// A path from a slice or a vector of legs.
-    pub fn new(legs: impl Into<Cow<'a, [Leg]>>, stroke: Stroke, name: &'static str) -> Self {
+    pub fn new(legs: impl Into<Cow<'a, [Curve]>>, stroke: Stroke, name: &'static str) -> Self {
         Self { legs: legs.into(), stroke, name }
     }
 

@@ -11,18 +11,15 @@ use super::canvas::Canvas;
 use super::{Bounds, Path, View};
 use crate::ui::Theme;
 use crate::ui::widgets::text_of;
-use crate::world::{Field, KM_PER_NAUTICAL_MILE, Point, Pose, Threat, Units, Waypoint};
+use crate::world::{KM_PER_NAUTICAL_MILE, Point, Pose, Snapshot, ThreatAt, Units, Waypoint};
 
 /// A symbol at a place: a via-point, a numbered decision.
 #[derive(Clone, Debug)]
 pub struct Mark {
-    /// Where it is.
     pub position: Point,
-    /// Its character.
     pub symbol: char,
     /// Words to set beside it, or none.
     pub label: String,
-    /// Its style.
     pub style: Style,
 }
 
@@ -37,33 +34,31 @@ pub struct Scene<'a> {
     /// What "the whole mission" is.
     pub bounds: Bounds,
     /// The threats and zones.
-    pub field: &'a Field,
+    pub field: Snapshot<'a>,
     /// Every waypoint, reached or not.
     pub route: &'a [Waypoint],
     /// How many of them have been reached.
     pub reached: usize,
     /// The units of the scale bar.
     pub units: Units,
-    /// The aircraft.
     pub aircraft: Option<Pose>,
     /// Paths, the later over the earlier.
     pub paths: Vec<Path<'a>>,
-    /// Other symbols.
     pub marks: Vec<Mark>,
     /// Threats that are only believed in, drawn as rings of `?`.
-    pub ghosts: Vec<Threat>,
+    pub ghosts: Vec<ThreatAt<'a>>,
     /// Threats and zones, by name, that are labelled before all others, and their style.
     pub stressed: Vec<(&'a str, Style)>,
 }
 
 impl<'a> Scene<'a> {
     /// A mission before it is flown.
-    pub fn new(start: Point, route: &'a [Waypoint], field: &'a Field, units: Units) -> Self {
+    pub fn new(start: Point, route: &'a [Waypoint], field: Snapshot<'a>, units: Units) -> Self {
         Self { route, ..Self::within(Bounds::of(start, route, field), field, units) }
     }
 
     /// A field with no route, in a frame of the caller's choosing.
-    pub fn within(bounds: Bounds, field: &'a Field, units: Units) -> Self {
+    pub fn within(bounds: Bounds, field: Snapshot<'a>, units: Units) -> Self {
         Self {
             bounds,
             field,

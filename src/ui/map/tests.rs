@@ -1,14 +1,15 @@
 use ratatui::buffer::Buffer;
 use ratatui::layout::Rect;
 
+use super::view::MapAction;
 use super::*;
 use crate::ui::Theme;
 use crate::ui::widgets::text_of;
 use crate::world::{
-    Aircraft, Field, Keep, Point, Pose, Shape, Threat, Turn, Units, Waypoint, Zone,
+    Aircraft, Environment, Keep, Point, Pose, Shape, Threat, Turn, Units, Waypoint, Zone,
 };
 
-fn world() -> (Vec<Waypoint>, Field) {
+fn world() -> (Vec<Waypoint>, Environment) {
     let waypoint = |name: &str, east, north| Waypoint {
         name: name.into(),
         position: Point::new(east, north),
@@ -16,7 +17,7 @@ fn world() -> (Vec<Waypoint>, Field) {
     };
     let corners = [(120.0, 20.0), (220.0, 20.0), (220.0, 120.0), (170.0, 70.0)];
     let shape = Shape::Polygon(corners.map(Point::from).to_vec());
-    let field = Field::new(
+    let field = Environment::new(
         vec![
             Threat::new("SAM 1", Point::new(0.0, 150.0), 65.0),
             Threat::new("Gun", Point::new(130.0, 200.0), 1.0),
@@ -30,7 +31,7 @@ fn drawn(actions: &[MapAction], width: u16, height: u16) -> String {
     let (route, field) = world();
     let legs = |start: Pose, turns: &[f64]| -> Vec<_> {
         let fly = |pose: &mut Pose, &turn: &f64| {
-            let leg = Aircraft::default().leg(*pose, Turn::from_degrees(turn));
+            let leg = Aircraft::default().curve(*pose, Turn::from_degrees(turn));
             *pose = leg.end();
             Some(leg)
         };
@@ -39,7 +40,7 @@ fn drawn(actions: &[MapAction], width: u16, height: u16) -> String {
     let flown = legs(Pose::default(), &[0.0, -20.0]);
     let pose = flown[1].end();
     let advised = legs(pose, &[-25.0, 0.0, 20.0, 25.0, 20.0, 10.0, 5.0, 0.0, 0.0]);
-    let mut scene = Scene::new(Point::ZERO, &route, &field, Units::Metric);
+    let mut scene = Scene::new(Point::ZERO, &route, field.at(0.0), Units::Metric);
     scene.aircraft = Some(pose);
     scene.paths = vec![
         Path::new(flown, Stroke::Flown, "flown"),

@@ -3,7 +3,7 @@
 use ratatui::layout::Size;
 
 use crate::ui::{Binding, Key, KeyTable};
-use crate::world::{Field, Point, Waypoint};
+use crate::world::{Point, Snapshot, Waypoint};
 
 /// A box in the world, in kilometres.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -14,7 +14,7 @@ pub struct Bounds {
 
 impl Bounds {
     /// The box round a start and a route, with the threats and zones that are near enough to matter.
-    pub fn of(start: Point, route: &[Waypoint], field: &Field) -> Self {
+    pub fn of(start: Point, route: &[Waypoint], field: Snapshot) -> Self {
         let disc = |centre: Point, radius_km: f64| (centre - radius_km, centre + radius_km);
         let way = route.iter().map(|waypoint| disc(waypoint.position, waypoint.radius_km));
         let way = way.fold(Self { low: start, high: start }, Self::with_box);
@@ -24,7 +24,7 @@ impl Bounds {
                 low.cmpge(way.low - reach).all() && high.cmple(way.high + reach).all()
             }
         };
-        let threats = field.threats().iter().map(|threat| disc(threat.centre, threat.radius_km));
+        let threats = field.threats().map(|threat| disc(threat.centre, threat.radius_km));
         // The way round a zone can lead further afield than the way round a threat.
         let zones = field.zones().iter().map(|zone| zone.shape.bounds()).filter(is_within(1.0));
         threats.filter(is_within(0.5)).chain(zones).fold(way, Self::with_box)
@@ -35,7 +35,6 @@ impl Bounds {
         self.with_box((point, point))
     }
 
-    /// The longer side.
     pub fn extent_km(&self) -> f64 {
         (self.high - self.low).max_element().max(1e-3)
     }

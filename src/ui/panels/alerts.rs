@@ -7,7 +7,7 @@ use ratatui::text::{Line, Span};
 use unicode_width::UnicodeWidthStr;
 
 use super::{PAGE, Panels, Section};
-use crate::sortie::{Concern, Level};
+use crate::supervise::Level;
 use crate::ui::Theme;
 use crate::ui::widgets::{Pager, hang, wrap};
 
@@ -30,7 +30,8 @@ impl Panels<'_> {
     pub fn draw_all_alerts(&self, pager: &Pager, area: Rect, buffer: &mut Buffer, theme: &Theme) {
         let width = area.width.saturating_sub(4).min(PAGE);
         let lead = || Span::styled("MESSAGE ", theme.own);
-        let messages = self.picture.messages.iter().map(|message| (lead(), message.text.clone()));
+        let messages =
+            self.picture.quiz.messages.iter().map(|message| (lead(), message.text.clone()));
         let items = self.items(theme).into_iter().chain(messages);
         let mut lines: Vec<_> = items.flat_map(|item| wrapped(item, width)).collect();
         lines.extend(lines.is_empty().then(|| Line::styled("There are none.", theme.faint)));
@@ -70,7 +71,7 @@ impl Panels<'_> {
 
     /// The oldest message that has not been acknowledged.
     pub(super) fn message(&self, width: u16, theme: &Theme) -> Option<Section> {
-        let messages = &self.picture.messages;
+        let messages = &self.picture.quiz.messages;
         let lines = wrap(&messages.first()?.text, width, theme.strong);
         let title = match messages.len() {
             1 => "Message".into(),
@@ -83,12 +84,12 @@ impl Panels<'_> {
     /// The answer to a key comes after the warnings, since the operator is looking for it.
     fn items(&self, theme: &Theme) -> Vec<Item> {
         let picture = self.picture;
-        let refusal = picture.refusal.map(|why| (Level::Advisory, why.to_string()));
+        let refusal = self.own.refusal.map(|why| (Level::Advisory, why.to_string()));
         let remarks = self.remarks.iter().cloned().chain(refusal);
         // What lies ahead is no cause for alarm while the briefing is still being read.
         let standing =
-            picture.alerts.iter().filter(|a| picture.started || a.concern == Concern::News);
-        let alerts = standing.map(|alert| (alert.level, alert.words(picture.time_s)));
+            self.own.alerts.iter().filter(|a| picture.clock.started || a.concern.is_news());
+        let alerts = standing.map(|alert| (alert.level, alert.words(picture.clock.time_s)));
         let mut ranked: Vec<_> = (remarks.map(|(level, text)| (level, true, text)))
             .chain(alerts.map(|(level, text)| (level, false, text)))
             .collect();

@@ -35,7 +35,7 @@ impl Panels<'_> {
         );
         let panel = theme.panel("Briefing");
         let (mission, width) = (&self.picture.mission, panel.inner(words).width);
-        pager.draw(briefing(mission, self.picture.mode, width, theme), panel, words, buffer, theme);
+        pager.draw(briefing(mission, self.own.mode, width, theme), panel, words, buffer, theme);
         draw_lines(strip, alerts, buffer);
     }
 }

@@ -5,11 +5,11 @@ use ratatui::layout::{Constraint, Layout, Rect};
 
 use super::Panels;
 use crate::mission::{Mission, Transparency};
-use crate::sortie::{Concern, Picture};
+use crate::session::Picture;
 use crate::ui::Theme;
+use crate::ui::keys::HelpSection;
 use crate::ui::map::{Bounds, Mark, Path, Scene, Stroke, View};
-use crate::ui::widgets::HelpSection;
-use crate::world::{Leg, Outlook, Threat};
+use crate::world::{Curve, Forecast};
 
 /// With less room than this for two maps, the MILP's plan is laid over the one.
 const TWO_MAPS_WIDTH: u16 = 66;
@@ -18,7 +18,7 @@ const TRAIL: usize = 5000;
 
 /// The view that a mission opens with.
 pub fn view_for(mission: &Mission) -> View {
-    let bounds = Bounds::of(mission.start.position, &mission.route, mission.field());
+    let bounds = Bounds::of(mission.start.position, &mission.route, mission.environment().at(0.0));
     // Close up, it holds a waypoint on either side, and from 20 to 60 legs.
     let (spacing_km, step_km) =
         (mission.route_km() / mission.route.len() as f64, mission.aircraft.step_km());
@@ -27,7 +27,12 @@ pub fn view_for(mission: &Mission) -> View {
 
 /// A mission before it is flown.
 pub fn mission_scene(mission: &Mission) -> Scene<'_> {
-    let scene = Scene::new(mission.start.position, &mission.route, mission.field(), mission.units);
+    let scene = Scene::new(
+        mission.start.position,
+        &mission.route,
+        mission.environment().at(0.0),
+        mission.units,
+    );
     Scene { aircraft: Some(mission.start), ..scene }
 }
 
@@ -37,18 +42,19 @@ pub fn track_scene(picture: &Picture) -> Scene<'_> {
 }
 
 fn scene_with_trail(picture: &Picture, arcs: usize) -> Scene<'_> {
-    let mission = &picture.mission;
+    let (mission, progress) = (&picture.mission, &picture.selected().progress);
     // The frame is the mission's own, so that a threat on the move does not keep shifting it.
-    let bounds = Bounds::of(mission.start.position, &picture.route, mission.field());
-    let mut track: Vec<_> = picture.track().rev().take(arcs).map(|stretch| stretch.leg).collect();
+    let bounds = Bounds::of(mission.start.position, &progress.route, mission.environment().at(0.0));
+    let mut track: Vec<_> =
+        progress.track().rev().take(arcs).map(|segment| segment.curve).collect();
     track.reverse();
     Scene {
-        field: &picture.truth,
-        route: &picture.route,
-        reached: picture.reached,
-        aircraft: Some(picture.pose()),
+        field: picture.map(),
+        route: &progress.route,
+        reached: progress.reached,
+        aircraft: Some(progress.pose()),
         paths: vec![Path::new(track, Stroke::Flown, "flown")],
-        ..Scene::within(bounds, mission.field(), mission.units)
+        ..Scene::within(bounds, mission.environment().at(0.0), mission.units)
     }
 }
 
@@ -66,11 +72,11 @@ pub fn legend() -> HelpSection {
 impl Panels<'_> {
     pub(super) fn draw_maps(&self, area: Rect, buffer: &mut Buffer, theme: &Theme) {
         let mut scene = self.ground(theme);
-        let plan = (self.comparison)
+        let plan = (self.fresh_comparison())
             .and_then(|comparison| comparison.plan.as_ref().ok())
             .map(|plan| Path::new(self.legs(plan, usize::MAX), Stroke::Milp, "MILP"));
         let mut first = area;
-        if self.is_comparing() && area.width >= TWO_MAPS_WIDTH {
+        if self.shown.comparing && area.width >= TWO_MAPS_WIDTH {
             let second;
             [first, second] = area.layout(&Layout::horizontal([Constraint::Fill(1); 2]));
             // The same size, so that the two have the same scale.
@@ -90,45 +96,30 @@ impl Panels<'_> {
     fn ground(&self, theme: &Theme) -> Scene<'_> {
         let picture = self.picture;
         let mut scene = scene_with_trail(picture, TRAIL);
-        let rest: Vec<_> = picture.rest_of_leg().iter().map(|stretch| stretch.leg).collect();
-        scene.paths.push(Path::new(rest, Stroke::Committed, ""));
+        scene.paths.push(Path::new(self.own.rest_of_leg().curves(), Stroke::Committed, ""));
         scene.marks.clone_from(&self.marks);
-        let on_hazards = picture.alerts.iter().filter(|alert| alert.concern != Concern::News);
-        scene.stressed = on_hazards.map(|a| (a.subject.as_str(), theme.level(a.level))).collect();
-        if self.beliefs && picture.perceived != picture.truth {
-            let is_true = |threat: &Threat| {
-                picture.truth.threats_near(threat.centre, 0.0).any(|(_, real)| real == threat)
-            };
-            let believed = picture.perceived.threats().iter();
-            scene.ghosts = believed.filter(|threat| !is_true(threat)).cloned().collect();
-            let is_missed = |real: &&Threat| {
-                let mut near = picture.perceived.threats_near(real.centre, 0.0);
-                !near.any(|(_, believed)| believed.name == real.name)
-            };
-            let is_believed =
-                |real: &Threat| scene.ghosts.iter().any(|ghost| ghost.name == real.name);
-            scene.marks.extend(picture.truth.threats().iter().filter(is_missed).map(|real| Mark {
-                position: real.centre,
-                symbol: '+',
-                label: if is_believed(real) { "really here" } else { "unseen" }.into(),
-                style: theme.caution,
-            }));
-        }
+        scene.ghosts.clone_from(&self.ghosts);
+        let stressed = self
+            .own
+            .alerts
+            .iter()
+            .filter_map(|it| Some((it.concern.hazard()?, theme.level(it.level))));
+        scene.stressed = stressed.collect();
         scene
     }
 
     fn add_advice(&self, scene: &mut Scene, theme: &Theme) {
         let is_full = self.shows(Transparency::Full);
-        if let Some(proposal) = &self.picture.proposal {
+        if let Some(proposal) = &self.own.proposal {
             let decision = &proposal.decision;
             let name = if proposal.prompt { "if accepted" } else { "advised" };
-            let is_holding = !self.picture.next_order().authority.is_advice();
-            if is_full && self.preview.is_none() && (proposal.prompt || is_holding) {
+            let is_holding = !self.own.next_order().authority.is_advice();
+            if is_full && self.shown.preview.is_none() && (proposal.prompt || is_holding) {
                 // A held heading can run on for ever; as far as the advice goes is enough to compare.
-                let legs = self.legs(&proposal.hold, decision.outlook.turns.len().max(3));
+                let legs = self.legs(&proposal.hold, decision.forecast.turns.len().max(3));
                 scene.paths.push(Path::new(legs, Stroke::Held, "if held"));
             }
-            let legs = self.legs(&decision.outlook, if is_full { usize::MAX } else { 1 });
+            let legs = self.legs(&decision.forecast, if is_full { usize::MAX } else { 1 });
             scene.paths.push(Path::new(legs, Stroke::Advised, name));
             let via = decision.via.iter().filter(|_| self.shows(Transparency::Rules));
             scene.marks.extend(via.map(|&position| Mark {
@@ -138,12 +129,12 @@ impl Panels<'_> {
                 style: theme.good,
             }));
         }
-        if let Some(preview) = &self.preview {
+        if let Some(preview) = &self.shown.preview {
             scene.paths.push(Path::new(self.legs(preview, usize::MAX), Stroke::Own, "yours"));
         }
     }
 
-    fn legs(&self, outlook: &Outlook, most: usize) -> Vec<Leg> {
-        outlook.legs(self.picture.mission.aircraft).take(most).collect()
+    fn legs(&self, forecast: &Forecast, most: usize) -> Vec<Curve> {
+        forecast.curves(self.picture.mission.aircraft).take(most).collect()
     }
 }

@@ -8,26 +8,23 @@ use crate::mission::Transparency;
 use crate::ui::Theme;
 use crate::ui::map::{Stroke, short_name};
 use crate::ui::widgets::hang;
-use crate::world::{Outlook, clock_words, duration_words};
-
-/// A path whose whole risk is less than this many steps only clips an edge, and is no caution.
-const GRAZE_STEPS: f64 = 0.25;
+use crate::world::{Forecast, clock_words, duration_words};
 
 impl Panels<'_> {
     pub(super) fn follows(&self, width: u16, theme: &Theme) -> Option<Section> {
         let picture = self.picture;
-        let proposal = picture.proposal.as_ref().filter(|_| self.shows(Transparency::Full))?;
+        let proposal = self.own.proposal.as_ref().filter(|_| self.shows(Transparency::Full))?;
         let advice = if proposal.prompt { "accept" } else { "advice" };
-        let mut outlooks =
-            vec![(Stroke::Advised, advice, &proposal.decision.outlook, proposal.at_s)];
-        outlooks.push(match &self.preview {
-            Some(preview) => (Stroke::Own, "yours", preview, picture.time_s),
+        let mut forecasts =
+            vec![(Stroke::Advised, advice, &proposal.decision.forecast, proposal.at_s)];
+        forecasts.push(match &self.shown.preview {
+            Some(preview) => (Stroke::Own, "yours", preview, picture.clock.time_s),
             None => (Stroke::Held, "hold", &proposal.hold, proposal.at_s),
         });
         let mut lines = Vec::new();
-        for (stroke, name, outlook, from_s) in outlooks {
+        for (stroke, name, forecast, from_s) in forecasts {
             let (symbol, ink) = stroke.sample(theme);
-            let (words, style) = self.consequence(outlook, from_s, theme);
+            let (words, style) = self.consequence(forecast, from_s, theme);
             let mut rows =
                 hang(Span::styled(format!("{symbol} {name:<7}"), ink), &words, width, style);
             // Two rows each, needed or not, so that the sections keep their places.
@@ -37,13 +34,14 @@ impl Panels<'_> {
         Some(Section::new("What follows", lines))
     }
 
-    /// The worst that an outlook from a mission time holds, and whether it gets anywhere.
-    fn consequence(&self, outlook: &Outlook, from_s: f64, theme: &Theme) -> (String, Style) {
+    /// The worst that a forecast from a mission time holds, and whether it gets anywhere.
+    fn consequence(&self, forecast: &Forecast, from_s: f64, theme: &Theme) -> (String, Style) {
         let picture = self.picture;
         let distance = |km: f64| unbroken(picture.mission.units.distance_words(km));
-        let wait = |in_s: f64| duration_words((from_s + in_s - picture.time_s).max(0.0).round());
+        let wait =
+            |in_s: f64| duration_words((from_s + in_s - picture.clock.time_s).max(0.0).round());
         let mut phrases = Vec::new();
-        let style = match (&outlook.breach, &outlook.intrusion, &outlook.closest) {
+        let style = match (&forecast.breach, &forecast.intrusion, &forecast.closest) {
             (Some(zone), ..) => {
                 phrases.push(match zone.in_s {
                     ..=0.0 => format!("starts on the WRONG SIDE of {}", zone.name),
@@ -51,7 +49,7 @@ impl Panels<'_> {
                 });
                 theme.warning
             }
-            (_, Some(first), Some(deepest)) if outlook.cost - outlook.steps < GRAZE_STEPS => {
+            (_, Some(first), Some(deepest)) if forecast.grazes => {
                 phrases.push(match first.name == deepest.name {
                     true => format!("grazes {} by {}", first.name, distance(deepest.km.abs())),
                     false => format!("grazes {} and {}", first.name, deepest.name),
@@ -76,25 +74,25 @@ impl Panels<'_> {
                 Style::new()
             }
         };
-        phrases.extend(self.ending(outlook, from_s).map(unbroken));
+        phrases.extend(self.ending(forecast, from_s).map(unbroken));
         (phrases.join(", "), style)
     }
 
-    /// When an outlook reaches the waypoint that it makes for, or that it passes it by.
-    fn ending(&self, outlook: &Outlook, from_s: f64) -> Option<String> {
+    /// When a forecast reaches the waypoint that it makes for, or that it passes it by.
+    fn ending(&self, forecast: &Forecast, from_s: f64) -> Option<String> {
         let picture = self.picture;
-        let from_turn_point = picture.proposal.as_ref().filter(|ask| ask.at_s == from_s);
-        let place = from_turn_point.map_or(picture.reached, |proposal| proposal.waypoint);
-        let waypoint = picture.route.get(place)?;
-        if let Some(in_s) = outlook.arrival_s {
+        let from_turn_point = self.own.proposal.as_ref().filter(|ask| ask.at_s == from_s);
+        let place = from_turn_point.map_or(self.own.progress.reached, |proposal| proposal.waypoint);
+        let waypoint = self.own.progress.route.get(place)?;
+        if let Some(in_s) = forecast.arrival_s {
             let time = clock_words(from_s + in_s);
-            return Some(match place + 1 == picture.route.len() {
+            return Some(match place + 1 == self.own.progress.route.len() {
                 true => format!("arrives {time}"),
                 false => format!("{} at {time}", short_name(waypoint)),
             });
         }
-        // An outlook that ends with the waypoint still ahead has only run out of steps.
-        let end = outlook.legs(picture.mission.aircraft).last()?.end();
+        // A forecast that ends with the waypoint still ahead has only run out of steps.
+        let end = forecast.curves(picture.mission.aircraft).last()?.end();
         (end.bearing_to(waypoint.position).abs().degrees() > 90.0)
             .then(|| format!("misses {}", short_name(waypoint)))
     }

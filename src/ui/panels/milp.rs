@@ -6,35 +6,36 @@ use ratatui::text::{Line, Span};
 
 use super::{Panels, Section};
 use crate::mission::Transparency;
+use crate::session::CostToNext;
 use crate::ui::Theme;
 use crate::ui::map::Stroke;
 use crate::ui::widgets::{cut, hang};
-use crate::world::{Outlook, Situation, Turn, clock_words};
+use crate::world::{Turn, clock_words};
 
 impl Panels<'_> {
     /// When `is_brief`, it is a title alone.
     pub(super) fn milp(&self, width: u16, is_brief: bool, theme: &Theme) -> Option<Section> {
-        let picture = self.picture;
-        let proposal = picture.proposal.as_ref().filter(|_| self.is_comparing())?;
+        let proposal = self.own.proposal.as_ref().filter(|_| self.shown.comparing)?;
         let lead = |stroke: Stroke, name: &str| {
             let (symbol, ink) = stroke.sample(theme);
             Span::styled(format!("{symbol} {name:<7}"), ink)
         };
-        let situation = picture.situation_at(proposal, &picture.perceived);
-        let cost = |outlook| match self.shows(Transparency::Full) {
-            true => cost_words(&situation, outlook),
-            false => String::new(),
-        };
-        let advice =
-            figures(proposal.turn(), cost(&proposal.decision.outlook), proposal.decision_us / 1e3);
+        let [advice_cost, plan_cost] = self.shown.estimates.map(|cost| {
+            match cost.filter(|_| self.shows(Transparency::Full)) {
+                Some(CostToNext { steps, stops_short: true }) => format!("cost ~{steps:.1}"),
+                Some(CostToNext { steps, .. }) => format!("cost {steps:.2}"),
+                None => String::new(),
+            }
+        });
+        let advice = figures(proposal.turn(), advice_cost, proposal.decision_us / 1e3);
         let mut lines = vec![Line::from(vec![lead(Stroke::Advised, "advice"), advice.into()])];
 
-        let (words, style, note) = match (self.comparison, &picture.comparison) {
+        let (words, style, note) = match (self.fresh_comparison(), &self.shown.comparison) {
             (Some(fresh), _) => match (&fresh.plan, fresh.turn()) {
-                (Ok(plan), Some(turn)) => {
+                (Ok(_), Some(turn)) => {
                     // The proof is of the planner's own model: flown again, advice can cost less.
                     let note = if fresh.proven { "proven in its model" } else { "unproven" };
-                    (figures(turn, cost(plan), fresh.solve_ms), Style::new(), note)
+                    (figures(turn, plan_cost, fresh.solve_ms), Style::new(), note)
                 }
                 (plan, _) => (
                     plan.clone().err().unwrap_or_else(|| "no turn".into()),
@@ -61,18 +62,4 @@ fn figures(turn: Turn, cost: String, ms: f64) -> String {
     let time = if ms < 9.95 { format!("{ms:.2}") } else { format!("{ms:.0}") };
     let turn = turn.to_string().replace("straight ", "");
     format!("{turn:<10}{cost:<13}{time:>5} ms")
-}
-
-/// The cost of reaching the next waypoint, so that two paths compare like with like however far each
-/// was planned. One that stops short is taken to fly straight on, and is marked as an estimate.
-fn cost_words(situation: &Situation, outlook: &Outlook) -> String {
-    let Some(next) = situation.route.first() else { return String::new() };
-    let to_next = Situation { route: std::slice::from_ref(next), ..*situation };
-    let flown = Outlook::of(&to_next, outlook.turns.iter().copied());
-    let end = flown.legs(situation.aircraft).last().map_or(situation.pose, |leg| leg.end());
-    let left_km = (end.position.distance(next.position) - next.radius_km).max(0.0);
-    match flown.arrival_s {
-        Some(_) => format!("cost {:.2}", flown.cost),
-        None => format!("cost ~{:.1}", flown.cost + left_km / situation.aircraft.step_km()),
-    }
 }

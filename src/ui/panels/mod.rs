@@ -1,4 +1,4 @@
-//! The console's panels, one a file. They draw a [`Picture`] and nothing else, so the live console,
+//! The console's panels, one a file. They draw what is [`Shown`] and nothing else, so the live console,
 //! a review and an instructor's screen show the same thing.
 
 mod alerts;
@@ -21,7 +21,6 @@ use ratatui::widgets::Widget;
 
 pub use briefing::briefing;
 pub use chart::{legend, mission_scene, track_scene, view_for};
-pub use flight::answer_words;
 
 use self::column::Section;
 use super::Theme;
@@ -29,8 +28,9 @@ use super::cockpit::{airframe_heights, draw_airframe};
 use super::map::{Mark, View};
 use super::widgets::draw_lines;
 use crate::mission::{Airframe, Transparency};
-use crate::sortie::{Comparison, Level, Picture};
-use crate::world::Outlook;
+use crate::session::{Picture, Shown};
+use crate::supervise::{Comparison, Level, Supervision};
+use crate::world::ThreatAt;
 
 /// Below this width, the words go under the map.
 const NARROW: u16 = 64;
@@ -47,40 +47,28 @@ pub fn beside_map(area: Rect) -> [Rect; 2] {
 
 /// The whole console but for its hint line: status, map, explanation, alerts and prompt.
 pub struct Panels<'a> {
-    /// The flight.
-    pub picture: &'a Picture,
-    /// How its map is looked at.
-    pub view: &'a View,
-    /// Whether the map also shows what the automation wrongly believes. Never for a trainee.
-    pub beliefs: bool,
+    picture: &'a Picture,
+    own: &'a Supervision,
+    shown: Shown<'a>,
+    view: &'a View,
     /// How much of the reasoning is shown: the mission's choice, unless a reviewer wants more.
     pub transparency: Transparency,
-    /// The MILP's answer for the proposal: the flight's own if it is shown and not stale.
-    pub comparison: Option<&'a Comparison>,
-    /// More symbols for the map.
+    /// More for the map: symbols, and threats that are only believed in.
     pub marks: Vec<Mark>,
+    pub ghosts: Vec<ThreatAt<'a>>,
     /// The screen's own remarks, ranked among the flight's alerts.
     pub remarks: Vec<(Level, String)>,
-    /// What follows from the heading being previewed.
-    preview: Option<Outlook>,
 }
 
 impl<'a> Panels<'a> {
     /// From this height, the alerts and the flight's state have panels of their own.
     const TALL: u16 = 31;
 
-    /// What the operator sees.
-    pub fn new(picture: &'a Picture, view: &'a View) -> Self {
-        Self {
-            picture,
-            view,
-            beliefs: false,
-            transparency: picture.mission.transparency,
-            comparison: picture.fresh_comparison().filter(|_| picture.comparing),
-            marks: Vec::new(),
-            remarks: Vec::new(),
-            preview: picture.preview(),
-        }
+    pub fn new(shown: Shown<'a>, view: &'a View) -> Self {
+        let (picture, own) = (shown.picture, shown.picture.selected());
+        let (transparency, (marks, ghosts, remarks)) =
+            (picture.mission.transparency, Default::default());
+        Self { picture, own, shown, view, transparency, marks, ghosts, remarks }
     }
 
     /// Draws them, in any room. 80x23 is enough for everything.
@@ -100,7 +88,7 @@ impl<'a> Panels<'a> {
             }
             let rows = airframe_heights(area.width)[usize::from(area.height >= 32)];
             let [rest, panel] = area.layout(&Layout::vertical([Fill(1), Length(rows)]));
-            draw_airframe(self.picture.reading(), panel, buffer, theme);
+            draw_airframe(self.own.progress.reading(), panel, buffer, theme);
             rest
         };
         let [maps, side] = beside_map(with_airframe(body, buffer, !is_tall && message.is_none()));
@@ -153,7 +141,8 @@ impl<'a> Panels<'a> {
         self.transparency >= level
     }
 
-    fn is_comparing(&self) -> bool {
-        self.picture.comparing || self.comparison.is_some()
+    /// The MILP's answer, if it is shown and is for the proposal on the screen.
+    fn fresh_comparison(&self) -> Option<&'a Comparison> {
+        self.shown.comparison.filter(|it| self.shown.comparing && it.state == self.own.state())
     }
 }

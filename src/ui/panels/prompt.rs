@@ -4,7 +4,7 @@ use ratatui::text::{Line, Span};
 
 use super::Panels;
 use crate::mission::Mode;
-use crate::sortie::{Answer, Authority, Proposal, Window};
+use crate::supervise::{AnswerKind, Authority, Proposal, Window};
 use crate::ui::Theme;
 use crate::ui::widgets::bar;
 use crate::world::{Heading, Turn, duration_words};
@@ -17,7 +17,7 @@ const WHOLE_QUESTION: u16 = 68;
 impl Panels<'_> {
     pub(super) fn prompt(&self, width: u16, theme: &Theme) -> Line<'static> {
         let picture = self.picture;
-        let (lead, rest) = match (picture.outcome, &picture.proposal, picture.window) {
+        let (lead, rest) = match (picture.outcome, &self.own.proposal, self.own.window) {
             // A flight that was cut off mid-prompt still shows what it was asking.
             (_, Some(proposal), Some(window)) => {
                 return self.question(proposal, window, width, theme);
@@ -36,9 +36,9 @@ impl Panels<'_> {
             0.0 => format!(" FLY STRAIGHT on heading {}? ", ask.heading()),
             _ => format!(" TURN {turn} to heading {}? ", ask.heading()),
         };
-        let silence = match self.picture.next_order().authority.is_advice() {
+        let silence = match self.own.next_order().authority.is_advice() {
             true => "FLY IT".into(),
-            false => format!("HOLD {}", self.picture.held_heading()),
+            false => format!("HOLD {}", self.own.held_heading()),
         };
         let left = format!(" {:>2} s", window.left_s.ceil());
         let urgency = if window.left_s <= HURRY_S { theme.caution } else { theme.good };
@@ -55,23 +55,23 @@ impl Panels<'_> {
     /// What happens at the next turn point, and on whose word, when nothing is being asked.
     fn intent(&self, proposal: &Proposal) -> (&'static str, String) {
         let picture = self.picture;
-        let order = picture.next_order();
-        let when = match proposal.at_s - picture.time_s {
+        let order = self.own.next_order();
+        let when = match proposal.at_s - picture.clock.time_s {
             ..0.5 => "now".into(),
             wait_s => format!("in {}", duration_words(wait_s.round())),
         };
         let turning = format!("{} {when}", turn_words(proposal.start().heading, order.turn));
         let advice = turn_words(proposal.start().heading, proposal.turn());
-        let held = picture.held_heading();
-        match (order.authority, picture.response.map(|response| response.answer)) {
+        let held = self.own.held_heading();
+        match (order.authority, self.own.answer.map(|answer| answer.kind)) {
             (Authority::Accepted, _) => ("Accepted:", turning),
             (Authority::Unvetoed, _) => ("Not vetoed:", turning),
             (Authority::Milp, _) => ("The MILP's turn:", turning),
             (Authority::Auto, _) => ("Auto:", turning),
             (Authority::Correction, _) => ("Nothing to answer:", turning),
-            (_, Some(Answer::TimedOut)) => ("Timed out:", format!("holding {held}")),
+            (_, Some(AnswerKind::TimedOut)) => ("Timed out:", format!("holding {held}")),
             (_, Some(_)) => ("Rejected:", format!("holding {held}")),
-            (_, None) if picture.mode == Mode::Manual => {
+            (_, None) if self.own.mode == Mode::Manual => {
                 ("You steer:", format!("holding {held}. The advice is {advice}"))
             }
             (_, None) => ("Own heading:", format!("holding {held} until you accept advice")),

@@ -13,25 +13,26 @@ impl Panels<'_> {
     pub(super) fn status(&self, width: u16, theme: &Theme) -> Line<'static> {
         let picture = self.picture;
         let width = usize::from(width);
-        let pace = format!("x{}", picture.acceleration);
+        let pace = format!("x{}", picture.clock.acceleration);
         let state = match picture.outcome {
             Some(outcome) => Some(outcome.to_string().to_uppercase()),
             None if picture.is_frozen() => Some("FROZEN".into()),
-            None => (!picture.running).then(|| "PAUSED".into()),
+            None => (!picture.clock.running).then(|| "PAUSED".into()),
         };
-        let is_slowed = picture.leg.is_some() && picture.rate() < 0.6 * picture.acceleration;
+        let is_slowed =
+            self.own.progress.leg.is_some() && picture.rate() < 0.6 * picture.clock.acceleration;
         let name = cut(&picture.mission.name, (width / 3).min(width.saturating_sub(63)));
         let mut line = Line::from(vec![
             Span::styled(if name.is_empty() { name } else { format!(" {name} ") }, theme.strong),
-            Span::raw(format!(" T+{}  ", clock_words(picture.time_s))),
+            Span::raw(format!(" T+{}  ", clock_words(picture.clock.time_s))),
         ]);
         line.extend(match state {
             Some(state) => [Span::styled(state, theme.selected.bold()), format!(" {pace}").into()],
             None if is_slowed => [pace.into(), Span::styled(" slowed", theme.faint)],
             None => [pace.into(), "".into()],
         });
-        line.push_span(Span::styled(format!("  {}", picture.mode).to_uppercase(), theme.strong));
-        line.push_span(format!("  heading {}", picture.pose().heading));
+        line.push_span(Span::styled(format!("  {}", self.own.mode).to_uppercase(), theme.strong));
+        line.push_span(format!("  heading {}", self.own.progress.pose().heading));
 
         let room = width.saturating_sub(line.width());
         if let Some(next) = self.next_waypoint().into_iter().find(|next| next.width() + 3 <= room) {
@@ -42,8 +43,8 @@ impl Panels<'_> {
 
     /// Where the next waypoint is, in ever fewer words.
     fn next_waypoint(&self) -> Vec<String> {
-        let (pose, mission) = (self.picture.pose(), &self.picture.mission);
-        let Some(waypoint) = self.picture.route_ahead().first() else { return Vec::new() };
+        let (pose, mission) = (self.own.progress.pose(), &self.picture.mission);
+        let Some(waypoint) = self.own.progress.route_ahead().first() else { return Vec::new() };
         let km = (pose.position.distance(waypoint.position) - waypoint.radius_km).max(0.0);
         let name = short_name(waypoint);
         let (distance, hour) =

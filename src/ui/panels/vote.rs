@@ -20,7 +20,7 @@ impl Panels<'_> {
     /// The labels with the most votes, as many as `rows`, in order from left to right. With one
     /// row they share it, and with none they stand in the title.
     pub(super) fn vote(&self, width: u16, rows: usize, theme: &Theme) -> Option<Section> {
-        let proposal = self.picture.proposal.as_ref();
+        let proposal = self.own.proposal.as_ref();
         let explanation =
             &proposal.filter(|_| self.shows(Transparency::Rules))?.decision.explanation;
         let votes = &explanation.vote;

@@ -20,7 +20,7 @@ const TITLE_FRAME: usize = 4;
 impl Panels<'_> {
     pub(super) fn why(&self, width: u16, rows: usize, theme: &Theme) -> Section {
         let faint = |text| wrap(text, width, theme.faint);
-        let Some(proposal) = &self.picture.proposal else {
+        let Some(proposal) = &self.own.proposal else {
             return Section::new("Why", faint("No turn is left to decide."));
         };
         // The rules speak from the turn point, not from where the aircraft is now.
@@ -45,7 +45,7 @@ impl Panels<'_> {
 
     /// The rows that the strongest rules need at their tightest, with the lines before and after.
     pub(super) fn least_rows_for_why(&self, rules: usize, width: u16, theme: &Theme) -> usize {
-        let Some(proposal) = &self.picture.proposal else { return 0 };
+        let Some(proposal) = &self.own.proposal else { return 0 };
         let (decision, explanation) = (&proposal.decision, &proposal.decision.explanation);
         let rows = |place| rule(explanation, place, Form::Packed, width, theme).len();
         let rules: usize = (0..explanation.rules.len().min(rules)).map(rows).sum();
@@ -54,7 +54,7 @@ impl Panels<'_> {
 
     /// Draws a page of every rule that fired.
     pub fn draw_all_rules(&self, pager: &Pager, area: Rect, buffer: &mut Buffer, theme: &Theme) {
-        if let Some(proposal) = &self.picture.proposal {
+        if let Some(proposal) = &self.own.proposal {
             let lines =
                 all_rules(&proposal.decision, area.width.saturating_sub(4).min(PAGE), theme);
             pager.draw_over(&format!("Why {}", proposal.turn()), lines, area, buffer, theme);
@@ -84,12 +84,11 @@ fn all_rules(decision: &Decision, width: u16, theme: &Theme) -> Vec<Line<'static
 
 /// What must be read before the rules: that the turn is not theirs.
 fn preamble(decision: &Decision, width: u16, theme: &Theme) -> Vec<Line<'static>> {
-    if decision.source == Source::Rules {
-        return Vec::new();
-    }
-    let reason = (decision.overruled.clone())
-        .unwrap_or_else(|| format!("rules say {}", decision.explanation.turn));
-    wrap(&format!("Overruled: {reason}"), width, theme.strong)
+    let lines = decision
+        .overruled
+        .iter()
+        .map(|why| wrap(&format!("Overruled: {why}"), width, theme.strong));
+    lines.flatten().collect()
 }
 
 /// As many of the strongest rules as fit, and a line for the rest.

@@ -1,9 +1,7 @@
 //! What each key does in a review.
 
-use std::sync::Arc;
-
 use super::keys::{Action, JUMPING, LOOKING, MOVING, PAGE, PageAction};
-use super::motion::SPEEDS;
+use super::pace::SPEEDS;
 use super::parts::caption::Caption;
 use super::parts::{Closed, EventList, caption, timeline};
 use super::{Focus, Leave, Review, Sight};
@@ -153,7 +151,7 @@ impl Review {
     }
 
     fn change_sight(&mut self) {
-        let hid_reasons = self.picture.mission.transparency < Transparency::Full;
+        let hid_reasons = self.flight.mission.transparency < Transparency::Full;
         let (sight, words) = match self.sight {
             Sight::Both => (Sight::Operator, "Showing only what the operator saw."),
             Sight::Operator if hid_reasons => {
@@ -178,34 +176,26 @@ impl Review {
             Some(_) => None,
         };
         self.go(self.moment);
-        match (&self.asking, &self.picture.proposal) {
+        match (&self.asking, &self.flight.selected().proposal) {
             (None, _) => {}
             (_, None) => {
                 self.say(
                     "There is no turn to plan here: the MILP answers wherever there is advice.",
                 );
             }
-            _ if self.picture.perception.faults.is_empty() => {}
+            _ if self.flight.perception().faults.is_empty() => {}
             _ => {
-                let belief = caption::belief_words(&self.picture);
-                self.say(format!("{belief} So does the MILP, which plans on the same picture."));
+                let belief = caption::belief_words(&self.flight);
+                self.say(format!("{belief} So does the MILP, which plans on the same flight."));
             }
         }
     }
 
-    /// Keeps the MILP at work on the moment shown, and puts its answer in the picture.
+    /// Keeps the MILP at work on the moment shown.
     pub(super) fn consult_milp(&mut self) {
-        let Some((comparer, latest)) = &mut self.asking else { return };
-        let picture = &mut self.picture;
-        picture.comparing = true;
-        let show = |picture: &mut crate::sortie::Picture, answer: &Option<Arc<_>>| {
-            let logged = picture.comparison.take().filter(|own| own.state == picture.state());
-            picture.comparison = logged.or_else(|| answer.clone());
-        };
-        show(picture, latest);
-        if let Some(answer) = comparer.keep_up(picture) {
-            *latest = Some(Arc::new(answer));
-            show(picture, latest);
+        if let Some((comparer, latest)) = &mut self.asking {
+            let is_wanted = latest.iter().all(|it| it.state != self.flight.selected().state());
+            *latest = comparer.keep_up(&self.flight, is_wanted).or(latest.take());
         }
     }
 }

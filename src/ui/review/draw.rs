@@ -8,8 +8,9 @@ use ratatui::text::{Line, Span};
 use ratatui::widgets::Widget;
 
 use super::keys::{Action, JUMPING, LOOKING, MOVING, PAGE, PageAction};
-use super::motion::SPEEDS;
-use super::parts::{caption, plots};
+use super::pace::SPEEDS;
+use super::parts::timeline::GUTTER;
+use super::parts::{caption, false_beliefs, plots};
 use super::{Focus, Motion, Review, Sight};
 use crate::mission::Transparency;
 use crate::ui::panels::Panels;
@@ -17,16 +18,14 @@ use crate::ui::widgets::{draw_lines, pad};
 use crate::ui::{Theme, map};
 use crate::world::clock_words;
 
-/// The columns to the left of the timeline and the plots, and to their right.
-pub const GUTTER: u16 = 12;
+/// And to their right.
 const RIGHT_GUTTER: u16 = 9;
 /// From this height the plots are shown unasked.
 const ROOM_FOR_PLOTS: u16 = 40;
 /// Below this height the plots and the MILP together would crowd out the rules, so they take turns.
 const ROOM_FOR_BOTH: u16 = 30;
-/// A caption has this many rows while things move, so that the map keeps still, and up to the
-/// second number when they do not.
-const CAPTION_ROWS: (usize, usize) = (2, 5);
+/// A caption has the fewer rows while things move, so that the map keeps still.
+const CAPTION_ROWS: std::ops::Range<usize> = 2..5;
 
 impl Review {
     pub(super) fn shows_plots(&self) -> bool {
@@ -55,17 +54,17 @@ impl Review {
         let caption = (list.and_then(|list| list.chosen()))
             .map(|item| caption::of_item(item, &self.dossier))
             .or_else(|| self.said.clone())
-            .unwrap_or_else(|| caption::of_moment(self.moment, &self.picture, &self.dossier));
+            .unwrap_or_else(|| caption::of_moment(self.moment, &self.flight, &self.dossier));
         let mut below = caption.lines(area.width, theme);
         let is_still = self.motion == Motion::Paused || self.said.is_some();
-        let most = if is_still { CAPTION_ROWS.1 } else { CAPTION_ROWS.0 };
-        below.resize(below.len().clamp(CAPTION_ROWS.0, most), Line::default());
+        let most = if is_still { CAPTION_ROWS.end } else { CAPTION_ROWS.start };
+        below.resize(below.len().clamp(CAPTION_ROWS.start, most), Line::default());
 
         let columns = self.dossier.columns(area.width.saturating_sub(GUTTER + RIGHT_GUTTER));
         if self.shows_plots() {
             below.extend(plots::lines(
                 &columns,
-                &self.picture,
+                &self.flight,
                 (area.height / 16).clamp(2, 4),
                 theme,
             ));
@@ -85,8 +84,15 @@ impl Review {
     }
 
     fn draw_panels(&self, area: Rect, buffer: &mut Buffer, theme: &Theme) {
-        let mut panels = Panels::new(&self.picture, &self.view);
-        panels.beliefs = self.sight != Sight::Operator;
+        let (flight, logged) = (&self.flight, self.flight.selected().fresh_comparison());
+        let asked = self
+            .asking
+            .as_ref()
+            .map(|(_, latest)| flight.shown_with(true, logged.or(latest.as_ref())));
+        let mut panels = Panels::new(asked.unwrap_or_else(|| flight.shown()), &self.view);
+        if self.sight != Sight::Operator {
+            (panels.ghosts, panels.marks) = false_beliefs(flight, theme);
+        }
         if self.sight == Sight::Everything {
             panels.transparency = Transparency::Full;
         }

@@ -12,7 +12,7 @@ use crate::input::{Problem, plain};
 use crate::log::{Listing, Status};
 use crate::training::debrief::operator_words;
 use crate::ui::widgets::{Pager, Picker, wrap};
-use crate::ui::{Input, Screen, Session, Theme};
+use crate::ui::{Input, Screen, Terminal, Theme};
 
 /// The columns of a list of logs.
 pub const HEADINGS: [&str; 5] = ["date", "mission", "operator", "outcome", "log"];
@@ -38,7 +38,7 @@ pub fn listing_row(listing: &Result<Listing, Problem>, folder: &Path) -> Vec<Str
 /// Lists logs, and reviews each that is chosen until the list is quit. A flight in progress is
 /// followed. `prepare` sets each review up, and the logs of take-overs are added to `flown`.
 pub fn browse(
-    session: &mut Session,
+    terminal: &mut Terminal,
     folder: &Path,
     listings: &[Result<Listing, Problem>],
     prepare: impl Fn(Review) -> Review,
@@ -47,14 +47,14 @@ pub fn browse(
     let rows = listings.iter().map(|listing| listing_row(listing, folder)).collect();
     let title = format!("Logs in {}", plain(&folder.to_string_lossy()));
     let mut picker = Picker::new(title, &HEADINGS, rows);
-    while let Some(chosen) = session.run(&mut picker)?.and_then(|place| listings.get(place)) {
+    while let Some(chosen) = terminal.run(&mut picker)?.and_then(|place| listings.get(place)) {
         let opened = chosen.clone().and_then(|listing| {
-            let review = prepare(Review::open(&listing.path, session.waker())?);
+            let review = prepare(Review::open(&listing.path, terminal.waker())?);
             Ok(if listing.status == Status::InProgress { review.following() } else { review })
         });
         match opened {
-            Ok(mut review) => drop(review.run(session, flown)?),
-            Err(problem) => session.run(&mut Unreadable(problem))?,
+            Ok(mut review) => drop(review.run(terminal, flown)?),
+            Err(problem) => terminal.run(&mut Unreadable(problem))?,
         }
     }
     Ok(())

@@ -1,6 +1,6 @@
 //! Reviewing a logged flight with the console's own panels, and the debrief that closes a flight.
 //!
-//! A [`Review`] is a place in a log. Keys move that place; the panels draw the picture there, and
+//! A [`Review`] is a place in a log. Keys move that place; the panels draw the flight there, and
 //! the lines below them add what the operator could not see: the truth, and the flight as a whole.
 
 mod control;
@@ -8,6 +8,7 @@ mod draw;
 mod keys;
 mod list;
 mod motion;
+mod pace;
 mod parts;
 mod reading;
 mod take_over;
@@ -15,7 +16,6 @@ mod take_over;
 mod tests;
 
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 use std::time::Instant;
 
 use ratatui::buffer::Buffer;
@@ -25,17 +25,19 @@ pub use list::{HEADINGS, browse, listing_row};
 pub use parts::marked_track;
 pub use take_over::TakeOver;
 
-use self::motion::Motion;
+use self::pace::Motion;
 use self::parts::caption::Caption;
 use self::parts::{EventList, Page, caption};
 use self::reading::Dossier;
+use super::keys::HelpSection;
 use super::live::Comparer;
 use super::map::View;
-use super::widgets::{Entry, Help, HelpSection, Pager};
-use super::{Input, Screen, Session, Stop, Theme, Waker, Watch, panels};
+use super::widgets::{Entry, Help, Pager};
+use super::{Input, Screen, Stop, Terminal, Theme, Waker, Watch, panels};
 use crate::input::Problem;
 use crate::log::{Log, Moment};
-use crate::sortie::{Comparison, Picture};
+use crate::session::Flight;
+use crate::supervise::Comparison;
 use crate::training::debrief::{NoSpot, Spot};
 
 /// Why a review could not be shown to its end.
@@ -80,7 +82,6 @@ enum Sight {
     Both,
     /// Also the reasoning that the mission's transparency hid.
     Everything,
-    /// The operator's screen alone.
     Operator,
 }
 
@@ -88,9 +89,9 @@ enum Sight {
 pub struct Review {
     dossier: Dossier,
     moment: Moment,
-    picture: Picture,
+    flight: Flight,
     motion: Motion,
-    /// A place in [`motion::SPEEDS`].
+    /// A place in [`pace::SPEEDS`].
     speed: usize,
     /// When the last input came.
     clock: Option<Instant>,
@@ -106,7 +107,7 @@ pub struct Review {
     /// Whether it closes a flight, so that leaving the replay goes back to the debrief.
     is_closing: bool,
     /// The MILP, while the reviewer wants its answers, and its latest.
-    asking: Option<(Comparer, Option<Arc<Comparison>>)>,
+    asking: Option<(Comparer, Option<Comparison>)>,
     /// Whether it follows a flight, and its watch on the log where the file system allows one.
     following: Option<Option<Watch>>,
     take_over: Option<TakeOver>,
@@ -125,16 +126,16 @@ impl Review {
     pub fn open_with(path: &Path, waker: Waker, progress: &dyn Fn(u64)) -> Result<Self, Problem> {
         let dossier = Dossier::open(path, progress)?;
         let moment = dossier.start();
-        let picture = dossier.log.picture(moment)?;
+        let flight = dossier.log.flight(moment)?;
         Ok(Self {
-            view: panels::view_for(&picture.mission),
+            view: panels::view_for(&flight.mission),
             said: Some(caption::overview(&dossier)),
             page: Page::new(waker.clone()),
             dossier,
             moment,
-            picture,
+            flight,
             motion: Motion::Paused,
-            speed: motion::OPERATORS_PACE,
+            speed: pace::OPERATORS_PACE,
             clock: None,
             focus: Focus::Replay,
             sight: Sight::Both,
@@ -185,11 +186,6 @@ impl Review {
         &self.dossier.log
     }
 
-    /// The flight at the moment shown.
-    pub fn picture(&self) -> &Picture {
-        &self.picture
-    }
-
     /// Whether a line, a list or a page has the keys, so that a wrapping screen must pass them on.
     pub fn is_typing(&self) -> bool {
         !matches!(self.focus, Focus::Replay)
@@ -201,10 +197,14 @@ impl Review {
     }
 
     /// Runs it until it is left, flying any take-over on the way, whose logs are added to `flown`.
-    pub fn run(&mut self, session: &mut Session, flown: &mut Vec<PathBuf>) -> Result<Leave, Error> {
+    pub fn run(
+        &mut self,
+        terminal: &mut Terminal,
+        flown: &mut Vec<PathBuf>,
+    ) -> Result<Leave, Error> {
         loop {
-            match session.run(self)? {
-                Leave::TakeOver => self.fly_on(session, flown)?,
+            match terminal.run(self)? {
+                Leave::TakeOver => self.fly_on(terminal, flown)?,
                 leave => return Ok(leave),
             }
         }
@@ -213,10 +213,10 @@ impl Review {
 
 /// Shows the debrief of a flight that is over, from which each mistake opens in review. Says
 /// whether the operator wants to go on, rather than quit.
-pub fn debrief(session: &mut Session, log: &Path) -> Result<bool, Error> {
-    let review = Review::open(log, session.waker())?;
+pub fn debrief(terminal: &mut Terminal, log: &Path) -> Result<bool, Error> {
+    let review = Review::open(log, terminal.waker())?;
     let mut review = review.closing().with_take_over(TakeOver::default());
-    Ok(review.run(session, &mut Vec::new())? == Leave::Continue)
+    Ok(review.run(terminal, &mut Vec::new())? == Leave::Continue)
 }
 
 impl Screen for Review {

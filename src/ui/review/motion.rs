@@ -3,6 +3,7 @@
 use std::time::{Duration, Instant};
 
 use super::Review;
+use super::pace::{Motion, SPEEDS};
 use super::parts::caption;
 use super::parts::caption::Caption;
 use super::reading::{Kind, order};
@@ -10,9 +11,6 @@ use crate::log::Moment;
 use crate::training::debrief::{NoSpot, Spot};
 use crate::ui::Watch;
 
-/// The speeds of playing, as multiples of the pace that the operator saw.
-pub const SPEEDS: [f64; 10] = [0.25, 0.5, 1.0, 2.0, 5.0, 10.0, 20.0, 50.0, 200.0, 1000.0];
-pub const OPERATORS_PACE: usize = 2;
 /// The time between frames while anything moves.
 const FRAME: Duration = Duration::from_millis(50);
 /// A followed log is looked at this often in any case: a network mount may report no change, and
@@ -21,26 +19,10 @@ const POLL: Duration = Duration::from_secs(1);
 /// However long the operator paused, playing lingers no longer than this between two events.
 const LINGER_S: f64 = 0.6;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Motion {
-    Paused,
-    Playing,
-    /// Staying at the end of a log as it grows.
-    Following,
-}
-
-impl Motion {
-    /// What it is after the process has been stopped. A flight in progress did not wait.
-    pub fn stopped(self) -> Self {
-        if self == Self::Playing { Self::Paused } else { self }
-    }
-}
-
 impl Review {
-    /// Shows a moment.
     pub(super) fn go(&mut self, moment: Moment) {
-        match self.dossier.log.picture(moment) {
-            Ok(picture) => (self.moment, self.picture) = (moment, picture),
+        match self.dossier.log.flight(moment) {
+            Ok(flight) => (self.moment, self.flight) = (moment, flight),
             Err(problem) => self.stop_for(problem.one_line()),
         }
     }
@@ -76,7 +58,7 @@ impl Review {
     pub(super) fn jump(&mut self, kind: Option<Kind>, forward: bool) {
         let (dossier, wanted) = (&self.dossier, |own| kind.is_none_or(|kind| kind == own));
         let is_stepping = matches!(kind, None | Some(Kind::Turn));
-        let beyond = Moment { record: usize::MAX, ..Moment::default() };
+        let beyond = Moment { event: usize::MAX, ..Moment::default() };
         let round = if forward { Moment { wall_s: -1.0, ..Moment::default() } } else { beyond };
         let found = (dossier.next(self.moment, forward, wanted))
             .or_else(|| dossier.next(round, forward, wanted).filter(|_| !is_stepping));
@@ -158,11 +140,11 @@ impl Review {
     }
 
     fn play(&mut self, passed: Duration) {
-        let (log, record) = (&self.dossier.log, self.moment.record);
+        let (log, record) = (&self.dossier.log, self.moment.event);
         let gap_s =
             log.moment_after(record.saturating_add(1)).wall_s - log.moment_after(record).wall_s;
         let mut wall_s = self.moment.wall_s + passed.as_secs_f64() * SPEEDS[self.speed];
-        if !self.picture.is_flowing() {
+        if !self.flight.is_flowing() {
             let hurried =
                 self.moment.wall_s + passed.as_secs_f64() * SPEEDS[self.speed] * gap_s / LINGER_S;
             wall_s = wall_s.max(hurried.min(log.moment_after(record).wall_s + gap_s));
@@ -181,7 +163,9 @@ impl Review {
             return log.end();
         }
         let since_s = now.saturating_duration_since(self.dossier.written).as_secs_f64();
-        let time_s = (last.time_s + last.rate() * since_s).min(last.turn_point_s).max(last.time_s);
-        Moment { time_s, wall_s: last.wall_s + since_s, ..log.end() }
+        let time_s = (last.clock.time_s + last.rate() * since_s)
+            .min(last.selected().turn_point_s)
+            .max(last.clock.time_s);
+        Moment { time_s, wall_s: last.clock.wall_s + since_s, ..log.end() }
     }
 }

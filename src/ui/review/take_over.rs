@@ -9,8 +9,8 @@ use super::{Error, Focus, Motion, Review};
 use crate::input::{Problem, plain};
 use crate::log::{Header, Recording, user_name};
 use crate::pilot::Rulebook;
-use crate::sortie::Setup;
-use crate::ui::Session;
+use crate::session::Setup;
+use crate::ui::Terminal;
 use crate::ui::course::{Attended, Ending};
 use crate::ui::live::Live;
 
@@ -27,7 +27,7 @@ impl Review {
     pub(super) fn offer_take_over(&mut self) {
         if self.take_over.is_none() {
             self.say("To take over, open this log with `wilco review`.");
-        } else if self.picture.outcome.is_some_and(|outcome| !outcome.can_resume()) {
+        } else if self.flight.outcome.is_some_and(|outcome| !outcome.can_resume()) {
             self.say("The flight is over here: go back to take over.");
         } else {
             (self.focus, self.motion) = (Focus::TakeOver, Motion::Paused);
@@ -37,13 +37,13 @@ impl Review {
     /// Flies the console from the moment shown, and debriefs that flight unless it was quit.
     pub(super) fn fly_on(
         &mut self,
-        session: &mut Session,
+        terminal: &mut Terminal,
         flown: &mut Vec<PathBuf>,
     ) -> Result<(), Error> {
         let choices = self.take_over.clone().unwrap_or_default();
         let mut live = match self.recording(&choices) {
             Ok(recording) => {
-                Attended::new(Live::new(recording, session.waker()), Vec::new(), session.waker())
+                Attended::new(Live::new(recording, terminal.waker()), Vec::new(), terminal.waker())
             }
             Err(problem) => {
                 self.said = Some(Caption::trouble(problem.one_line()));
@@ -56,13 +56,13 @@ impl Review {
         let folder = path.parent().filter(|folder| folder.is_dir()).unwrap_or(".".as_ref());
         let choices = TakeOver { log: Some(folder.to_owned()), ..choices };
         self.take_over = Some(choices.clone());
-        let ending = live.fly(session)?;
+        let ending = live.fly(terminal)?;
         drop(live);
         if matches!(ending, Ending::Finished) {
-            Self::open(&path, session.waker())?
+            Self::open(&path, terminal.waker())?
                 .closing()
                 .with_take_over(choices)
-                .run(session, flown)?;
+                .run(terminal, flown)?;
         }
         self.say(format!(
             "Back in the first flight. Yours is in {}",
@@ -73,9 +73,9 @@ impl Review {
 
     fn recording(&self, choices: &TakeOver) -> Result<Recording, Problem> {
         let log = &self.dossier.log;
-        let rulebook = choices.tree.clone().map_or_else(|| log.rulebook(&self.picture), Ok)?;
+        let setup = log.setup(&self.flight, choices.tree.clone())?;
         let began = Instant::now();
-        let setup = Setup { stopwatch: Arc::new(move || began.elapsed()), ..Setup::new(rulebook) };
+        let setup = Setup { stopwatch: Arc::new(move || began.elapsed()), ..setup };
         let header = Header::new(chrono::Local::now().fixed_offset(), user_name());
         Recording::take_over(log, self.moment, setup, header, choices.log.as_deref())
     }

@@ -8,17 +8,16 @@ use tempfile::TempDir;
 use super::*;
 use crate::log::{Header, Writer};
 use crate::mission;
-use crate::pilot::Rulebook;
-use crate::sortie::{Setup, Simulated, Sortie};
-use crate::ui::{Key, Rig};
+use crate::session::{Session, Setup, Simulated};
+use crate::ui::{Key, Rig, small_tree};
 
-fn begin(folder: &TempDir) -> (Sortie, Writer) {
-    let setup = Setup::new(Rulebook::builtin().unwrap());
-    let mut sortie = Sortie::new(mission::load("faulty-sensor").unwrap().into(), setup).unwrap();
+fn begin(folder: &TempDir) -> (Session, Writer) {
+    let setup = Setup::new(small_tree());
+    let mut session = Session::new(mission::load("faulty-sensor").unwrap().into(), setup).unwrap();
     let header = Header::new(Default::default(), "tester");
-    let mut writer = Writer::create(&sortie, header, Some(folder.path())).unwrap();
-    writer.record(&mut sortie).unwrap();
-    (sortie, writer)
+    let mut writer = Writer::create(&session, header, Some(folder.path())).unwrap();
+    writer.record(&mut session).unwrap();
+    (session, writer)
 }
 
 fn open(path: &Path) -> Review {
@@ -27,9 +26,9 @@ fn open(path: &Path) -> Review {
 
 fn review(mut operator: Simulated) -> (Rig<Review>, TempDir) {
     let folder = tempfile::tempdir().unwrap();
-    let (mut sortie, mut writer) = begin(&folder);
-    sortie.fly_out(&mut operator);
-    writer.record(&mut sortie).unwrap();
+    let (mut session, mut writer) = begin(&folder);
+    session.fly_out(&mut operator);
+    writer.record(&mut session).unwrap();
     (Rig::new(open(writer.path()), 80, 24), folder)
 }
 
@@ -48,7 +47,7 @@ fn one_key_finds_the_worst_decision() {
     assert!(rig.text().contains("$ costliest"), "{}", rig.text());
     insta::assert_snapshot!("worst_80x24", rig.keys("$").text());
     assert_eq!(rig.screen.moment, rig.screen.dossier.debrief.costliest[0].moment);
-    assert!(rig.screen.picture.proposal.as_ref().unwrap().bad);
+    assert!(rig.screen.flight.advice(0).unwrap().bad);
     insta::assert_snapshot!("worst_120x40", rig.resize(120, 40).text());
     assert!(rig.keys("$").text().contains("Costliest 2 of"));
 }
@@ -63,18 +62,19 @@ fn both_pictures_are_shown_until_only_the_operators_is_asked_for() {
 #[test]
 fn each_jump_lands_on_its_kind() {
     let (mut rig, _folder) = review(Simulated::Accept);
-    assert!(rig.keys("p").screen.picture.window.is_some());
-    assert!(rig.text().contains("Decision 1: accepted"), "{}", rig.text());
+    assert!(rig.keys("p").screen.flight.selected().window.is_some());
+    // A review opens on the first prompt, which is at T+0.
+    assert!(rig.text().contains("Decision 2: accepted"), "{}", rig.text());
     let second = rig.screen.moment;
     assert_eq!(rig.keys("pP").screen.moment, second);
-    assert!(!rig.keys("x").screen.picture.inside.is_empty());
-    assert!(!rig.keys("c").screen.picture.alerts.is_empty());
+    assert!(!rig.keys("x").screen.flight.selected().progress.inside.is_empty());
+    assert!(!rig.keys("c").screen.flight.selected().alerts.is_empty());
     assert!(rig.keys("v").text().contains("This flight has no overrides."));
     assert!(rig.key(Key::Home).key(Key::Tab).text().contains("Mistake 1 of"));
     assert!(review(Simulated::Ideal).0.keys("v").text().contains("Override: steered"));
 
     let (mut rig, _folder) = review(Simulated::Silent);
-    assert!(rig.keys("u").screen.picture.window.unwrap().left_s < 1e-3);
+    assert!(rig.keys("u").screen.flight.selected().window.unwrap().left_s < 1e-3);
 }
 
 #[test]
@@ -83,7 +83,7 @@ fn it_plays_at_the_operators_pace_and_wants_no_ticks_when_paused() {
     assert_eq!(rig.screen.wake_at(), None);
     assert!((rig.keys(" ").wait(20.0).screen.moment.wall_s - 20.0).abs() < 0.1);
     assert!((rig.keys("+").wait(5.0).screen.moment.wall_s - 30.0).abs() < 0.2);
-    assert!(rig.keys("++++++").wait(5.0).screen.picture.outcome.is_some());
+    assert!(rig.keys("++++++").wait(5.0).screen.flight.outcome.is_some());
     assert_eq!(rig.screen.wake_at(), None);
 }
 
@@ -93,7 +93,7 @@ fn a_time_or_a_search_leads_to_its_moment() {
     assert!(rig.keys("g4:30\n").text().contains("T+04:30"));
     assert!(rig.keys("g99:00\n").text().contains("this log ends at"));
     insta::assert_snapshot!("search_80x24", rig.keys("/ENTERED").text());
-    assert!(!rig.keys("\n").screen.picture.inside.is_empty());
+    assert!(!rig.keys("\n").screen.flight.selected().progress.inside.is_empty());
     assert!(rig.keys("/no such thing\n").text().contains("none match"));
 }
 
@@ -113,9 +113,9 @@ fn the_milp_is_asked_about_the_moment_shown() {
     let (mut rig, _folder) = review(Simulated::Accept);
     rig.keys("pm");
     await_text(&mut rig, "prove");
-    let picture = &rig.screen.picture;
-    assert_eq!(picture.fresh_comparison().unwrap().at_s, picture.proposal.as_ref().unwrap().at_s);
-    assert!(!rig.keys("m").screen.picture.comparing);
+    let answer = rig.screen.asking.as_ref().and_then(|(_, answer)| answer.as_ref()).unwrap();
+    assert_eq!(answer.at_s, rig.screen.flight.selected().proposal.as_ref().unwrap().at_s);
+    assert!(!rig.keys("m").text().contains("prove"));
 }
 
 #[test]
@@ -142,20 +142,20 @@ fn the_closing_debrief_opens_each_mistake_and_is_returned_to() {
 #[test]
 fn a_followed_flight_is_kept_up_with_until_the_reviewer_goes_back() {
     let folder = tempfile::tempdir().unwrap();
-    let (mut sortie, mut writer) = begin(&folder);
+    let (mut session, mut writer) = begin(&folder);
     let mut rig = Rig::new(open(writer.path()).following(), 80, 24);
     let mut fly_leg = || {
-        sortie.fly_leg(&mut Simulated::Accept);
-        writer.record(&mut sortie).unwrap();
-        sortie.picture().leg.clone()
+        session.fly_to_next_leg(&mut Simulated::Accept);
+        writer.record(&mut session).unwrap();
+        session.flight().selected().progress.leg.clone()
     };
     let leg = fly_leg();
-    assert_eq!(rig.wait(2.5).screen.picture.leg, leg);
-    assert!(rig.screen.picture.time_s > 0.0 && rig.text().contains("LIVE"));
+    assert_eq!(rig.wait(2.5).screen.flight.selected().progress.leg, leg);
+    assert!(rig.screen.flight.clock.time_s > 0.0 && rig.text().contains("LIVE"));
     let held = rig.key(Key::Home).screen.moment;
     let leg = fly_leg();
     assert_eq!(rig.wait(2.5).screen.moment, held);
-    assert_eq!(rig.key(Key::End).screen.picture.leg, leg);
+    assert_eq!(rig.key(Key::End).screen.flight.selected().progress.leg, leg);
 }
 
 #[test]
@@ -192,7 +192,7 @@ proptest! {
         for key in keys.chars() {
             rig.keys(&key.to_string()).wait(0.1).buffer();
             let review = &rig.screen;
-            prop_assert!(review.picture == review.log().picture(review.moment).unwrap());
+            prop_assert!(review.flight == review.log().flight(review.moment).unwrap());
         }
     }
 }

@@ -47,7 +47,7 @@ enum Message {
 
 /// The terminal, in raw mode on its alternate screen until this is dropped. A process opens only
 /// one, since the thread that reads keys cannot be ended.
-pub struct Session {
+pub struct Terminal {
     theme: Theme,
     output: Output,
     sender: Sender<Message>,
@@ -57,8 +57,8 @@ pub struct Session {
     guard: Guard,
 }
 
-impl Session {
-    /// A closed terminal sends no signal to a process outside its session, so it is looked for too.
+impl Terminal {
+    /// A closed terminal sends no signal to a process outside its terminal, so it is looked for too.
     const HANG_UP_CHECK: Duration = Duration::from_secs(1);
 
     /// Whether standard input and output are a terminal that can show a screen.

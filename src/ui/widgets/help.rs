@@ -6,16 +6,8 @@ use ratatui::text::{Line, Span};
 use unicode_width::UnicodeWidthStr;
 
 use super::{Pager, hang, pad};
+use crate::ui::keys::HelpSection;
 use crate::ui::{Key, Theme};
-
-/// A heading, and under it keys or symbols with what they mean.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct HelpSection {
-    /// The heading.
-    pub title: &'static str,
-    /// The keys, and their meaning.
-    pub rows: Vec<(String, String)>,
-}
 
 /// An open help page. A screen keeps an `Option<Help>`, and draws it last.
 #[derive(Clone, Debug)]

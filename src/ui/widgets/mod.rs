@@ -7,7 +7,7 @@ mod picker;
 mod text;
 
 pub use entry::{Entry, Typed};
-pub use help::{Help, HelpSection};
+pub use help::Help;
 pub use pager::Pager;
 pub use picker::{Cursor, Picker};
 pub use text::{bar, centred, cut, draw_lines, hang, pad, popup, text_of, wrap};

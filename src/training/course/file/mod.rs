@@ -9,7 +9,7 @@ use std::sync::Arc;
 use serde::Deserialize;
 use serde::de::IgnoredAny;
 
-use self::quiz::RawQuiz;
+use self::quiz::{RawQuiz, words};
 use super::questions::ratings;
 use super::{Course, Question, Step};
 use crate::input::{
@@ -56,7 +56,7 @@ struct RawStep {
 }
 
 /// A fault in the course file itself, or in a mission file that it names.
-enum Fault {
+enum Refused {
     Own(Flaw),
     Mission(Problem),
 }
@@ -69,20 +69,20 @@ impl Course {
         let raw: RawCourse = source.parse_toml()?;
         let stem = Path::new(source.name()).file_stem().unwrap_or_default().to_string_lossy();
         raw.resolve(&stem, folder).map_err(|fault| match fault {
-            Fault::Own(flaw) => source.locate(flaw),
-            Fault::Mission(problem) => problem,
+            Refused::Own(flaw) => source.locate(flaw),
+            Refused::Mission(problem) => problem,
         })
     }
 }
 
-impl From<Flaw> for Fault {
+impl From<Flaw> for Refused {
     fn from(flaw: Flaw) -> Self {
         Self::Own(flaw)
     }
 }
 
 impl RawCourse {
-    fn resolve(mut self, file_stem: &str, folder: Option<&Path>) -> Result<Course, Fault> {
+    fn resolve(mut self, file_stem: &str, folder: Option<&Path>) -> Result<Course, Refused> {
         if !(1..=MOST_STEPS).contains(&self.step.len()) {
             let cause = format!("the course has {} steps", self.step.len());
             let remedy = format!("give it from 1 to {MOST_STEPS}, each a [[step]] table");
@@ -95,7 +95,7 @@ impl RawCourse {
         for (i, raw) in std::mem::take(&mut self.step).into_iter().enumerate() {
             let mission = raw.mission.as_deref().map(|name| {
                 let found = find_mission(name, folder).key("mission").item(i).key("step")?;
-                found.map_err(Fault::Mission)
+                found.map_err(Refused::Mission)
             });
             let mut step = raw.resolve(mission.transpose()?, &self).item(i).key("step")?;
             let (title, mut again) = (step.name.clone(), 1);
@@ -232,12 +232,4 @@ impl RawStep {
 
 fn check_attempts(attempts: Option<u32>) -> Result<(), Flaw> {
     check_range("attempts", attempts.unwrap_or(1).into(), 1.0..=100.0).map(drop)
-}
-
-/// A few words that are safe to show.
-fn words(text: &str) -> Result<String, Flaw> {
-    match plain(text).trim() {
-        "" => Err(Flaw::new("this is empty", "write a few words")),
-        text => Ok(text.into()),
-    }
 }

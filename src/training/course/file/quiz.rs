@@ -4,8 +4,7 @@ use std::collections::HashSet;
 
 use serde::Deserialize;
 
-use super::words;
-use crate::input::{Flaw, Within, plain_lines, suggest};
+use crate::input::{Flaw, Within, plain, plain_lines, suggest};
 use crate::mission::unwrapped;
 use crate::training::course::{Form, Question};
 
@@ -42,5 +41,13 @@ impl RawQuiz {
             form: Form::Choice { options, right: vec![right] },
             explanation: unwrapped(&plain_lines(&self.explanation)),
         })
+    }
+}
+
+/// A few words that are safe to show.
+pub(super) fn words(text: &str) -> Result<String, Flaw> {
+    match plain(text).trim() {
+        "" => Err(Flaw::new("this is empty", "write a few words")),
+        text => Ok(text.into()),
     }
 }

@@ -7,8 +7,8 @@ use itertools::Itertools;
 
 use super::{Estimate, Form, Question};
 use crate::mission::{Mode, Probe};
-use crate::sortie::Picture;
-use crate::world::{KM_PER_NAUTICAL_MILE, Outlook, Point, Threat, Turn, Units, duration_words};
+use crate::session::Picture;
+use crate::world::{Forecast, KM_PER_NAUTICAL_MILE, Point, ThreatAt, Turn, Units, duration_words};
 
 /// The topic of these questions.
 const AWARENESS: &str = "awareness";
@@ -30,13 +30,13 @@ pub fn freeze(picture: &Picture) -> Vec<Question> {
         let (text, form) = pose(*probe, picture)?;
         Some(Question::new(AWARENESS, text, form))
     };
-    picture.questions.iter().filter_map(question).collect()
+    picture.quiz.questions.iter().filter_map(question).collect()
 }
 
 fn pose(probe: Probe, picture: &Picture) -> Option<(String, Form)> {
-    let (aircraft, now) = (picture.mission.aircraft, picture.pose());
-    let nearest = picture.truth.nearest_threat(now.position).map(|(_, threat)| threat);
-    let next = picture.route_ahead().first();
+    let (aircraft, now) = (picture.mission.aircraft, picture.selected().progress.pose());
+    let nearest = picture.map().nearest_threat(now.position);
+    let next = picture.selected().progress.route_ahead().first();
     // The hour on either side of the true one is right too.
     let clock = |place: Point| {
         let truth = now.bearing_to(place).clock_hour().into();
@@ -52,15 +52,15 @@ fn pose(probe: Probe, picture: &Picture) -> Option<(String, Form)> {
             )
         }
         Probe::Mode => {
-            let options = Mode::ALL.map(|mode| (mode.name(), mode == picture.mode));
+            let options = Mode::ALL.map(|mode| (mode.name(), mode == picture.selected().mode));
             ("Which mode is the aircraft in?".into(), choice(options))
         }
         Probe::NearestThreat => {
             ("Which threat's edge is nearest to the aircraft?".into(), names(picture, nearest?)?)
         }
         Probe::ThreatBearing => {
-            let Threat { name, centre, .. } = nearest?;
-            (format!("Where is the centre of {name}? The nose is 12 o'clock."), clock(*centre))
+            let ThreatAt { name, centre, .. } = nearest?;
+            (format!("Where is the centre of {name}? The nose is 12 o'clock."), clock(centre))
         }
         Probe::ThreatDistance => {
             let (threat, step_km) = (nearest?, aircraft.step_km());
@@ -85,7 +85,10 @@ fn pose(probe: Probe, picture: &Picture) -> Option<(String, Form)> {
             (text, amount(seconds, step_s, unit))
         }
         Probe::HoldEntersThreat => {
-            let held = Outlook::of(&picture.situation(&picture.truth), [Turn::NONE; LEGS_AHEAD]);
+            let held = Forecast::of(
+                &picture.selected().progress.situation(&picture.truth),
+                [Turn::NONE; LEGS_AHEAD],
+            );
             let steps = held.closest.map_or(f64::INFINITY, |near| near.km / aircraft.step_km());
             let text = format!(
                 "Flying straight on from here, would the aircraft be inside a threat at any time \
@@ -97,7 +100,7 @@ fn pose(probe: Probe, picture: &Picture) -> Option<(String, Form)> {
         }
         Probe::NextTurn => {
             // Under 2 degrees is no turn and over 8 is plainly one; between them both are fair.
-            let degrees = picture.proposal.as_ref()?.turn().degrees();
+            let degrees = picture.selected().proposal.as_ref()?.turn().degrees();
             let options = [
                 ("left", degrees < -2.0),
                 ("straight on", degrees.abs() <= 8.0),
@@ -124,12 +127,15 @@ fn amount(truth: f64, step: f64, (unit, size): (&'static str, f64)) -> Form {
 }
 
 /// The nearest few threats, in an order that gives nothing away. One alone is no question.
-fn names(picture: &Picture, nearest: &Threat) -> Option<Form> {
-    let clearance_km = |threat: &Threat| threat.clearance_km(picture.pose().position);
-    let near_km = clearance_km(nearest) + CLOSE_CALL_STEPS * picture.mission.aircraft.step_km();
-    let options = (picture.truth.threats().iter())
+fn names(picture: &Picture, nearest: ThreatAt) -> Option<Form> {
+    let clearance_km =
+        |threat: &ThreatAt| threat.clearance_km(picture.selected().progress.pose().position);
+    let near_km = clearance_km(&nearest) + CLOSE_CALL_STEPS * picture.mission.aircraft.step_km();
+    let options = picture
+        .map()
+        .threats()
         .k_smallest_by(MOST_NAMES, |a, b| clearance_km(a).total_cmp(&clearance_km(b)))
-        .map(|threat| (threat.name.as_str(), clearance_km(threat) <= near_km))
+        .map(|threat| (threat.name, clearance_km(&threat) <= near_km))
         .sorted();
     (options.len() > 1).then(|| choice(options))
 }

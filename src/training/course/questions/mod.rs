@@ -10,7 +10,7 @@ use itertools::Itertools;
 pub use awareness::freeze;
 pub use ratings::ratings;
 
-use crate::sortie::Reply;
+use crate::session::Reply;
 use crate::world::rounded;
 
 /// One question, with all that is needed to score it.
@@ -18,9 +18,7 @@ use crate::world::rounded;
 pub struct Question {
     /// What it measures: reports group replies by this.
     pub topic: String,
-    /// What is asked.
     pub text: String,
-    /// How it is answered.
     pub form: Form,
     /// What to say once it is answered. It is empty where feedback would spoil the measure.
     pub explanation: String,
@@ -31,7 +29,6 @@ pub struct Question {
 pub enum Form {
     /// One of a few options.
     Choice {
-        /// The options.
         options: Vec<String>,
         /// The places of those that count as right: several where the truth is a close call.
         right: Vec<usize>,
@@ -44,7 +41,6 @@ pub enum Form {
         low: String,
         /// What the highest point means.
         high: String,
-        /// The lowest and highest points.
         points: RangeInclusive<u32>,
         /// The distance between the scale's marks.
         step: u32,
@@ -56,7 +52,6 @@ pub enum Form {
 pub struct Estimate {
     /// The unit of the answer, as it is written after a number.
     pub unit: &'static str,
-    /// The true value.
     pub truth: f64,
     /// The greatest error that counts as right.
     pub tolerance: f64,

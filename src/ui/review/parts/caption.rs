@@ -6,7 +6,8 @@ use ratatui::text::{Line, Span};
 use super::timeline;
 use crate::input::{count, plain};
 use crate::log::Moment;
-use crate::sortie::{Picture, Proposal};
+use crate::session::{Flight, Picture};
+use crate::supervise::Appraised;
 use crate::training::debrief::{Debrief, Spot, operator_words};
 use crate::training::grading::{advice_words, loss_words};
 use crate::ui::Theme;
@@ -62,7 +63,7 @@ pub fn overview(dossier: &Dossier) -> Caption {
         "{} at a cost of {:.1} steps, with {} and {}.{}{}",
         debrief.outcome_words(),
         debrief.tally.cost(),
-        count(debrief.decisions.len(), "decision"),
+        count(debrief.answers.len(), "decision"),
         count(debrief.mistakes.len(), "mistake"),
         worst.unwrap_or_default(),
         dossier.warnings().iter().map(|warning| format!(" CAUTION {warning}.")).join(""),
@@ -106,47 +107,51 @@ pub fn of_item(item: &Item, dossier: &Dossier) -> Caption {
 }
 
 /// What is worth knowing at any moment: a recent note, or else how good the advice truly is.
-pub fn of_moment(moment: Moment, picture: &Picture, dossier: &Dossier) -> Caption {
-    let since_s = moment.time_s - picture.mission.aircraft.step_s / 2.0;
+pub fn of_moment(moment: Moment, flight: &Flight, dossier: &Dossier) -> Caption {
+    let since_s = moment.time_s - flight.mission.aircraft.step_s / 2.0;
     let passed = dossier.remarks.partition_point(|item| order(item.moment, moment).is_le());
     let recent = dossier.remarks[..passed].iter().rev();
     let mut recent = recent.take_while(|item| item.moment.time_s >= since_s);
-    match (recent.find(|item| item.kind == Kind::Note), &picture.proposal) {
+    match (recent.find(|item| item.kind == Kind::Note), flight.advice(Picture::SELECTED)) {
         (Some(note), _) => of_item(note, dossier),
-        (None, _) if picture.outcome.is_some() => overview(dossier),
-        (None, _) if !picture.questions.is_empty() => {
+        (None, _) if flight.outcome.is_some() => overview(dossier),
+        (None, _) if !flight.quiz.questions.is_empty() => {
             Caption::remark("The operator's screen is blank for questions; e lists the replies.")
         }
-        (None, Some(proposal)) => of_advice(proposal, picture, &dossier.debrief),
-        (None, None) => Caption::remark(belief_words(picture)),
+        (None, Some(advice)) => of_advice(advice, flight, &dossier.debrief),
+        (None, None) => Caption::remark(belief_words(flight)),
     }
 }
 
-fn of_advice(proposal: &Proposal, picture: &Picture, debrief: &Debrief) -> Caption {
-    let (kind, worth) = match proposal.bad {
+fn of_advice(
+    Appraised { proposal, appraisal, bad }: &Appraised,
+    flight: &Flight,
+    debrief: &Debrief,
+) -> Caption {
+    let (kind, worth) = match bad {
         true => (Kind::Alert, "BAD ADVICE:"),
         false => (Kind::Prompt, "Good advice:"),
     };
-    let place = debrief.decisions.binary_search_by_key(&proposal.id, |d| d.response.proposal).ok();
-    let decided = place.map(|place| {
-        let decided = &debrief.decisions[place];
+    let place = debrief.answers.binary_search_by_key(&proposal.id, |d| d.answer.proposal).ok();
+    let graded = place.map(|place| {
+        let graded = &debrief.answers[place];
         format!(
             " Decision {}: {} after {}{}.",
             place + 1,
-            decided.response.answer.words(),
-            duration_words(decided.response.response_s),
-            decided.grade.map(|grade| format!(", a {grade}")).unwrap_or_default(),
+            graded.answer.kind.words(),
+            duration_words(graded.answer.response_s),
+            graded.grade.map(|grade| format!(", a {grade}")).unwrap_or_default(),
         )
     });
-    let truth = proposal.appraisal.map_or("not appraised".into(), advice_words);
-    let text = format!("{truth}.{} {}", decided.unwrap_or_default(), belief_words(picture));
+    let truth = appraisal.map_or("not appraised".into(), advice_words);
+    let text = format!("{truth}.{} {}", graded.unwrap_or_default(), belief_words(flight));
     Caption { kind, lead: worth.into(), text }
 }
 
 /// What the automation has wrong, as a sentence, if it has anything.
-pub fn belief_words(picture: &Picture) -> String {
-    match *picture.perception == Default::default() {
+pub fn belief_words(flight: &Flight) -> String {
+    match **flight.perception() == Default::default() {
         true => String::new(),
-        false => format!("{}.", picture.perception.to_string().replacen("the", "The", 1)),
+        false => format!("The automation {}.", flight.perception()),
     }
 }

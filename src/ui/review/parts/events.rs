@@ -16,9 +16,7 @@ use crate::world::clock_words;
 
 /// How the list was closed.
 pub enum Closed {
-    /// With nothing chosen.
     Back,
-    /// On this event.
     At(Item),
 }
 

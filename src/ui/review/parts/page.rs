@@ -54,7 +54,7 @@ impl Page {
         let present = (dossier.debrief.injected.len(), dossier.debrief.was_redrawn);
         if self.flown_with.replace(present) != Some(present) {
             let (mut debrief, log) = (dossier.debrief.clone(), dossier.log.path().to_owned());
-            debrief.is_the_automations &= dossier.log.health().damaged_lines == 0;
+            debrief.found.has_departed |= dossier.log.health().damaged_lines > 0;
             self.worker.start(move |_| Baselines::default().of(&debrief, &log));
         }
     }
@@ -116,7 +116,8 @@ impl Page {
     fn figures(&self, dossier: &Dossier, width: u16, theme: &Theme) -> Vec<Line<'static>> {
         let unknown = self.alone.and_then(Result::err).map(|why| why.to_string());
         let warnings = dossier.warnings().into_iter().chain(unknown).map(|text| ("CAUTION", text));
-        let passed = dossier.debrief.verdict.as_ref().is_some_and(|verdict| verdict.passed);
+        let passed =
+            dossier.debrief.last.quiz.verdict.as_ref().is_some_and(|verdict| verdict.passed);
         let lines = warnings.chain(dossier.debrief.figures()).flat_map(|(heading, text)| {
             let (lead, style) = match heading {
                 "CAUTION" => (theme.caution, Style::new()),

@@ -3,10 +3,9 @@
 use ratatui::style::Style;
 use ratatui::text::{Line, Span};
 
-use super::timeline::Columns;
-use crate::sortie::{Picture, clearance_km};
+use super::timeline::{Columns, GUTTER};
+use crate::session::Flight;
 use crate::ui::Theme;
-use crate::ui::review::draw::GUTTER;
 use crate::ui::widgets::pad;
 
 const EIGHTHS: [&str; 9] = [" ", "▁", "▂", "▃", "▄", "▅", "▆", "▇", "█"];
@@ -22,8 +21,8 @@ struct Plot<'a> {
 }
 
 /// Both plots, each so many rows high, with the present values beside them.
-pub fn lines(columns: &Columns, picture: &Picture, rows: u16, theme: &Theme) -> Vec<Line<'static>> {
-    let distance = |km| picture.mission.units.distance_words(km);
+pub fn lines(columns: &Columns, flight: &Flight, rows: u16, theme: &Theme) -> Vec<Line<'static>> {
+    let distance = |km| flight.mission.units.distance_words(km);
     let percent = |share: f64| format!("{:.0}%", 100.0 * share);
     let widest = columns.clearance.iter().flatten().copied().reduce(f64::max);
     let clearance = Plot {
@@ -31,13 +30,15 @@ pub fn lines(columns: &Columns, picture: &Picture, rows: u16, theme: &Theme) -> 
         values: &columns.clearance,
         top: widest.unwrap_or(0.0),
         words: [
-            clearance_km(&picture.truth, picture.pose().position)
+            flight
+                .map()
+                .clearance_km(flight.selected().progress.pose().position)
                 .map_or("no threat".into(), distance),
             widest.map(|km| distance(km.max(0.0))).unwrap_or_default(),
         ],
         style: theme.hazard,
     };
-    let advice = picture.proposal.as_ref().map(|proposal| &proposal.decision.explanation);
+    let advice = flight.selected().proposal.as_ref().map(|proposal| &proposal.decision.explanation);
     let confidence = Plot {
         name: "confidence",
         values: &columns.confidence,
@@ -45,7 +46,7 @@ pub fn lines(columns: &Columns, picture: &Picture, rows: u16, theme: &Theme) -> 
         words: [advice.map(|why| percent(why.confidence)).unwrap_or_default(), percent(1.0)],
         style: theme.good,
     };
-    let now = columns.at(picture.time_s);
+    let now = columns.at(flight.clock.time_s);
     let plots = [clearance, confidence];
     plots
         .iter()

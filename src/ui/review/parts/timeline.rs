@@ -4,35 +4,33 @@ use ratatui::style::Style;
 use ratatui::text::Span;
 
 use crate::ui::Theme;
-use crate::ui::review::reading::{Dossier, Kind, Sample};
-use crate::ui::widgets::HelpSection;
+use crate::ui::keys::HelpSection;
+use crate::ui::review::reading::{Item, Journal, Kind, Sample};
 
 /// A flight summed up a column at a time, by mission time.
 pub struct Columns {
     span_s: f64,
     marks: Vec<Kind>,
-    /// The least clearance in each.
     pub clearance: Vec<Option<f64>>,
-    /// The least confidence in each.
     pub confidence: Vec<Option<f64>>,
 }
 
 impl Columns {
-    pub fn of(dossier: &Dossier, width: u16) -> Self {
+    pub fn of(journal: &Journal, remarks: &[Item], span_s: f64, width: u16) -> Self {
         let mut columns = Self {
-            span_s: dossier.log.end().time_s,
+            span_s,
             marks: vec![Kind::Other; width.into()],
             clearance: Vec::new(),
             confidence: Vec::new(),
         };
-        for item in dossier.journal.items.iter().chain(&dossier.remarks) {
+        for item in journal.items.iter().chain(remarks) {
             let column = columns.at(item.moment.time_s);
             if let Some(mark) = columns.marks.get_mut(column) {
                 *mark = item.kind.max(*mark);
             }
         }
-        columns.clearance = columns.least(&dossier.journal.clearance);
-        columns.confidence = columns.least(&dossier.journal.confidence);
+        columns.clearance = columns.least(&journal.clearance);
+        columns.confidence = columns.least(&journal.confidence);
         columns
     }
 
@@ -91,3 +89,6 @@ pub fn legend() -> HelpSection {
     ];
     HelpSection { title: "Marks", rows: rows.map(|(a, b)| (a.into(), b.into())).into() }
 }
+
+/// The columns to the left of the timeline and the plots.
+pub const GUTTER: u16 = 12;

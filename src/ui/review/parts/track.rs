@@ -2,22 +2,25 @@
 
 use ratatui::style::Style;
 
-use crate::sortie::Picture;
+use crate::session::Flight;
 use crate::training::debrief::Debrief;
 use crate::ui::map::{Bounds, Mark, Scene};
 use crate::ui::panels::track_scene;
+use crate::ui::theme::Theme;
+use crate::world::ThreatAt;
 
 /// Mistakes past this many are not marked: they would hide the track.
 const MARKED: usize = 20;
 
 /// The true field and the track at a flight's end. The first nine mistakes are marked by their
 /// numbers, and later ones by a labelled `#`.
-pub fn marked_track<'a>(last: &'a Picture, debrief: &Debrief, style: Style) -> Scene<'a> {
+pub fn marked_track<'a>(last: &'a Flight, debrief: &Debrief, style: Style) -> Scene<'a> {
     let mut scene = track_scene(last);
-    let ends = last.track().map(|stretch| stretch.leg.end().position);
+    let ends = last.selected().progress.track().map(|segment| segment.curve.end().position);
     scene.bounds = ends.fold(scene.bounds, Bounds::with);
-    if last.route_ahead().is_empty() {
-        (scene.reached, scene.aircraft) = (last.route.len().saturating_sub(1), None);
+    if last.selected().progress.route_ahead().is_empty() {
+        (scene.reached, scene.aircraft) =
+            (last.selected().progress.route.len().saturating_sub(1), None);
     }
     let mistakes = (1..).zip(debrief.mistakes.iter().take(MARKED)).map(|(number, mistake)| {
         let (symbol, label) = match char::from_digit(number, 10) {
@@ -32,4 +35,21 @@ pub fn marked_track<'a>(last: &'a Picture, debrief: &Debrief, style: Style) -> S
     // Of two marks in one cell, the one drawn last is seen.
     scene.marks.reverse();
     scene
+}
+
+/// The threats that the automation wrongly believes in, and a mark on each true one that it does not.
+pub fn false_beliefs<'a>(flight: &'a Flight, theme: &Theme) -> (Vec<ThreatAt<'a>>, Vec<Mark>) {
+    if **flight.perception() == Default::default() {
+        return Default::default();
+    }
+    let (truth, seen) = (flight.map(), flight.perceived().at(flight.clock.time_s));
+    let marks = truth.threats().filter_map(|real| {
+        let label = match seen.threat(real.id) {
+            None => "unseen",
+            Some(believed) if believed.clearance_km(real.centre) > 0.0 => "really here",
+            Some(_) => return None,
+        };
+        Some(Mark { position: real.centre, symbol: '+', label: label.into(), style: theme.caution })
+    });
+    (seen.threats().filter(|it| truth.threat(it.id) != Some(*it)).collect(), marks.collect())
 }

@@ -33,21 +33,21 @@ pub struct Dossier {
 
 /// Which of two moments comes first. Time alone cannot tell: it stands still in a pause.
 pub fn order(a: Moment, b: Moment) -> Ordering {
-    a.record.cmp(&b.record).then(a.wall_s.total_cmp(&b.wall_s)).then(a.time_s.total_cmp(&b.time_s))
+    a.event.cmp(&b.event).then(a.wall_s.total_cmp(&b.wall_s)).then(a.time_s.total_cmp(&b.time_s))
 }
 
 impl Dossier {
     pub fn open(path: &Path, progress: &dyn Fn(u64)) -> Result<Self, Problem> {
         let (mut grader, mut journal) = (Grader::default(), Journal::default());
-        let log = Log::open_with(path, progress, |number, record, picture| {
-            grader.observe(record, picture);
-            journal.observe(number, record, picture);
+        let log = Log::open_with(path, progress, |number, stamped, flight| {
+            grader.observe(stamped, flight);
+            journal.observe(number, stamped, flight);
         })?;
         let age =
             path.metadata().and_then(|file| file.modified()).ok().and_then(|at| at.elapsed().ok());
         let now = Instant::now();
         let mut dossier = Self {
-            debrief: grader.clone().finish(log.last()),
+            debrief: Debrief::new(grader.clone(), log.last()),
             written: now.checked_sub(age.unwrap_or(Duration::ZERO)).unwrap_or(now),
             checked: now,
             log,
@@ -64,12 +64,13 @@ impl Dossier {
     /// Takes in whatever has been added to the log.
     pub fn refresh(&mut self, now: Instant) -> Result<(), Problem> {
         self.checked = now;
-        let added = self.log.refresh(|number, record, picture| {
-            self.grader.observe(record, picture);
-            self.journal.observe(number, record, picture);
+        let added = self.log.refresh(|number, stamped, flight| {
+            self.grader.observe(stamped, flight);
+            self.journal.observe(number, stamped, flight);
         })?;
         if added > 0 {
-            (self.debrief, self.written) = (self.grader.clone().finish(self.log.last()), now);
+            (self.debrief, self.written) =
+                (Debrief::new(self.grader.clone(), self.log.last()), now);
             self.gather_remarks();
         }
         Ok(())
@@ -103,9 +104,9 @@ impl Dossier {
     /// The moment of the first advice, with the alerts that came with it.
     pub fn start(&self) -> Moment {
         let advice = self.journal.first_advice.unwrap_or(0);
-        let alerts = self.journal.items.iter().skip_while(|item| item.moment.record <= advice);
+        let alerts = self.journal.items.iter().skip_while(|item| item.moment.event <= advice);
         let last = alerts.take_while(|item| item.kind == Kind::Alert).last();
-        self.log.moment_after(last.map_or(advice, |item| item.moment.record))
+        self.log.moment_after(last.map_or(advice, |item| item.moment.event))
     }
 
     /// Every line of the event list, in order.
@@ -141,6 +142,9 @@ impl Dossier {
     pub fn columns(&self, width: u16) -> Rc<Columns> {
         let mut kept = self.columns.borrow_mut();
         kept.take_if(|columns| columns.width() != width);
-        kept.get_or_insert_with(|| Rc::new(Columns::of(self, width))).clone()
+        kept.get_or_insert_with(|| {
+            Rc::new(Columns::of(&self.journal, &self.remarks, self.log.end().time_s, width))
+        })
+        .clone()
     }
 }

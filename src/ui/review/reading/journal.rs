@@ -3,11 +3,10 @@
 use std::sync::Arc;
 
 use crate::log::Moment;
-use crate::sortie::{
-    Answer, Authority, Concern, Event, Level, Manoeuvre, Picture, Record, clearance_km,
-};
+use crate::session::{Event, Flight, FlightEvent, Picture, ScriptEvent, Stamped};
+use crate::supervise::{AircraftEvent, AnswerKind, Appraised, Authority, Level, Progress};
 use crate::training::grading::{Grade, moment_before};
-use crate::world::Field;
+use crate::world::Environment;
 
 /// Clearance is sampled this often in a leg, until there are more samples than any screen can show.
 /// After that, once a leg is enough.
@@ -82,22 +81,24 @@ pub struct Journal {
     /// The number of the first advice, where a review begins.
     pub first_advice: Option<usize>,
     /// What was being flown, and in what field, since the last event.
-    flying: Option<(Arc<Manoeuvre>, Arc<Field>)>,
+    flying: Option<(Progress, Arc<Environment>)>,
     next_sample_s: f64,
     last_prompt: u64,
     last_belief: String,
 }
 
 impl Journal {
-    pub fn observe(&mut self, number: usize, record: &Record, picture: &Picture) {
-        self.sample(record.time_s);
-        self.flying = picture.leg.clone().map(|leg| (leg, picture.truth.clone()));
+    pub fn observe(&mut self, number: usize, stamped: &Stamped, flight: &Flight) {
+        self.sample(stamped.time_s);
+        self.flying = Some((flight.selected().progress.clone(), flight.truth.clone()));
         let mut text = None;
-        let kind = match &record.event {
-            Event::Moved { .. } | Event::Drafted { .. } | Event::Cleared { .. } => return,
-            Event::Proposed(proposal) => {
+        let kind = match &stamped.event {
+            Event::Script(ScriptEvent::Moved(_))
+            | Event::Aircraft(AircraftEvent::Drafted(_))
+            | Event::Aircraft(AircraftEvent::Cleared(_)) => return,
+            Event::Aircraft(AircraftEvent::Proposed(Appraised { proposal, .. })) => {
                 self.first_advice.get_or_insert(number);
-                self.confidence.push((record.time_s, proposal.decision.explanation.confidence));
+                self.confidence.push((stamped.time_s, proposal.decision.explanation.confidence));
                 // Advice that does not ask is listed as the turn that comes of it.
                 if !proposal.prompt || proposal.id.0 == self.last_prompt {
                     return;
@@ -106,38 +107,48 @@ impl Journal {
                 Kind::Prompt
             }
             // A noisy sensor changes the perception at every turn, but not its words.
-            Event::Perceived(perception) => {
+            Event::Script(ScriptEvent::Perceived(perception)) => {
                 let before = std::mem::replace(&mut self.last_belief, perception.to_string());
                 if before == self.last_belief {
                     return;
                 }
                 Kind::Other
             }
-            Event::Answered(response) => {
-                let advice = picture.proposal.as_ref();
-                let grade = advice.and_then(|proposal| Grade::of(*response, proposal.bad));
-                text = grade.map(|grade| format!("{}: {grade}", record.event));
-                if response.answer == Answer::TimedOut { Kind::TimeOut } else { Kind::Other }
+            Event::Aircraft(AircraftEvent::Answered(response)) => {
+                let advice = flight.advice(Picture::SELECTED);
+                let grade = advice.and_then(|advice| Grade::of(*response, advice.bad));
+                text = grade.map(|grade| format!("{}: {grade}", stamped.event));
+                if response.kind == AnswerKind::TimedOut { Kind::TimeOut } else { Kind::Other }
             }
-            Event::Steered { .. } => Kind::Override,
-            Event::Ordered(order) if order.authority == Authority::Milp => Kind::Override,
-            Event::Leg(_) => Kind::Turn,
-            Event::Entered(_) => Kind::Intrusion,
-            Event::Raised(alert) if alert.concern != Concern::News => Kind::Alert,
-            Event::Raised(alert) if alert.level != Level::Advisory => Kind::Alert,
-            Event::Noted { .. } => Kind::Note,
+            Event::Aircraft(AircraftEvent::Steered(_)) => Kind::Override,
+            Event::Aircraft(AircraftEvent::Ordered(order))
+                if order.authority == Authority::Milp =>
+            {
+                Kind::Override
+            }
+            Event::Aircraft(AircraftEvent::Leg(_)) => Kind::Turn,
+            Event::Aircraft(AircraftEvent::Entered(_)) => Kind::Intrusion,
+            Event::Aircraft(AircraftEvent::Raised(alert)) if !alert.concern.is_news() => {
+                Kind::Alert
+            }
+            Event::Aircraft(AircraftEvent::Raised(alert)) if alert.level != Level::Advisory => {
+                Kind::Alert
+            }
+            Event::Flight(FlightEvent::Noted { .. }) => Kind::Note,
             _ => Kind::Other,
         };
         let is_choice = matches!(kind, Kind::Override | Kind::Turn)
-            || matches!(record.event, Event::Answered(_));
-        let moment = moment_before(number + usize::from(!is_choice), record);
-        let text = text.unwrap_or_else(|| record.event.to_string()).into();
+            || matches!(stamped.event, Event::Aircraft(AircraftEvent::Answered(_)));
+        let moment = moment_before(number + usize::from(!is_choice), stamped);
+        let text = text.unwrap_or_else(|| stamped.event.to_string()).into();
         self.items.push(Item { moment, kind, text });
     }
 
     /// Samples the clearance along what was flown up to a mission time.
     fn sample(&mut self, until_s: f64) {
-        let Some((leg, field)) = &self.flying else { return };
+        let Some((progress @ Progress { leg: Some(leg), .. }, truth)) = &self.flying else {
+            return;
+        };
         let samples = if self.clearance.len() < PLENTY { SAMPLES_A_LEG } else { 1 };
         self.next_sample_s = self.next_sample_s.max(leg.from_s);
         for _ in 0..=samples {
@@ -145,7 +156,7 @@ impl Journal {
             if time_s > until_s {
                 break;
             }
-            let km = clearance_km(field, leg.pose_at(time_s).position);
+            let km = truth.at(time_s).clearance_km(progress.pose_at(time_s).position);
             self.clearance.extend(km.map(|km| (time_s, km)));
             self.next_sample_s += leg.seconds / f64::from(samples);
         }

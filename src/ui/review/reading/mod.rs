@@ -4,4 +4,4 @@ mod dossier;
 mod journal;
 
 pub use dossier::{Dossier, order};
-pub use journal::{Item, Kind, Sample};
+pub use journal::{Item, Journal, Kind, Sample};

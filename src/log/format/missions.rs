@@ -1,0 +1,73 @@
+//! A mission as logs store it. It is checked again as it is read.
+
+use serde::{Deserialize, Serialize};
+
+use super::mirror::{Restore, Store, stored};
+use crate::input::Flaw;
+use crate::mission::{self, LatLon};
+use crate::world;
+
+/// Kilometres east and north.
+pub type Place = [f64; 2];
+
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+#[serde(try_from = "Draft", into = "Draft")]
+pub struct Mission(std::sync::Arc<mission::Mission>);
+
+impl TryFrom<Draft> for Mission {
+    type Error = Flaw;
+
+    fn try_from(draft: Draft) -> Result<Self, Flaw> {
+        Ok(Self(mission::Mission::new(draft.restore())?.into()))
+    }
+}
+
+impl From<Mission> for Draft {
+    fn from(mission: Mission) -> Self {
+        Self::store(&mission.0)
+    }
+}
+
+stored!(@convert [] Mission, std::sync::Arc<mission::Mission>, |it| Self(it.clone()), |it| it.0);
+stored!(@convert [] LatLon, LatLon, |it| *it, |it| it);
+
+stored! {
+    struct Draft for mission::Draft {
+        name: String, summary: String, briefing: String, origin: Option<LatLon>, units: Units,
+        aircraft: Aircraft, airframe: Airframe, start: Pose, route: Vec<Waypoint>,
+        threats: Vec<Threat>, zones: Vec<Zone>, mode: Mode, tolerance "tolerance_deg": f64,
+        window_s: f64, transparency: Transparency, milp_locked: bool, margin_steps: f64, seed: u64,
+        reliability: f64, fault_kinds: Vec<FaultKind>, script: Vec<Cue>,
+        questionnaires: Vec<Questionnaire>
+    }
+    enum Units for world::Units { Metric, Nautical }
+    struct Aircraft for world::Aircraft { speed_mps: f64, step_s: f64, max_turn "max_turn_deg": f64 }
+    enum Airframe for mission::Airframe { Ideal, F16 }
+    struct Pose for world::Pose { position "position_km": Place, heading "heading_deg": f64 }
+    struct Waypoint for world::Waypoint { name: String, position "position_km": Place, radius_km: f64 }
+    struct Threat for world::Threat { name: String, centre "position_km": Place, radius_km: f64, risk: f64 }
+    struct Zone for world::Zone { name: String, keep: Keep, shape: Shape }
+    enum Keep for world::Keep { In, Out }
+    enum Shape for world::Shape { Circle { centre "position_km": Place, radius_km: f64 }, Polygon(it: Vec<Place>) }
+    enum Mode for mission::Mode { Consent, Exception, Manual, Auto }
+    enum Transparency for mission::Transparency { Proposal, Rules, Full }
+    enum FaultKind for mission::FaultKind { Missed, Phantom, Misplaced }
+    struct Cue for mission::Cue { when: Trigger, action: Action }
+    enum Trigger for mission::Trigger { TimeS(it: f64), Waypoint(it: usize) }
+    enum Until for mission::Until { End, ElapsedS(it: f64), At(it: Trigger) }
+    enum Action for mission::Action {
+        Appear(it: Threat), Vanish(it: String), Resize { threat: String, radius_km: f64 },
+        Move { threat: String, to "position_km": Place, over_s: f64 }, Target(it: Waypoint),
+        Mode(it: Mode), WindowS(it: f64), Message(it: String), LostLink(it: Until),
+        Noise { sigma_km: f64, until: Until }, Freeze(it: Vec<Probe>), Fault { fault: Fault, until: Until }
+    }
+    enum Fault for mission::Fault {
+        Missed(it: String), Phantom(it: Threat), Misplaced { threat: String, at "position_km": Place }
+    }
+    enum Probe for mission::Probe {
+        Heading, Mode, NearestThreat, ThreatBearing, ThreatDistance, TargetBearing, TimeToTarget,
+        HoldEntersThreat, NextTurn
+    }
+    enum Questionnaire for mission::Questionnaire { NasaTlx, Trust, Scale(it: Scale) }
+    struct Scale for mission::Scale { name: String, question: String, low: String, high: String, points: u32 }
+}

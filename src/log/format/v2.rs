@@ -1,0 +1,80 @@
+//! Format 2, which is written. It can hold any event of format 1.
+
+use serde::{Deserialize, Serialize};
+
+use super::mirror::{Restore, Store, is_default, stored};
+use super::parts::Onset;
+use super::{missions, parts};
+use crate::session::{self, Automation};
+use crate::{pilot, supervise, world};
+
+parts::events!([]
+    Began { mission: missions::Mission, pilot: parts::PilotKind, tree: String, clone: Option<String>, hops: bool }
+        [Flight(F::Began { mission, automation: Automation { pilot, tree, clone }, hops })],
+    Resumed { taken_over_by: Option<String>, clone: Option<String>, hops: bool }
+        [Flight(F::Resumed { taken_over_by, clone, hops })],
+    Proposed(it: Box<parts::Proposal<Decision, Appraisal>>) [Aircraft(A::Proposed(it))],
+    Observed(it: Vec<Segment>) [Aircraft(A::Observed(world::Trajectory(it)))]
+);
+
+stored! {
+    struct Decision for pilot::Decision {
+        turn "turn_deg": f64, source: parts::Source, explanation: parts::Explanation,
+        forecast: parts::Forecast;
+        overruled: Option<Overruled>, blocked: Option<Blocked>, via: Vec<missions::Place>
+    }
+    enum Overruled for pilot::Overruled { Because { rules "rules_deg": f64, reason: Reason }, Quoted(it: String) }
+    enum Reason for pilot::Reason {
+        Crosses(it: Onset), CrossesMore, Misses(it: String), Enters(it: Onset), Riskier(it: String),
+        Longer { seconds: f64, riskier: bool }, Further, SurerAfter(it: f64), MilpPlans(it: f64)
+    }
+    enum Blocked for pilot::Blocked { Already(it: String), NoWayRound(it: String), Quoted(it: String) }
+    enum Concern for supervise::Concern {
+        Breach(it: String), Blocked(it: Blocked), ZoneAhead(it: String), Intrusion(it: String),
+        ThreatAhead(it: String), LinkLost, Graze(it: String), News(it: News)
+    }
+    enum News for supervise::News {
+        Appeared(it: String), Vanished(it: String), Moving(it: String), Resized(it: String), NewTarget,
+        Mode(it: missions::Mode), WindowS(it: f64), LinkRestored, TimedOut, MissionReloaded,
+        TreeReloaded, NotReloaded(it: String), Unwatched(it: String), Quoted(it: String)
+    }
+    struct Segment for world::Segment { from_s: f64, to_s: f64, curve: Curve }
+}
+
+/// Its start, its turn and its length in km.
+type Curve = (missions::Pose, f64, f64);
+
+stored!(@convert [] Curve, world::Curve,
+    |it| (Store::store(&it.start()), it.turn().degrees(), it.length_km()),
+    |it| world::Curve::new(it.0.restore(), it.1.restore(), it.2));
+
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+pub struct Appraisal {
+    cost: f64,
+    best_turn_deg: f64,
+    best_cost: f64,
+    /// The turn's zone crossings, and the best turn's.
+    #[serde(default, skip_serializing_if = "is_default")]
+    crossings: [u32; 2],
+}
+
+stored!(@convert [] Appraisal, pilot::Appraisal, |it| {
+    let (best_turn_deg, crossings) = (it.best_turn.degrees(), [it.cost.crossings, it.best_cost.crossings]);
+    Self { cost: it.cost.steps, best_turn_deg, best_cost: it.best_cost.steps, crossings }
+}, |it| pilot::Appraisal {
+    cost: world::Cost { crossings: it.crossings[0], steps: it.cost },
+    best_turn: it.best_turn_deg.restore(),
+    best_cost: world::Cost { crossings: it.crossings[1], steps: it.best_cost },
+});
+
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+pub struct Alert {
+    level: parts::Level,
+    concern: Concern,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    due_s: Option<f64>,
+}
+
+stored!(@convert [] Alert, supervise::Alert,
+    |it| Self { level: Store::store(&it.level), concern: Store::store(&it.concern), due_s: it.due_s },
+    |it| supervise::Alert::new(it.level.restore(), it.concern.restore(), it.due_s));

@@ -1,0 +1,48 @@
+//! What the operator, the instructor or the console can ask of a session.
+
+use std::sync::Arc;
+
+use super::{Reply, Verdict};
+use crate::mission::{Action, Mission};
+use crate::supervise::AircraftCommand;
+
+/// One that cannot be obeyed yields an event that says why.
+#[derive(Clone, Debug)]
+pub enum Command {
+    Clock(ClockCommand),
+    Aircraft(AircraftCommand),
+    Quiz(QuizCommand),
+    /// The instructor makes a scripted action happen now.
+    Inject(Action),
+    /// Leave a note in the log. The trainee does not see it.
+    Note {
+        author: String,
+        text: String,
+    },
+    /// The mission file was saved: fly on under the new one.
+    Replace(Arc<Mission>),
+    Quit,
+    /// The line dropped, or a signal came.
+    Interrupt,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub enum ClockCommand {
+    Run,
+    /// Stop time, and the response window with it.
+    Pause,
+    /// Fly to the next turn point and pause there. An open prompt times out.
+    Step,
+    Faster,
+    Slower,
+    /// The instructor freezes the flight, or lets it go on.
+    Freeze(bool),
+}
+
+#[derive(Clone, Debug)]
+pub enum QuizCommand {
+    Acknowledge,
+    Reply(Reply),
+    QuestionsDone,
+    Judge(Verdict),
+}

@@ -1,0 +1,457 @@
+//! The state machine: commands and time in, events out.
+//!
+//! Only events change the [`Flight`]. After each command and each stretch of time, `reconcile` emits
+//! whatever the state then calls for, so a flight can go on from a log cut between any two events.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use super::command::{ClockCommand, QuizCommand};
+use super::crew::{Crew, simulator};
+use super::event::{ClockEvent, FlightEvent, QuizEvent, ScriptEvent};
+use super::script::Cues;
+use super::setup::Setup;
+use super::state::ACCELERATIONS;
+use super::{Command, Detail, Event, Flight, Outcome, Picture, Stamped};
+use crate::input::{Problem, plain};
+use crate::mission::{Action, Mission};
+use crate::pilot::Rulebook;
+use crate::supervise::{
+    AircraftCommand, AircraftEvent, AnswerKind, Lookout, News, Refusal, Supervision, revise_alerts,
+};
+use crate::vehicle::Vehicle;
+use crate::world::{INSTANT_S, rounded};
+
+/// The most legs begun by one call of [`Session::advance`].
+const LEGS_A_FRAME: usize = 16;
+/// For this long after a prompt closes, in wall-clock seconds, an answer is taken to have been
+/// meant for it. That outlasts a keyboard's delay before it repeats, and a person's reaction.
+const LATE_KEY_S: f64 = 0.75;
+/// Answers closer together than this come from a held key or a paste.
+const REPEATED_KEY_S: f64 = 0.12;
+
+/// What runs one flight: its clock, its script and its fleet.
+pub struct Session {
+    flight: Flight,
+    setup: Setup,
+    /// One for each aircraft of the fleet.
+    crews: Vec<Crew>,
+    cues: Cues,
+    /// When the last answer key came, obeyed or not, on the wall clock.
+    last_key_wall_s: Option<f64>,
+    events: Vec<Stamped>,
+}
+
+impl Session {
+    /// A flight paused at T+0, with its first proposal made.
+    pub fn new(mission: Arc<Mission>, setup: Setup) -> Result<Self, Problem> {
+        let setup = setup.completed(&mission)?;
+        let automation = setup.automation();
+        let mut session = Self::at(Flight::new(mission.clone(), automation.clone()), setup)?;
+        session.emit(Event::Flight(FlightEvent::Began { mission, automation, hops: false }));
+        session.reconcile();
+        Ok(session)
+    }
+
+    /// A flight that goes on, paused, from any state of an earlier one, with the same pilot.
+    /// One that is over for good stays so, and takes only replies, notes and a verdict.
+    pub fn resume(
+        flight: Flight,
+        taken_over_by: Option<String>,
+        setup: Setup,
+    ) -> Result<Self, Problem> {
+        let setup = Setup { pilot: flight.automation.pilot, ..setup.completed(&flight.mission)? };
+        let mut session = Self::at(flight, setup)?;
+        if session.flight.outcome.is_none_or(Outcome::can_resume) {
+            let clone = session.setup.automation().clone;
+            session.emit(Event::Flight(FlightEvent::Resumed { taken_over_by, clone, hops: false }));
+        }
+        session.replace_tree(session.setup.rulebook.clone());
+        Ok(session)
+    }
+
+    fn at(flight: Flight, setup: Setup) -> Result<Self, Problem> {
+        let (crews, cues) = (crews(&flight.mission, &flight, &setup)?, Cues::pending(&flight));
+        Ok(Self { flight, setup, crews, cues, last_key_wall_s: None, events: Vec::new() })
+    }
+
+    /// Has the selected aircraft's turns flown by this vehicle, in place of the mission's simulator.
+    pub fn with_vehicle(mut self, vehicle: Box<dyn Vehicle>) -> Self {
+        self.crews[Picture::SELECTED].vehicle = vehicle;
+        self
+    }
+
+    pub fn flight(&self) -> &Flight {
+        &self.flight
+    }
+
+    pub fn setup(&self) -> &Setup {
+        &self.setup
+    }
+
+    /// The events since the last call, in order.
+    pub fn take_events(&mut self) -> Vec<Stamped> {
+        std::mem::take(&mut self.events)
+    }
+
+    /// Flies on with another tree. The same tree again changes nothing.
+    pub fn replace_tree(&mut self, rulebook: Arc<Rulebook>) {
+        let tree = rulebook.hash().to_string();
+        if tree != self.flight.automation.tree && self.is_airborne() {
+            self.setup.rulebook = rulebook;
+            self.crews =
+                self.crews.drain(..).map(|crew| Crew::new(crew.vehicle, &self.setup)).collect();
+            self.emit(Event::Flight(FlightEvent::TreeReplaced { tree }));
+            self.announce(News::TreeReloaded);
+        }
+        self.reconcile();
+    }
+
+    /// Takes a command, at the wall-clock time of the last [`Self::advance`].
+    pub fn command(&mut self, command: Command) {
+        if matches!(&command, Command::Aircraft(it) if it.is_answer()) && self.is_airborne() {
+            let (own, wall_s) = (self.flight.selected(), self.flight.clock.wall_s);
+            let within = |then: Option<f64>, s: f64| then.is_some_and(|at| wall_s - at < s);
+            if within(self.last_key_wall_s.replace(wall_s), REPEATED_KEY_S) {
+                return;
+            }
+            let could_act = own.window.is_some() || own.typed.is_some() && own.answer.is_none();
+            if could_act && within(own.ledger.closed_wall_s, LATE_KEY_S.min(own.window_s / 3.0)) {
+                return self
+                    .emit_for(Picture::SELECTED, AircraftEvent::Ignored { why: Refusal::TooSoon });
+            }
+        }
+        self.obey(command);
+    }
+
+    /// Takes a command from a source that has no stray keys.
+    pub(crate) fn obey(&mut self, command: Command) {
+        if let Err(why) = self.try_obey(command) {
+            self.emit_for(Picture::SELECTED, AircraftEvent::Ignored { why });
+        }
+        self.reconcile();
+    }
+
+    fn try_obey(&mut self, command: Command) -> Result<(), Refusal> {
+        let flight = &self.flight;
+        match command {
+            Command::Quiz(QuizCommand::Reply(reply)) => {
+                self.emit(Event::Quiz(QuizEvent::Replied(reply)))
+            }
+            Command::Quiz(QuizCommand::Judge(verdict)) => {
+                self.emit(Event::Quiz(QuizEvent::Judged(verdict)))
+            }
+            Command::Note { author, text } => {
+                self.emit(Event::Flight(FlightEvent::Noted {
+                    author: plain(&author),
+                    text: plain(&text),
+                }));
+            }
+            _ if flight.outcome.is_some() => {}
+            Command::Quiz(QuizCommand::Acknowledge) => {
+                let message = flight.quiz.messages.first().ok_or(Refusal::NotAsked)?;
+                let response_s = rounded(flight.clock.wall_s - message.wall_s, 3);
+                self.emit(Event::Quiz(QuizEvent::Acknowledged { response_s }));
+            }
+            Command::Quiz(QuizCommand::QuestionsDone) if flight.quiz.questions.is_empty() => {}
+            Command::Quiz(QuizCommand::QuestionsDone) => {
+                self.emit(Event::Quiz(QuizEvent::QuestionsDone))
+            }
+            Command::Clock(ClockCommand::Step) if flight.is_frozen() => {
+                return Err(Refusal::Frozen);
+            }
+            Command::Clock(command) => self.set_clock(command),
+            Command::Aircraft(command) => {
+                let is_at_once = matches!(command, AircraftCommand::Steer(_));
+                let events =
+                    flight.selected().obey(command, &flight.mission, flight.is_frozen())?;
+                events.into_iter().for_each(|event| self.emit_for(Picture::SELECTED, event));
+                if is_at_once {
+                    self.turn(Picture::SELECTED);
+                }
+            }
+            Command::Inject(action) => self.emit_script(ScriptEvent::Injected(action)),
+            Command::Replace(mission) if mission == flight.mission => {}
+            Command::Replace(mission) => match crews(&mission, flight, &self.setup) {
+                Ok(crews) => {
+                    self.crews = crews;
+                    self.emit(Event::Flight(FlightEvent::MissionReplaced { mission }));
+                    self.cues = Cues::pending(&self.flight);
+                    self.announce(News::MissionReloaded);
+                }
+                Err(problem) => self.announce(News::NotReloaded(problem.cause)),
+            },
+            Command::Quit => self.end(Outcome::Quit),
+            Command::Interrupt => self.end(Outcome::Interrupted),
+        }
+        Ok(())
+    }
+
+    fn set_clock(&mut self, command: ClockCommand) {
+        let (clock, mut paces) = (self.flight.clock, ACCELERATIONS.into_iter());
+        let paced = |acceleration| ClockEvent::Paced { acceleration };
+        let event = match command {
+            ClockCommand::Run => (!clock.running).then_some(ClockEvent::Running { on: true }),
+            ClockCommand::Pause | ClockCommand::Step => {
+                clock.running.then_some(ClockEvent::Running { on: false })
+            }
+            ClockCommand::Faster => paces.find(|&pace| pace > clock.acceleration).map(paced),
+            ClockCommand::Slower => paces.rfind(|&pace| pace < clock.acceleration).map(paced),
+            ClockCommand::Freeze(on) => (on != clock.frozen).then_some(ClockEvent::Frozen { on }),
+        };
+        event.into_iter().for_each(|event| self.emit(Event::Clock(event)));
+        if matches!(command, ClockCommand::Step) {
+            self.step();
+        }
+    }
+
+    /// Lets wall-clock time pass. Call it before each command too, even when paused, so that
+    /// response times are true.
+    ///
+    /// A call stops short at a new prompt, so the window begins when the prompt can first be seen,
+    /// and after a few legs, so a machine that cannot keep the pace still reads its keys.
+    pub fn advance(&mut self, wall: Duration) {
+        let (mut left_s, mut legs) = (wall.as_secs_f64(), 0);
+        let known = self.flight.selected().ledger.proposals;
+        while left_s > 0.0 && self.flight.is_flowing() && legs < LEGS_A_FRAME {
+            match self.flight.fleet.iter().position(Supervision::is_ready_to_turn) {
+                Some(place) => {
+                    self.turn(place);
+                    legs += 1;
+                }
+                None => left_s -= self.fly_for(left_s),
+            }
+            let own = self.flight.selected();
+            if own.window.is_some() && own.ledger.proposals > known {
+                return;
+            }
+        }
+        self.flight.tick(self.flight.clock.time_s, self.flight.clock.wall_s + left_s);
+    }
+
+    /// Flies one leg, or the rest of this one, in no wall-clock time.
+    fn step(&mut self) {
+        if self.flight.selected().is_at_turn_point() {
+            self.time_out(Picture::SELECTED);
+            self.turn(Picture::SELECTED);
+        }
+        while !self.flight.selected().is_at_turn_point()
+            && !self.flight.is_frozen()
+            && self.is_airborne()
+        {
+            self.fly_to(self.next_stop_s(), 0.0);
+        }
+        if self.is_airborne() {
+            self.emit(Event::Clock(ClockEvent::Stepped));
+        }
+    }
+
+    /// Flies until the next thing happens or the wall-clock time is spent. Returns what it spent.
+    pub(crate) fn fly_for(&mut self, wall_s: f64) -> f64 {
+        let (now_s, rate, fleet) =
+            (self.flight.clock.time_s, self.flight.rate(), &self.flight.fleet);
+        let (stop_s, until_stop_s) = match self.next_stop_s() {
+            _ if fleet.iter().any(Supervision::is_at_turn_point) => (now_s, f64::INFINITY),
+            stop_s => (stop_s, (stop_s - now_s) / rate),
+        };
+        let windows_s = fleet.iter().filter_map(|own| Some(own.window?.left_s));
+        let spent_s = windows_s.fold(wall_s.min(until_stop_s), f64::min);
+        let time_s =
+            if spent_s >= until_stop_s - INSTANT_S { stop_s } else { now_s + rate * spent_s };
+        self.fly_to(time_s.min(stop_s), spent_s)
+    }
+
+    /// Moves the clocks on, unless what the vehicles are seen to fly stops them sooner. Returns the
+    /// wall-clock time spent.
+    fn fly_to(&mut self, mut time_s: f64, mut spent_s: f64) -> f64 {
+        let now_s = self.flight.clock.time_s;
+        for place in 0..self.crews.len() {
+            if let Some(event) =
+                self.crews[place].observe(&self.flight.fleet[place].progress, time_s)
+            {
+                self.emit_for(place, event);
+                self.reconcile();
+                let stop_s =
+                    if self.is_airborne() { self.next_stop_s().min(time_s) } else { now_s };
+                (time_s, spent_s) =
+                    (stop_s, spent_s * (stop_s - now_s) / (time_s - now_s).max(f64::MIN_POSITIVE));
+            }
+        }
+        self.flight.tick(time_s, self.flight.clock.wall_s + spent_s);
+        self.reconcile();
+        spent_s
+    }
+
+    fn next_stop_s(&self) -> f64 {
+        let crews =
+            self.crews.iter().flat_map(|crew| [crew.lookout.next_s(), Some(crew.alerts_due_s)]);
+        let ahead = crews.flatten().chain(self.cues.times_s(&self.flight));
+        let turn_points = self.flight.fleet.iter().map(|own| own.turn_point_s);
+        ahead
+            .filter(|&time_s| time_s > self.flight.clock.time_s)
+            .chain(turn_points)
+            .fold(f64::MAX, f64::min)
+    }
+
+    pub(crate) fn is_airborne(&self) -> bool {
+        self.flight.outcome.is_none()
+    }
+
+    /// Begins an aircraft's next leg.
+    pub(crate) fn turn(&mut self, place: usize) {
+        let leg = self.crews[place].turn(place, &self.flight, self.setup.detail);
+        self.emit_for(place, leg);
+        self.reconcile();
+    }
+
+    fn emit(&mut self, event: Event) {
+        self.record(0, event);
+    }
+
+    fn emit_for(&mut self, place: usize, event: AircraftEvent) {
+        self.record(place, Event::Aircraft(event));
+    }
+
+    fn record(&mut self, aircraft: usize, event: Event) {
+        let (clock, stamp) = (self.flight.clock, self.flight.truth.stamp());
+        let stamped = Stamped { time_s: clock.time_s, wall_s: clock.wall_s, aircraft, event };
+        self.flight.apply(&stamped);
+        let is_redrawn = stamp != self.flight.truth.stamp()
+            || matches!(
+                stamped.event,
+                Event::Aircraft(AircraftEvent::Leg(..) | AircraftEvent::Observed(_))
+                    | Event::Script(ScriptEvent::Scripted { .. } | ScriptEvent::Injected(_))
+            );
+        for crew in &mut self.crews {
+            crew.alerts_due_s = clock.time_s;
+            if is_redrawn {
+                crew.lookout = Lookout::default();
+            }
+        }
+        self.events.push(stamped);
+    }
+
+    /// Emits an event of the script, and tells the operator what the screen would show anyway.
+    /// News follows the map rather than the perception: its absence would give a missed threat away.
+    fn emit_script(&mut self, event: ScriptEvent) {
+        let news = match &event {
+            ScriptEvent::Scripted { action, .. } | ScriptEvent::Injected(action) => match action {
+                Action::Appear(threat) => Some(News::Appeared(threat.name.clone())),
+                Action::Vanish(name) => Some(News::Vanished(name.clone())),
+                Action::Move { threat, .. } => Some(News::Moving(threat.clone())),
+                Action::Resize { threat, .. } => Some(News::Resized(threat.clone())),
+                Action::Target(_) => Some(News::NewTarget),
+                Action::Mode(mode) => Some(News::Mode(*mode)),
+                Action::WindowS(window_s) => Some(News::WindowS(*window_s)),
+                _ => None,
+            },
+            ScriptEvent::LinkRestored => Some(News::LinkRestored),
+            ScriptEvent::Moved(_) | ScriptEvent::Perceived(_) => None,
+        };
+        self.emit(Event::Script(event));
+        news.into_iter().for_each(|news| self.announce(news));
+    }
+
+    fn announce(&mut self, news: News) {
+        if self.setup.detail == Detail::Full {
+            self.emit_for(Picture::SELECTED, AircraftEvent::Raised(news.into()));
+        }
+    }
+
+    /// Emits all that is due at this moment.
+    fn reconcile(&mut self) {
+        if !self.is_airborne() {
+            return;
+        }
+        loop {
+            let mut crews = self.crews.iter_mut().zip(&self.flight.fleet).enumerate();
+            let met = crews.find_map(|(place, (crew, own))| {
+                Some((place, crew.lookout.due(&own.progress, &self.flight.truth)?))
+            });
+            if let Some((place, event)) = met {
+                self.emit_for(place, event);
+            } else if let Some(event) = self.cues.due(&self.flight) {
+                self.emit_script(event);
+            } else {
+                break;
+            }
+        }
+        match outcome(&self.flight) {
+            Some(outcome) => self.end(outcome),
+            None => (0..self.crews.len()).for_each(|place| self.attend(place)),
+        }
+    }
+
+    /// Brings one aircraft's advice, prompt and alerts up to date.
+    fn attend(&mut self, place: usize) {
+        if self.flight.fleet[place].ledger.outdated {
+            self.advise(place);
+        }
+        if self.flight.fleet[place].window.is_some_and(|window| window.left_s <= INSTANT_S) {
+            self.time_out(place);
+        }
+        let (own, crew) = (&self.flight.fleet[place], &self.crews[place]);
+        if self.setup.detail == Detail::Full && self.flight.clock.time_s >= crew.alerts_due_s {
+            let (events, due_s) = revise_alerts(own, &crew.lookout, self.flight.perceived());
+            events.into_iter().for_each(|event| self.emit_for(place, event));
+            self.crews[place].alerts_due_s = due_s;
+        }
+    }
+
+    /// Proposes the next turn, unless the flight will be over before it.
+    fn advise(&mut self, place: usize) {
+        if !self.flight.fleet[place].ledger.changed.is_empty() {
+            // A new threat that is missed from the start must not hurry the turn.
+            self.perceive(place);
+        }
+        let own = &self.flight.fleet[place];
+        let Some(turn_point) = self.crews[place].turn_point(own, self.flight.perceived()) else {
+            return;
+        };
+        self.perceive(place);
+        let advice = self.crews[place].advise(
+            &self.flight.fleet[place],
+            turn_point,
+            &self.flight,
+            &self.setup,
+        );
+        self.emit_for(place, AircraftEvent::Proposed(advice));
+    }
+
+    fn perceive(&mut self, place: usize) {
+        if let Some(event) = self.cues.perceive(&self.flight, &self.flight.fleet[place]) {
+            self.emit_script(event);
+        }
+    }
+
+    fn end(&mut self, outcome: Outcome) {
+        self.emit(Event::Flight(FlightEvent::Ended { outcome, cost: self.flight.tally().cost() }));
+    }
+
+    fn time_out(&mut self, place: usize) {
+        let Some(event) = self.flight.fleet[place].closing(AnswerKind::TimedOut) else { return };
+        self.emit_for(place, event);
+        // Where silence means yes, it is no cause for an alert.
+        if !self.flight.fleet[place].next_order().authority.is_advice() {
+            self.announce(News::TimedOut);
+        }
+    }
+}
+
+fn crews(mission: &Mission, picture: &Picture, setup: &Setup) -> Result<Vec<Crew>, Problem> {
+    let crew = |own: &Supervision| Ok(Crew::new(simulator(mission, &own.progress, setup)?, setup));
+    picture.fleet.iter().map(crew).collect()
+}
+
+fn outcome(picture: &Picture) -> Option<Outcome> {
+    let (now_s, mut fleet) = (picture.clock.time_s, picture.fleet.iter());
+    if fleet.clone().all(|own| own.progress.route_ahead().is_empty()) {
+        Some(Outcome::Arrived)
+    } else if fleet.clone().any(|own| own.progress.is_lost_by(now_s)) {
+        Some(Outcome::Crashed)
+    } else {
+        fleet
+            .any(|own| own.is_at_turn_point() && own.progress.is_out_of_time_by(now_s))
+            .then_some(Outcome::OutOfTime)
+    }
+}

@@ -1,0 +1,28 @@
+//! One flight as a pure state machine: the clock, the script and the fleet.
+//!
+//! A [`Session`] takes [`Command`]s and wall-clock time, and gives [`Event`]s. A [`Flight`] is folded from
+//! those alone, so the live console, a headless flight and a review of the log show the same thing.
+
+mod command;
+mod crew;
+mod engine;
+mod event;
+mod operator;
+mod query;
+mod script;
+mod setup;
+mod state;
+mod turn_points;
+
+pub use command::{ClockCommand, Command, QuizCommand};
+pub use engine::Session;
+pub(crate) use event::{ClockEvent, QuizEvent};
+pub use event::{Event, FlightEvent, ScriptEvent, Stamped};
+pub use operator::{Intent, Operator, Simulated};
+pub use query::Query;
+pub use script::Perception;
+pub(crate) use setup::Stopwatch;
+pub use setup::{Detail, Setup};
+pub(crate) use state::{ACCELERATIONS, CostToNext, Shown};
+pub use state::{Automation, Flight, Outcome, Picture, Reply, Verdict};
+pub(crate) use turn_points::{TurnPoint, TurnPoints};

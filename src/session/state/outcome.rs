@@ -1,0 +1,26 @@
+//! The ways in which a flight can end.
+
+use serde::Serialize;
+
+/// How a flight ended.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Outcome {
+    /// It reached its last waypoint.
+    Arrived,
+    /// It had not arrived at the step limit.
+    OutOfTime,
+    /// The cloned autopilot lost the aircraft.
+    Crashed,
+    /// The operator ended it.
+    Quit,
+    /// The line dropped, or a signal came.
+    Interrupted,
+}
+
+impl Outcome {
+    /// Whether the flight can go on from here.
+    pub fn can_resume(self) -> bool {
+        matches!(self, Self::Quit | Self::Interrupted)
+    }
+}

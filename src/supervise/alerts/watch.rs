@@ -1,0 +1,77 @@
+//! Keeping watch: raising and clearing alerts along the trajectory that will be flown as things stand.
+
+use super::Level;
+use super::alert::{Alert, Concern};
+use crate::supervise::event::AircraftEvent;
+use crate::supervise::flying::{Authority, Lookout};
+use crate::supervise::supervision::Supervision;
+use crate::world::{Environment, INSTANT_S, Trajectory};
+
+/// How many legs past the next turn point are watched.
+const LEGS_WATCHED: usize = 3;
+/// The most threats and zones alerted on at once. In a dense field the rest would bury them.
+const MOST_HAZARDS: usize = 6;
+
+/// The events that bring an aircraft's alerts up to date, and the mission time until which they are.
+pub fn revise_alerts(
+    own: &Supervision,
+    lookout: &Lookout,
+    perceived: &Environment,
+) -> (Vec<AircraftEvent>, f64) {
+    let (wanted, due_s) = wanted(own, lookout, perceived);
+    let is_wanted = |old: &Concern| old.is_news() || wanted.iter().any(|new| new.concern == *old);
+    let cleared = own.alerts.iter().map(|old| &old.concern).filter(|old| !is_wanted(old));
+    let stands = |new: &Alert| {
+        let shift_s = |old: &Alert| old.due_s.unwrap_or(0.0) - new.due_s.unwrap_or(0.0);
+        own.alerts.iter().any(|old| old.concern == new.concern && shift_s(old).abs() < 0.5)
+    };
+    let raised = wanted.iter().filter(|new| !stands(new)).cloned().map(AircraftEvent::Raised);
+    (cleared.cloned().map(AircraftEvent::Cleared).chain(raised).collect(), due_s)
+}
+
+fn wanted(own: &Supervision, lookout: &Lookout, perceived: &Environment) -> (Vec<Alert>, f64) {
+    let soon_s = own.progress.time_s + INSTANT_S;
+    let arrival_s = lookout.arrivals_s().nth(own.progress.route_ahead().len().saturating_sub(1));
+    let expected = expected(own);
+    let mut visits = own.progress.situation(perceived).assess(&expected).visits;
+    visits.retain(|visit| visit.to_s > soon_s && arrival_s.is_none_or(|s| visit.from_s < s));
+    let edges = visits.iter().flat_map(|visit| [visit.from_s, visit.to_s]);
+    let due_s = edges.filter(|&edge_s| edge_s > soon_s).fold(f64::INFINITY, f64::min);
+
+    visits.sort_by_key(|visit| !visit.hazard.is_zone());
+    let mut alerts: Vec<Alert> = Vec::new();
+    for visit in visits {
+        let (ahead, name) = (visit.from_s > soon_s, perceived.name(visit.hazard).to_owned());
+        let is_cut_off = expected.last().is_some_and(|last| last.to_s <= visit.to_s);
+        let (level, concern) = match (visit.hazard.is_zone(), ahead) {
+            (true, false) => (Level::Warning, Concern::Breach(name)),
+            (true, true) => (Level::Warning, Concern::ZoneAhead(name)),
+            // How deep it goes is not yet in view.
+            (_, true) if visit.is_graze() && is_cut_off => continue,
+            _ if visit.is_graze() => (Level::Advisory, Concern::Graze(name)),
+            (_, false) => (Level::Warning, Concern::Intrusion(name)),
+            (_, true) => (Level::Caution, Concern::ThreatAhead(name)),
+        };
+        if alerts.len() < MOST_HAZARDS && alerts.iter().all(|alert| alert.concern != concern) {
+            alerts.push(Alert::new(level, concern, ahead.then_some(visit.from_s)));
+        }
+    }
+    let blocked = own.proposal.as_ref().and_then(|proposal| proposal.decision.blocked.clone());
+    alerts.extend(blocked.map(|why| Alert::new(Level::Warning, Concern::Blocked(why), None)));
+    alerts.extend(own.link_lost.then(|| Alert::new(Level::Caution, Concern::LinkLost, None)));
+    (alerts, due_s)
+}
+
+/// The rest of this leg and the next few, if the operator does nothing more.
+fn expected(own: &Supervision) -> Trajectory {
+    let Some(proposal) = &own.proposal else { return own.rest_of_leg() };
+    let (aircraft, order) = (own.progress.aircraft, own.next_order());
+    let curves: Vec<_> = match order.authority {
+        Authority::Milp => vec![aircraft.curve(proposal.start(), order.turn)],
+        advice if advice.is_advice() => {
+            proposal.decision.forecast.curves(aircraft).take(LEGS_WATCHED).collect()
+        }
+        _ => proposal.hold.curves(aircraft).take(LEGS_WATCHED).collect(),
+    };
+    own.rest_of_leg().then(&aircraft.trajectory(proposal.at_s, curves))
+}

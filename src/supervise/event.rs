@@ -1,0 +1,74 @@
+//! What can be asked of one aircraft, and what happens to it.
+
+use std::sync::Arc;
+
+use super::alerts::{Alert, Concern, News};
+use super::flying::{Leg, Order};
+use super::proposal::{Answer, Appraised};
+use super::refusal::Refusal;
+use super::{Comparison, ProposalId};
+use crate::mission::Mode;
+use crate::pilot::Appraisal;
+use crate::world::{Hazard, Heading, Trajectory};
+
+/// A leg that has begun, with what its turn is truly worth.
+pub type AppraisedLeg = (Arc<Leg>, Option<Appraisal>);
+
+/// An answer names the proposal that was on the screen when its key was pressed.
+#[derive(Clone, Debug)]
+pub enum AircraftCommand {
+    /// Fly this proposal. It also ends the holding of an own heading.
+    Accept(ProposalId),
+    Reject(ProposalId),
+    /// Fly the MILP's turn in place of this proposal.
+    TakeMilp(ProposalId),
+    /// Show what follows from a heading that is not yet confirmed, or put it away.
+    Draft(Option<Heading>),
+    /// Start a new leg toward a heading at once, then hold it until a proposal is accepted.
+    Steer(Heading),
+    Mode(Mode),
+    /// Show or hide the MILP comparison.
+    Compare(bool),
+    Compared(Comparison),
+    /// Put news among the alerts for a while, or take it away.
+    Announce(News),
+    Retract(News),
+}
+
+#[derive(Clone, Debug, PartialEq, strum::IntoStaticStr)]
+#[strum(serialize_all = "snake_case")]
+pub enum AircraftEvent {
+    ModeSet {
+        mode: Mode,
+    },
+    /// It withdraws any prompt still open, which then has no answer.
+    Proposed(Appraised),
+    Answered(Answer),
+    /// The operator ordered the next turn: the MILP's, or advice that had not asked.
+    Ordered(Order),
+    Drafted(Option<Heading>),
+    /// The operator gave a heading. A leg toward it follows.
+    Steered(Heading),
+
+    Leg(AppraisedLeg),
+    /// The vehicle departed from its prediction: this is the leg from now on.
+    Observed(Trajectory),
+    /// A waypoint was reached: 1 for the first.
+    Reached {
+        waypoint: usize,
+        name: String,
+    },
+    /// The aircraft truly entered a threat, or crossed to the wrong side of a zone.
+    Entered(Hazard),
+    Left(Hazard),
+    Raised(Alert),
+    Cleared(Concern),
+    /// A command was not obeyed.
+    Ignored {
+        why: Refusal,
+    },
+    Comparing {
+        on: bool,
+    },
+    Compared(Arc<Comparison>),
+}

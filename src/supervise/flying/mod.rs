@@ -1,0 +1,12 @@
+//! An aircraft's legs, and what comes of them.
+
+mod leg;
+mod lookout;
+mod progress;
+mod tally;
+mod track;
+
+pub use leg::{Authority, Leg, Order};
+pub use lookout::Lookout;
+pub use progress::Progress;
+pub use tally::{Exposure, Tally};

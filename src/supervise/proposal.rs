@@ -1,0 +1,137 @@
+//! A decision as it is put before the operator, and where it stands with them.
+
+use std::sync::Arc;
+
+use serde::Serialize;
+
+use crate::pilot::{Appraisal, Decision};
+use crate::world::{Forecast, Heading, Pose, Turn};
+
+/// A proposal's number in its flight, from 1.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct ProposalId(pub u64);
+
+/// The automation's advice for the next turn point, from what it perceives.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Proposal {
+    /// What an answer must name. A proposal restated after a change that leaves its turn as it
+    /// was keeps its number, its window and its answer.
+    pub id: ProposalId,
+    /// The mission time of the turn point. The times in its forecasts count from here.
+    pub at_s: f64,
+    /// The place in the route of the waypoint that will be next by then.
+    pub waypoint: usize,
+    /// Whether the operator is asked. Small corrections, and advice in manual and auto, are not.
+    pub prompt: bool,
+    pub decision: Decision,
+    /// What follows if it is not flown and the heading is held.
+    pub hold: Forecast,
+    /// The real time that the decision and both forecasts took.
+    pub decision_us: f64,
+}
+
+impl Proposal {
+    pub fn turn(&self) -> Turn {
+        self.decision.turn
+    }
+
+    /// Where the aircraft will be at the turn point.
+    pub fn start(&self) -> Pose {
+        self.decision.forecast.start
+    }
+
+    /// The heading at the end of the turn.
+    pub fn heading(&self) -> Heading {
+        self.start().heading + self.turn()
+    }
+}
+
+/// A proposal with what it is truly worth, which only a grader may know.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Appraised {
+    pub proposal: Arc<Proposal>,
+    pub appraisal: Option<Appraisal>,
+    /// Whether it loses more than the mission's margin.
+    pub bad: bool,
+}
+
+/// How a prompt was closed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum AnswerKind {
+    Accepted,
+    /// The operator rejected or vetoed it.
+    Rejected,
+    /// The operator gave a heading, or took the MILP's turn. This counts as a rejection.
+    Overridden,
+    /// The window closed with no answer.
+    TimedOut,
+}
+
+/// The close of a prompt. Reports count these as `decisions`.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Answer {
+    pub proposal: ProposalId,
+    pub kind: AnswerKind,
+    /// Wall-clock seconds since it was shown, pauses included and freezes not.
+    pub response_s: f64,
+    /// Whether the proposal is to be flown: accepted, or unvetoed in exception mode.
+    pub flown: bool,
+    /// It timed out while the operator's keys could not reach the aircraft.
+    pub link_lost: bool,
+}
+
+/// A moment on each of a session's clocks.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Now {
+    pub time_s: f64,
+    pub wall_s: f64,
+    /// The wall clock, running only while the flight does.
+    pub flowing_s: f64,
+    /// The same while the operator can see the flight: after the briefing, and not in a freeze.
+    pub viewing_s: f64,
+}
+
+/// The response window of an open prompt, in wall-clock seconds.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Window {
+    pub length_s: f64,
+    /// What is left. It runs only while the flight does.
+    pub left_s: f64,
+    /// How long the operator has had the prompt in view, paused or not.
+    pub shown_s: f64,
+    opened: Now,
+}
+
+impl Window {
+    pub fn open(length_s: f64, now: Now) -> Self {
+        Self { length_s, left_s: length_s, shown_s: 0.0, opened: now }
+    }
+
+    pub fn tick(&mut self, now: Now) {
+        self.left_s = (self.length_s - (now.flowing_s - self.opened.flowing_s)).max(0.0);
+        self.shown_s = now.viewing_s - self.opened.viewing_s;
+    }
+}
+
+/// The MILP's answer for one turn point.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Comparison {
+    /// The `state` of the supervision that it answers.
+    pub state: u64,
+    /// The mission time of the turn point. The times in its forecast count from here.
+    pub at_s: f64,
+    /// Its plan, flown again with Wilco's own motion and cost, or why there is none.
+    pub plan: Result<Forecast, String>,
+    /// Whether the plan was proved the best before the limit.
+    pub proven: bool,
+    /// The real time taken.
+    pub solve_ms: f64,
+}
+
+impl Comparison {
+    /// The plan's first turn.
+    pub fn turn(&self) -> Option<Turn> {
+        self.plan.as_ref().ok()?.turns.first().copied()
+    }
+}

@@ -1,0 +1,21 @@
+//! The reasons for which a command is not obeyed.
+
+/// Why a command was not obeyed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Refusal {
+    /// Its proposal had timed out, or been replaced.
+    Late,
+    /// It came so soon after the last prompt closed that it was probably meant for that one.
+    TooSoon,
+    /// Its proposal already has an answer.
+    Answered,
+    NotAsked,
+    /// Advice is never flown in manual mode.
+    Manual,
+    LinkLost,
+    Frozen,
+    /// The mission locks the comparison off.
+    MilpLocked,
+    /// The MILP has no plan for the present state.
+    NoPlan,
+}

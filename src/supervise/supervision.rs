@@ -1,0 +1,261 @@
+//! One aircraft under supervision, folded from its events. It holds only what its operator may see.
+
+use std::sync::Arc;
+
+use super::Comparison;
+use super::alerts::Alert;
+use super::event::AircraftEvent;
+use super::flying::{Authority, Leg, Order, Progress};
+use super::proposal::{Answer, AnswerKind, Now, Proposal, Window};
+use super::refusal::Refusal;
+use crate::mission::{Mission, Mode};
+use crate::world::{Environment, Heading, INSTANT_S, Situation, Trajectory};
+
+/// How long a refusal stays on the screen, in wall-clock seconds of running flight.
+const REFUSAL_S: f64 = 3.0;
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Supervision {
+    pub progress: Progress,
+    pub mode: Mode,
+    /// The response window for the next prompt, in wall-clock seconds.
+    pub window_s: f64,
+    pub link_lost: bool,
+    /// The heading from which the tolerance is measured.
+    pub agreed: Heading,
+    /// The operator's own heading, while it is pursued or held. Silence then keeps it in any mode.
+    pub typed: Option<Heading>,
+    /// A heading being previewed.
+    pub draft: Option<Heading>,
+    pub turn_point_s: f64,
+    /// The advice for the next turn point. There is none on the last leg.
+    pub proposal: Option<Arc<Proposal>>,
+    /// The response window, exactly while the proposal is waiting for an answer.
+    pub window: Option<Window>,
+    pub answer: Option<Answer>,
+    /// Why the operator's last command was not obeyed, for a few seconds.
+    pub refusal: Option<Refusal>,
+    /// Most urgent first.
+    pub alerts: Vec<Alert>,
+    /// Whether the MILP comparison is shown, and the MILP's latest answer, which may be stale.
+    pub comparing: bool,
+    pub comparison: Option<Arc<Comparison>>,
+    pub(crate) ledger: Ledger,
+}
+
+/// What must be remembered for a flight to go on, and no panel draws.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Ledger {
+    pub now: Now,
+    /// The highest proposal number so far.
+    pub proposals: u64,
+    /// Counts the states that advice was given or needed for. Logs store it in each comparison.
+    pub state: u64,
+    /// Something has changed since the last advice: these threats, if any.
+    pub outdated: bool,
+    pub changed: Vec<String>,
+    /// The operator's own order for the next turn point.
+    pub ordered: Option<Order>,
+    pub closed_wall_s: Option<f64>,
+    refused_s: f64,
+}
+
+impl Supervision {
+    pub fn new(mission: &Mission) -> Self {
+        let mut supervision = Self {
+            progress: Progress::new(mission),
+            mode: mission.mode,
+            window_s: mission.window_s,
+            link_lost: false,
+            agreed: mission.start.heading,
+            typed: None,
+            draft: None,
+            turn_point_s: 0.0,
+            proposal: None,
+            window: None,
+            answer: None,
+            refusal: None,
+            alerts: Vec::new(),
+            comparing: false,
+            comparison: None,
+            ledger: Ledger::default(),
+        };
+        supervision.reroute(mission.environment());
+        supervision
+    }
+
+    pub fn is_at_turn_point(&self) -> bool {
+        self.progress.time_s >= self.turn_point_s - INSTANT_S
+    }
+
+    pub fn is_ready_to_turn(&self) -> bool {
+        self.is_at_turn_point() && self.window.is_none()
+    }
+
+    /// From here to the next turn point.
+    pub fn rest_of_leg(&self) -> Trajectory {
+        self.progress.trajectory.between(self.progress.time_s, self.turn_point_s)
+    }
+
+    /// The aircraft at a proposal's turn point.
+    pub fn situation_at<'a>(
+        &'a self,
+        proposal: &Proposal,
+        environment: &'a Environment,
+    ) -> Situation<'a> {
+        self.progress.situation_at(proposal.at_s, proposal.start(), proposal.waypoint, environment)
+    }
+
+    /// The heading that is held if the proposal is not flown.
+    pub fn held_heading(&self) -> Heading {
+        let Progress { leg, start, .. } = &self.progress;
+        self.typed.unwrap_or(leg.as_ref().map_or(start.heading, |leg| leg.aim()))
+    }
+
+    /// A number that changes whenever the question for the MILP does.
+    pub fn state(&self) -> u64 {
+        self.ledger.state
+    }
+
+    /// The MILP's answer, if it is for the state that the proposal is for.
+    pub fn fresh_comparison(&self) -> Option<&Comparison> {
+        self.comparison.as_deref().filter(|comparison| comparison.state == self.state())
+    }
+
+    pub(crate) fn tick(&mut self, now: Now) {
+        (self.ledger.now, self.progress.time_s) = (now, now.time_s);
+        self.window.iter_mut().for_each(|window| window.tick(now));
+        self.alerts.retain(|alert| !alert.has_expired(now.flowing_s));
+        self.refusal.take_if(|_| now.flowing_s - self.ledger.refused_s > REFUSAL_S);
+    }
+
+    pub(crate) fn apply(&mut self, event: &AircraftEvent, truth: &Environment) {
+        use AircraftEvent::*;
+        let (now, progress) = (self.ledger.now, &mut self.progress);
+        match event {
+            ModeSet { mode } => self.set_mode(*mode),
+            Proposed(advice) => self.propose(&advice.proposal),
+            Answered(answer) => {
+                *match answer.kind {
+                    AnswerKind::Accepted => &mut progress.settled.accepted,
+                    AnswerKind::Rejected | AnswerKind::Overridden => &mut progress.settled.rejected,
+                    AnswerKind::TimedOut => &mut progress.settled.timed_out,
+                } += 1;
+                self.answer = Some(*answer);
+                self.close_window();
+            }
+            Ordered(order) => (self.ledger.ordered, self.refusal) = (Some(*order), None),
+            Drafted(heading) => self.draft = *heading,
+            &Steered(heading) => {
+                (self.typed, self.agreed, self.draft) = (Some(heading), heading, None);
+                (self.turn_point_s, self.refusal) = (now.time_s, None);
+                self.withdraw();
+            }
+            Leg((leg, _)) => self.begin(leg, truth),
+            Observed(rest) => {
+                let flown = progress.trajectory.between(f64::MIN, now.time_s);
+                progress.trajectory = flown.then(rest).into();
+                self.outdate();
+            }
+            Reached { waypoint, .. } => progress.reached = *waypoint,
+            Entered(hazard) => progress.inside.push(hazard.clone()),
+            Left(hazard) => progress.inside.retain(|other| other != hazard),
+            Raised(alert) => alert.raise(&mut self.alerts, now.flowing_s),
+            Cleared(concern) => self.alerts.retain(|alert| alert.concern != *concern),
+            Ignored { why } => (self.refusal, self.ledger.refused_s) = (Some(*why), now.flowing_s),
+            Comparing { on } => self.comparing = *on,
+            Compared(comparison) => self.comparison = Some(comparison.clone()),
+        }
+    }
+
+    fn propose(&mut self, proposal: &Arc<Proposal>) {
+        if self.proposal.as_ref().is_none_or(|old| old.id != proposal.id) {
+            self.withdraw();
+            self.window = proposal.prompt.then(|| Window::open(self.window_s, self.ledger.now));
+        }
+        (self.proposal, self.turn_point_s) = (Some(proposal.clone()), proposal.at_s);
+        self.ledger.proposals = self.ledger.proposals.max(proposal.id.0);
+        self.ledger.state += 1;
+        self.ledger.outdated = false;
+        self.ledger.changed.clear();
+    }
+
+    fn begin(&mut self, leg: &Arc<Leg>, truth: &Environment) {
+        self.progress.settle(truth);
+        self.withdraw();
+        (self.progress.leg, self.progress.trajectory) =
+            (Some(leg.clone()), leg.trajectory().into());
+        self.turn_point_s = self.progress.end_s();
+        if !matches!(
+            leg.order.authority,
+            Authority::Correction | Authority::Typed | Authority::Hold
+        ) {
+            (self.agreed, self.typed) = (leg.aim(), None);
+        }
+    }
+
+    pub(crate) fn set_mode(&mut self, mode: Mode) {
+        if mode != self.mode {
+            (self.mode, self.typed) = (mode, None);
+            self.agreed = self.held_heading();
+            self.withdraw();
+        }
+    }
+
+    /// Flies on under a mission that was saved again. Only settings that it changes are taken up.
+    pub(crate) fn replace(&mut self, old: &Mission, new: &Mission) {
+        let progress = &mut self.progress;
+        (progress.aircraft, progress.start) = (new.aircraft, new.start);
+        progress.route = new.route.as_slice().into();
+        progress.reached = progress.reached.min(new.route.len().saturating_sub(1));
+        if progress.leg.is_none() {
+            (progress.reached, self.agreed) = (0, new.start.heading);
+        }
+        if new.mode != old.mode {
+            self.set_mode(new.mode);
+        }
+        if new.window_s != old.window_s {
+            self.window_s = new.window_s;
+        }
+        self.comparing &= !new.milp_locked;
+    }
+
+    /// Ends its flight for good.
+    pub(crate) fn close(&mut self, truth: &Environment) {
+        self.progress.settle(truth);
+        self.withdraw();
+        self.alerts.clear();
+        self.turn_point_s = self.progress.time_s;
+    }
+
+    /// Allows the time for a new route, which needs new advice.
+    pub(crate) fn reroute(&mut self, truth: &Environment) {
+        let steps = self.progress.situation(truth).step_limit() as f64;
+        self.progress.limit_s = self.progress.time_s + steps * self.progress.aircraft.step_s;
+        self.withdraw();
+    }
+
+    /// The advice must be worked out again, though it may come out the same.
+    pub(crate) fn outdate(&mut self) {
+        self.ledger.outdated = true;
+        self.ledger.state += 1;
+    }
+
+    /// Takes the proposal away, with any answer to it.
+    fn withdraw(&mut self) {
+        self.close_window();
+        (self.proposal, self.answer, self.ledger.ordered) = (None, None, None);
+        self.outdate();
+    }
+
+    fn close_window(&mut self) {
+        if self.window.take().is_some() {
+            (self.ledger.closed_wall_s, self.refusal) = (Some(self.ledger.now.wall_s), None);
+        }
+    }
+
+    /// Gives the whole window again to an operator who could not answer, or lost the thread.
+    pub(crate) fn renew_window(&mut self) {
+        self.window = self.window.map(|window| Window::open(window.length_s, self.ledger.now));
+    }
+}

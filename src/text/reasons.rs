@@ -1,0 +1,153 @@
+//! Why, in words: overruled rules, alerts, refusals, authority and outcomes.
+
+use std::fmt::{self, Display, Formatter};
+
+use crate::pilot::{Blocked, Overruled, Reason};
+use crate::session::{Outcome, Verdict};
+use crate::supervise::{Alert, AnswerKind, Authority, Concern, News, Refusal};
+use crate::world::{Onset, duration_words};
+
+/// `rules say right 20, but that enters SAM 3 in 4 min`.
+impl Display for Overruled {
+    fn fmt(&self, f: &mut Formatter) -> fmt::Result {
+        match self {
+            Self::Because { rules, reason } => write!(f, "rules say {rules}, but {reason}"),
+            Self::Quoted(words) => f.write_str(words),
+        }
+    }
+}
+
+impl Display for Reason {
+    fn fmt(&self, f: &mut Formatter) -> fmt::Result {
+        let when = |onset: &Onset| format!("{} in {}", onset.name, duration_words(onset.in_s));
+        match self {
+            Self::Crosses(onset) => write!(f, "that crosses {}", when(onset)),
+            Self::CrossesMore => f.write_str("that is worse for the zones"),
+            Self::Misses(waypoint) => write!(f, "that misses {waypoint}"),
+            Self::Enters(onset) => write!(f, "that enters {}", when(onset)),
+            Self::Riskier(threat) => write!(f, "that takes more risk, most deeply in {threat}"),
+            Self::Longer { seconds, riskier } => {
+                let risk = if *riskier { "more risk and " } else { "" };
+                write!(f, "that takes {risk}{} longer", duration_words(*seconds))
+            }
+            Self::Further => f.write_str("that leaves further to go"),
+            Self::SurerAfter(turn) => write!(f, "they are surer after {turn}"),
+            Self::MilpPlans(turn) => write!(f, "the MILP plans {turn}"),
+        }
+    }
+}
+
+impl Display for Concern {
+    fn fmt(&self, f: &mut Formatter) -> fmt::Result {
+        match self {
+            Self::Breach(zone) => write!(f, "on the wrong side of {zone}"),
+            Self::Blocked(Blocked::Already(zone)) => {
+                write!(f, "we are already on the wrong side of {zone}")
+            }
+            Self::Blocked(Blocked::NoWayRound(zone)) => write!(f, "no way round {zone} was found"),
+            Self::Blocked(Blocked::Quoted(words)) => f.write_str(words),
+            Self::ZoneAhead(zone) => write!(f, "crossing {zone}"),
+            Self::Intrusion(threat) => write!(f, "inside {threat}"),
+            Self::ThreatAhead(threat) => write!(f, "entering {threat}"),
+            Self::Graze(threat) => write!(f, "grazing {threat}"),
+            Self::LinkLost => f.write_str("link lost: your keys do not reach the aircraft"),
+            Self::News(news) => news.fmt(f),
+        }
+    }
+}
+
+impl Display for News {
+    fn fmt(&self, f: &mut Formatter) -> fmt::Result {
+        match self {
+            Self::Appeared(threat) => write!(f, "new threat: {threat}"),
+            Self::Vanished(threat) => write!(f, "{threat} is gone"),
+            Self::Moving(threat) => write!(f, "{threat} is on the move"),
+            Self::Resized(threat) => write!(f, "{threat} has changed size"),
+            Self::NewTarget => f.write_str("new target"),
+            Self::Mode(mode) => write!(f, "mode changed to {mode}"),
+            Self::WindowS(s) => write!(f, "time to answer is now {}", duration_words(*s)),
+            Self::LinkRestored => f.write_str("link restored"),
+            Self::TimedOut => f.write_str("timed out: heading held"),
+            Self::MissionReloaded => f.write_str("mission reloaded"),
+            Self::TreeReloaded => f.write_str("tree reloaded"),
+            Self::NotReloaded(problem) => write!(f, "not reloaded: {problem}"),
+            Self::Unwatched(why) => write!(f, "saves will not be noticed ({why}): r reloads"),
+            Self::Quoted(words) => f.write_str(words),
+        }
+    }
+}
+
+impl Alert {
+    /// The alert in words at a mission time, without its level: `entering SAM 1 in 2 min 15 s`.
+    pub fn words(&self, now_s: f64) -> String {
+        match (&self.concern, self.due_s) {
+            (what, Some(due_s)) => {
+                format!("{what} in {}", duration_words((due_s - now_s).max(0.0)))
+            }
+            (what, None) if self.repeats > 0 => format!("{what} (x{})", self.repeats + 1),
+            (what, None) => what.to_string(),
+        }
+    }
+}
+
+impl fmt::Display for Refusal {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str(match self {
+            Self::Late => "too late: that proposal has closed",
+            Self::TooSoon => "this is a new proposal: read it, then answer",
+            Self::Answered => "already answered: give a heading to change course",
+            Self::NotAsked => "nothing to answer",
+            Self::Manual => "manual mode: give a heading, or change mode",
+            Self::LinkLost => "link lost: that did not reach the aircraft",
+            Self::Frozen => "the flight is frozen",
+            Self::MilpLocked => "this mission has no MILP comparison",
+            Self::NoPlan => "the MILP has no plan for this turn yet",
+        })
+    }
+}
+
+impl fmt::Display for Outcome {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.pad(match self {
+            Self::Arrived => "arrived",
+            Self::OutOfTime => "out of time",
+            Self::Crashed => "crashed",
+            Self::Quit => "quit",
+            Self::Interrupted => "interrupted",
+        })
+    }
+}
+
+impl Verdict {
+    /// `pass` or `fail`.
+    pub fn word(&self) -> &'static str {
+        if self.passed { "pass" } else { "fail" }
+    }
+}
+
+impl AnswerKind {
+    /// `accepted`, `rejected`, `overridden` or `timed out`.
+    pub fn words(self) -> &'static str {
+        match self {
+            Self::Accepted => "accepted",
+            Self::Rejected => "rejected",
+            Self::Overridden => "overridden",
+            Self::TimedOut => "timed out",
+        }
+    }
+}
+
+impl Authority {
+    /// One or two plain words: `accepted`, `own heading`.
+    pub fn words(self) -> &'static str {
+        match self {
+            Self::Auto => "auto",
+            Self::Correction => "correction",
+            Self::Accepted => "accepted",
+            Self::Unvetoed => "not vetoed",
+            Self::Milp => "MILP's turn",
+            Self::Typed => "own heading",
+            Self::Hold => "held",
+        }
+    }
+}
