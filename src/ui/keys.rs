@@ -53,6 +53,13 @@ impl Key {
             _ => None,
         }
     }
+
+    /// Whether keys that arrive together are more than fingers would send. Two letters can be quick
+    /// typing on a slow link, and one repeated is a held key, for up to a second's worth.
+    pub(super) fn are_text(keys: &[Self]) -> bool {
+        let letters = keys.iter().filter_map(|key| key.char()).filter(|c| c.is_alphabetic());
+        keys.len() > 30 || letters.unique().count() > 2
+    }
 }
 
 impl fmt::Display for Key {

@@ -3,7 +3,6 @@
 use std::sync::Arc;
 use std::time::Instant;
 
-use itertools::Itertools;
 use ratatui::buffer::Buffer;
 use ratatui::layout::{Rect, Size};
 
@@ -84,12 +83,8 @@ pub(super) fn render(screen: &impl Screen, size: Size, theme: &Theme) -> Buffer 
 
 /// The inputs that keys which arrived together are to this screen.
 pub(super) fn burst(screen: &impl Screen, keys: Vec<Key>) -> Vec<Input> {
-    // Two letters together can be quick typing on a slow link, and one repeated is a held key.
-    const LETTERS_OF_A_WORD: usize = 3;
-    let text = || keys.iter().filter_map(|key| key.char());
-    let letters = text().filter(|c| c.is_alphabetic()).unique().count();
-    if letters >= LETTERS_OF_A_WORD && screen.distrusts_bursts() {
-        return vec![Input::Paste(text().collect())];
+    if Key::are_text(&keys) && screen.distrusts_bursts() {
+        return vec![Input::Paste(keys.into_iter().filter_map(Key::char).collect())];
     }
     keys.into_iter().map(Input::Key).collect()
 }

@@ -1,5 +1,6 @@
 //! The terminal: taking it over, the event loop, and giving it back whatever happens.
 
+mod decoder;
 mod guard;
 mod output;
 mod reader;
@@ -11,6 +12,7 @@ use std::io::{self, IsTerminal};
 use std::sync::mpsc::{self, Receiver, Sender};
 use std::time::{Duration, Instant};
 
+use self::decoder::{Decoder, Sent};
 use self::guard::Guard;
 use self::output::Output;
 use super::screen::{burst, render};
@@ -35,9 +37,8 @@ pub enum Stop {
 
 /// What the other threads tell the loop.
 enum Message {
-    /// Keys that arrived together.
-    Keys(Vec<Key>, Instant),
-    Paste(String),
+    /// What the terminal sent, and when.
+    Bytes(Vec<u8>, Instant),
     Wake,
     Resized,
     /// The process was stopped and has been continued.
@@ -50,6 +51,7 @@ enum Message {
 pub struct Session {
     theme: Theme,
     output: Output,
+    decoder: Decoder,
     sender: Sender<Message>,
     messages: Receiver<Message>,
     /// Typed ahead of a screen's closing, and so meant for the next one.
@@ -77,7 +79,8 @@ impl Session {
         signals::forward(sender.clone())?;
         let guard = Guard::new()?;
         reader::forward(sender.clone())?;
-        Ok(Self { theme, output: Output::new(), sender, messages, waiting: VecDeque::new(), guard })
+        let (output, decoder) = (Output::new(), Decoder::default());
+        Ok(Self { theme, output, decoder, sender, messages, waiting: VecDeque::new(), guard })
     }
 
     /// The theme that screens are drawn in.
@@ -125,19 +128,25 @@ impl Session {
             }
 
             let patience = Instant::now() + Self::HANG_UP_CHECK;
-            let until = screen.wake_at().into_iter().chain(draw_at).fold(patience, Instant::min);
+            let dues = [screen.wake_at(), draw_at, self.decoder.due()];
+            let until = dues.into_iter().flatten().fold(patience, Instant::min);
             let first = self.messages.recv_timeout(until.saturating_duration_since(Instant::now()));
             if first.is_err() && !io::stdin().is_terminal() {
                 return Err(Stop::HungUp);
             }
             let now = Instant::now();
             let mut tick = screen.wake_at().is_some_and(|due| due <= now);
-            for message in first.into_iter().chain(self.messages.try_iter()) {
+            let silence = Message::Bytes(Vec::new(), now);
+            for message in first.into_iter().chain(self.messages.try_iter()).chain([silence]) {
                 match message {
-                    Message::Keys(keys, at) => {
-                        self.waiting.extend(burst(screen, keys).into_iter().map(|key| (key, at)));
+                    Message::Bytes(bytes, at) => {
+                        let sent = self.decoder.feed(&bytes, at).into_iter();
+                        let inputs = sent.flat_map(|sent| match sent {
+                            Sent::Keys(keys) => burst(screen, keys),
+                            Sent::Paste(text) => vec![Input::Paste(text)],
+                        });
+                        self.waiting.extend(inputs.map(|input| (input, at)));
                     }
-                    Message::Paste(text) => self.waiting.push_back((Input::Paste(text), now)),
                     Message::Wake => tick = true,
                     Message::Resized => {
                         size = output::size();

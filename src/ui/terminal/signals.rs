@@ -4,7 +4,7 @@ use std::sync::mpsc::Sender;
 use std::time::Duration;
 use std::{io, thread};
 
-use signal_hook::consts::{SIGCONT, SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGXFSZ};
+use signal_hook::consts::{SIGCONT, SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGWINCH, SIGXFSZ};
 use signal_hook::iterator::Signals;
 use signal_hook::low_level::emulate_default_handler;
 
@@ -15,12 +15,13 @@ const GRACE: Duration = Duration::from_secs(3);
 
 /// Starts the thread that waits for signals.
 pub fn forward(sender: Sender<Message>) -> io::Result<()> {
-    let mut signals = Signals::new([SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGCONT, SIGXFSZ])?;
+    let mut signals = Signals::new([SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGCONT, SIGWINCH, SIGXFSZ])?;
     thread::Builder::new().name("signals".into()).spawn(move || {
         for signal in &mut signals {
             match signal {
                 // Caught so that a file past its size limit fails its write, like a full disk.
                 SIGXFSZ => {}
+                SIGWINCH => drop(sender.send(Message::Resized)),
                 SIGCONT => drop(sender.send(Message::Continued)),
                 _ => {
                     let stop = if signal == SIGHUP { Stop::HungUp } else { Stop::Interrupted };
