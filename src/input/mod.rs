@@ -13,6 +13,8 @@ mod source;
 mod table;
 mod text;
 mod toml_file;
+mod toml_pieces;
+mod value;
 mod wording;
 
 pub use flaw::{FORMAT, Flaw, Within, check_range, check_version};
@@ -21,3 +23,4 @@ pub use problem::Problem;
 pub use source::{MIB, Source};
 pub use table::{Column, Row, Table};
 pub use text::{cell, choices, count, nearest, plain, plain_lines, quoted, suggest};
+pub use toml_file::Document;

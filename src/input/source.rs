@@ -25,7 +25,9 @@ impl Source {
     pub fn new(name: impl Into<String>, text: impl Into<String>) -> Self {
         let mut text = text.into();
         if text.contains('\r') {
-            text = text.replace("\r\n", "\n").replace('\r', "\n");
+            // In two statements, so that a large text is not held three times.
+            text = text.replace("\r\n", "\n");
+            text = text.replace('\r', "\n");
         }
         Self { name: name.into(), text }
     }

@@ -3,120 +3,166 @@
 use std::ops::Range;
 
 use serde::de::DeserializeOwned;
+use toml::Spanned;
 use toml::de::{DeTable, DeValue};
-use toml_parser::lexer::TokenKind;
+use toml_parser::parser::{Event, EventKind, parse_document};
 
 use super::flaw::Step;
-use super::{FORMAT, Flaw, Problem, Source, check_version, count, wording};
+use super::toml_pieces::{Piece, Pieces};
+use super::value::{Mismatch, MismatchKind, Shape, Value};
+use super::{FORMAT, Flaw, Problem, Source, Within, check_version, wording};
 
-/// How deep brackets may nest, and how many parts a dotted key may have.
-const NESTING: usize = 64;
-/// How many keys, lists and items of lists a file may have: more than the largest tree needs.
-const VALUES: usize = 5_000_000;
+/// A TOML file whose long top-level lists are read an item at a time, to save memory.
+pub struct Document<'a> {
+    source: &'a Source,
+    pieces: Pieces<'a>,
+    /// The keys that its top level can have.
+    top_keys: &'static [&'static str],
+}
 
 impl Source {
     /// Parses the text as TOML. With `deny_unknown_fields`, a misspelt key suggests the right one.
     pub fn parse_toml<T: DeserializeOwned>(&self) -> Result<T, Problem> {
-        let text = self.lean_toml()?;
-        let document = DeTable::parse(&text).map_err(|error| self.syntax_problem(&error))?;
-        // A newer file's new keys would otherwise be reported as misspellings.
-        let format =
-            document.get_ref().get("format").and_then(|value| value.get_ref().as_integer());
-        if let Some(Ok(format)) = format.map(|number| number.as_str().parse()) {
-            check_version(format, FORMAT).map_err(|flaw| self.locate(flaw))?;
-        }
-        T::deserialize(toml::Deserializer::from(document)).map_err(|error| {
-            let span = error.span().unwrap_or(0..0);
-            let (cause, mut remedy) = wording::mismatch(error.message(), self.line_at(&span));
-            if wording::unknown_key(error.message()).is_some_and(is_top_level_key::<T>) {
-                remedy = "move it to the top of the file, above the first [table]".into();
+        Ok(self.parse_long_toml(&[])?.0)
+    }
+
+    /// The same, but with only the first item of each `long` list. [`Document::list`] has the rest.
+    pub fn parse_long_toml<T: DeserializeOwned>(
+        &self,
+        long: &[&str],
+    ) -> Result<(T, Document<'_>), Problem> {
+        let pieces = Pieces::cut(self, |key| long.contains(&key))?;
+        // What an open bracket has taken in must not be reported as missing.
+        pieces.last().map(|last| self.parse_piece(last, |_| ())).transpose()?;
+        let document = Document { source: self, pieces, top_keys: keys_of::<T>() };
+        let head = document.pieces.head();
+        let raw = self.parse_piece(head, |table| {
+            // A newer file's new keys would otherwise be reported as misspellings.
+            let format = table.get_ref().get("format").and_then(|v| v.get_ref().as_integer());
+            if let Some(Ok(format)) = format.map(|number| number.as_str().parse()) {
+                check_version(format, FORMAT).map_err(|flaw| self.locate(flaw))?;
             }
-            self.problem(span, cause, remedy)
-        })
+            document.read(head, table)
+        })??;
+        Ok((raw, document))
     }
 
     /// Puts a flaw on the line that its path leads to, or as near as the path can be followed.
     pub fn locate(&self, flaw: Flaw) -> Problem {
         // Parsing again costs nothing on a good file, which keeping spans would.
-        let text = self.lean_toml().unwrap_or_default();
-        let document = DeTable::parse(&text).map(|table| DeValue::Table(table.into_inner()));
-        let (mut value, mut span) = (document.as_ref().ok(), None);
-        for step in flaw.path.iter().rev() {
-            let next = value.and_then(|value| match step {
-                Step::Item(index) => value.get(*index),
-                Step::Key(key) => value.get(key.as_str()).or_else(|| {
-                    let stem = format!("{key}_");
-                    let mut entries = value.as_table()?.iter();
-                    entries.find(|(name, _)| name.get_ref().starts_with(&stem)).map(|entry| entry.1)
-                }),
-            });
-            span = next.map(toml::Spanned::span).or(span);
-            value = next.map(toml::Spanned::get_ref);
-        }
-        self.problem_near(span, flaw)
+        let pieces = Pieces::cut(self, |_| true).unwrap_or_default();
+        let later = match &flaw.path[..] {
+            [inner @ .., Step::Item(index @ 1..), Step::Key(key)] => {
+                pieces.later(key).nth(index - 1).map(|piece| (piece, inner))
+            }
+            _ => None,
+        };
+        let piece = later.map_or(pieces.head(), |(piece, _)| piece);
+        let found = self.parse_piece(piece, |table| match later {
+            Some((_, inner)) => only_item(table)
+                .map(|item| value_of(item).follow(inner).unwrap_or(item.span().start)),
+            None => value_of(table).follow(&flaw.path),
+        });
+        let at = found.ok().flatten().map(|at| piece.in_file(at));
+        self.problem_near(at.map(|at| at..at), flaw)
     }
 
-    fn syntax_problem(&self, error: &toml::de::Error) -> Problem {
-        if !self.kind().is_toml() {
-            return self.wrong_kind("a TOML file");
-        }
+    fn parse_piece<T>(
+        &self,
+        piece: Piece,
+        read: impl FnOnce(&Spanned<DeValue>) -> T,
+    ) -> Result<T, Problem> {
+        let text = piece.text(self);
+        let error = match DeTable::parse(&text) {
+            Ok(table) => return Ok(read(&Spanned::new(0..0, DeValue::Table(table.into_inner())))),
+            Err(_) if !self.kind().is_toml() => return Err(self.wrong_kind("a TOML file")),
+            Err(error) => error,
+        };
         let span = error.span().unwrap_or(0..0);
-        let remedy = wording::toml_syntax_remedy(error.message(), self.line_at(&span));
-        self.problem(span, format!("this is not valid TOML: {}", error.message()), remedy)
+        let at = piece.in_file(span.start);
+        let remedy = match is_sound_key(&text, span) {
+            true => "keep one; a table that repeats needs double brackets, as in [[threat]]",
+            false => wording::toml_syntax_remedy(self.line_at(at)),
+        };
+        Err(self.problem(at..at, format!("this is not valid TOML: {}", error.message()), remedy))
     }
 
-    /// The text for the parser, which stores every token, in some fifty bytes, before it looks at
-    /// any. So the limits are checked first, and comments and empty lines become spaces, which
-    /// leaves everything else at the same offset.
-    fn lean_toml(&self) -> Result<String, Problem> {
-        let mut lean = String::with_capacity(self.text().len());
-        let (mut brackets, mut dots, mut values, mut filled) = (0_usize, 0, 0, false);
-        for token in toml_parser::Source::new(self.text()).lex() {
-            let (kind, span) = (token.kind(), token.span().start()..token.span().end());
-            if kind == TokenKind::Comment || (kind == TokenKind::Newline && !filled) {
-                lean.push_str(&self.text()[lean.len()..span.start]);
-                lean.extend(std::iter::repeat_n(' ', span.len()));
-                continue;
-            }
-            filled = kind != TokenKind::Newline && (filled || kind != TokenKind::Whitespace);
-            match kind {
-                TokenKind::LeftSquareBracket | TokenKind::LeftCurlyBracket => {
-                    (brackets, values) = (brackets + 1, values + 1);
-                }
-                TokenKind::RightSquareBracket | TokenKind::RightCurlyBracket => {
-                    brackets = brackets.saturating_sub(1);
-                }
-                TokenKind::Dot => dots += 1,
-                TokenKind::Comma | TokenKind::Equals => (dots, values) = (0, values + 1),
-                TokenKind::Newline => dots = 0,
-                _ => {}
-            }
-            if brackets.max(dots) > NESTING {
-                let cause = format!("the nesting is over the limit of {NESTING} levels");
-                let remedy = "check that it is the right file, and that every bracket is closed";
-                return Err(self.problem(span, cause, remedy));
-            }
-            if values > VALUES {
-                let cause = format!("the file is over the limit of {}", count(VALUES, "value"));
-                return Err(
-                    self.whole_problem(cause, "check that it is the right file, or split it")
-                );
-            }
-        }
-        lean.push_str(&self.text()[lean.len()..]);
-        Ok(lean)
-    }
-
-    fn line_at(&self, span: &Range<usize>) -> &str {
-        let before = &self.text()[..self.text().floor_char_boundary(span.start)];
+    fn line_at(&self, at: usize) -> &str {
+        let before = &self.text()[..self.text().floor_char_boundary(at)];
         let line = &self.text()[before.rfind('\n').map_or(0, |at| at + 1)..];
         line.lines().next().unwrap_or_default()
     }
 }
 
-/// A key written at the end of a file falls into the last table. Asked about a key that it cannot
-/// have, `T` lists the ones that it does.
-fn is_top_level_key<T: DeserializeOwned>(key: &str) -> bool {
-    let refusal = toml::from_str::<T>("'?' = 0").err();
-    refusal.is_some_and(|error| wording::known_words(error.message()).any(|known| known == key))
+impl Document<'_> {
+    /// A long list, from its `first` item on. Each is resolved before the next is parsed.
+    pub fn list<R: DeserializeOwned, T>(
+        &self,
+        key: &str,
+        first: Vec<R>,
+        resolve: impl Fn(R) -> Result<T, Flaw>,
+    ) -> Result<Vec<T>, Problem> {
+        let later = self.pieces.later(key).filter_map(|piece| {
+            let read = |table: &Spanned<DeValue>| only_item(table).map(|i| self.read(piece, i));
+            self.source.parse_piece(piece, read).unwrap_or_else(|problem| Some(Err(problem)))
+        });
+        (first.into_iter().map(Ok).chain(later).enumerate())
+            .map(|(i, raw)| resolve(raw?).map_err(|flaw| self.source.locate(flaw.item(i).key(key))))
+            .collect()
+    }
+
+    fn read<T: DeserializeOwned>(
+        &self,
+        piece: Piece,
+        value: &Spanned<DeValue>,
+    ) -> Result<T, Problem> {
+        T::deserialize(value_of(value)).map_err(|Mismatch { at, kind }| {
+            let at = piece.in_file(at.unwrap_or(value.span().start));
+            let flaw = wording::mismatch(kind, self.source.line_at(at), self.top_keys);
+            self.source.problem_near(Some(at..at), flaw)
+        })
+    }
+}
+
+fn value_of<'a>(value: &'a Spanned<DeValue>) -> Value<'a> {
+    let shape = match value.get_ref() {
+        DeValue::Boolean(truth) => Shape::Truth(*truth),
+        DeValue::Integer(digits) => i128::from_str_radix(digits.as_str(), digits.radix())
+            .map_or(Shape::Decimal(f64::INFINITY), Shape::Whole),
+        DeValue::Float(digits) => Shape::Decimal(digits.as_str().parse().unwrap_or(f64::NAN)),
+        DeValue::String(text) => Shape::Text(text),
+        DeValue::Datetime(date) => Shape::Date(date.to_string()),
+        DeValue::Array(items) => Shape::List(Box::new(items.iter().map(value_of))),
+        DeValue::Table(table) => Shape::Table(Box::new(table.iter().map(|(key, value)| {
+            (Value { at: key.span().start, shape: Shape::Text(key.get_ref()) }, value_of(value))
+        }))),
+    };
+    Value { at: value.span().start, shape }
+}
+
+/// The item in a piece of a list.
+fn only_item<'a, 'i>(table: &'a Spanned<DeValue<'i>>) -> Option<&'a Spanned<DeValue<'i>>> {
+    table.get_ref().as_table()?.values().next()?.get_ref().get(0)
+}
+
+/// Given a key that it cannot have, a struct lists the ones that it does.
+fn keys_of<T: DeserializeOwned>() -> &'static [&'static str] {
+    let value = |shape| Value { at: 0, shape };
+    let entry = (value(Shape::Text("?")), value(Shape::Null));
+    match T::deserialize(value(Shape::Table(Box::new([entry].into_iter())))) {
+        Err(Mismatch { kind: MismatchKind::UnknownKey { known, .. }, .. }) => known,
+        _ => &[],
+    }
+}
+
+/// Whether a span is a well-formed key of a well-formed text, and so can be wrong only by a clash.
+fn is_sound_key(text: &str, span: Range<usize>) -> bool {
+    let (source, mut error, mut key) = (toml_parser::Source::new(text), None, None);
+    let mut find = |event: Event| {
+        if event.kind() == EventKind::SimpleKey && event.span().start() == span.start {
+            key = source.get(event);
+        }
+    };
+    parse_document(&source.lex().into_vec(), &mut find, &mut error);
+    key.inspect(|key| key.decode_key(&mut (), &mut error)).is_some() && error.is_none()
 }

@@ -1,83 +1,73 @@
-//! Puts serde's and the TOML parser's messages into users' words, each with a remedy.
+//! Puts what is wrong with a file's form into users' words, each with a remedy.
 
+use super::value::{MismatchKind, Sort};
 use super::{Flaw, quoted, suggest};
 
-/// The key that a serde message calls unknown, if it does.
-pub(super) fn unknown_key(message: &str) -> Option<&str> {
-    Some(found_and_expected(message).0.strip_prefix("unknown field ")?.trim_matches('`'))
+/// A mismatch on a `line` of a file whose top level can have `top_keys`.
+pub(super) fn mismatch(kind: MismatchKind, line: &str, top_keys: &[&str]) -> Flaw {
+    match kind {
+        MismatchKind::UnknownKey { key, known } => {
+            // A key written at the end of a file falls into the last table.
+            let remedy = match top_keys.contains(&key.as_str()) {
+                true => "move it to the top of the file, above the first [table]".into(),
+                false => suggest(&key, known.iter().copied()),
+            };
+            Flaw::new(format!("unknown key {}", quoted(&key)), remedy)
+        }
+        MismatchKind::WrongSort { found, wanted } => wrong_sort(found, wanted, line.trim()),
+        MismatchKind::Twice(key) => Flaw::new(format!("`{key}` is given twice"), "keep one"),
+        MismatchKind::Other(flaw) => flaw,
+    }
 }
 
-/// The words that a serde message says it would have taken.
-pub(super) fn known_words(message: &str) -> impl Iterator<Item = &str> {
-    found_and_expected(message).1.split('`').skip(1).step_by(2)
+fn wrong_sort(found: Sort, wanted: Sort, line: &str) -> Flaw {
+    let table = line.trim_start_matches('[').split(']').next().unwrap_or_default();
+    let remedy = match (found, wanted) {
+        (Sort::List, Sort::Table) if line.starts_with("[[") => {
+            let remedy = format!("write [{table}], with single brackets");
+            return Flaw::new("this should be a table, not a list of them", remedy);
+        }
+        (Sort::Table, Sort::List) if line.starts_with('[') => {
+            &format!("write [[{table}]], with double brackets")
+        }
+        (Sort::Text, Sort::Number | Sort::Whole | Sort::Truth) => {
+            "write it with no quotes and no unit"
+        }
+        (_, Sort::Text) => "put it in double quotes",
+        (_, Sort::Word) => "write the word in double quotes",
+        (_, Sort::List) => "put the items between square brackets",
+        (_, Sort::Whole) => "write it with no decimals and no sign, and not too large",
+        _ => &format!("write {}", sort_words(wanted)),
+    };
+    Flaw::new(format!("this should be {}, not {}", sort_words(wanted), sort_words(found)), remedy)
 }
 
-/// A serde message about well-formed data, as a cause and a remedy. `line` is the one at fault.
-pub(super) fn mismatch(message: &str, line: &str) -> (String, String) {
-    let (found, expected) = found_and_expected(message);
-    let after = |lead| Some(found.strip_prefix(lead)?.trim_matches('`'));
-    if let Some(key) = unknown_key(message) {
-        (format!("unknown key {}", quoted(key)), suggest(key, known_words(message)))
-    } else if let Some(word) = after("unknown variant ") {
-        (format!("{} is not one of the choices", quoted(word)), suggest(word, known_words(message)))
-    } else if let Some(key) = after("missing field ") {
-        (format!("`{key}` is missing"), format!("add `{key}` to the table that starts here"))
-    } else if let Some(key) = after("duplicate field ") {
-        (format!("`{key}` is given twice"), "keep one".into())
-    } else if let Some(length) = after("invalid length ") {
-        (format!("the list has {length} items"), format!("give {expected}"))
-    } else if let Some(value) = after("invalid type: ").or_else(|| after("invalid value: ")) {
-        let (value, wanted) = (type_words(value), type_words(expected));
-        let table = line.trim().trim_matches(['[', ']']);
-        if value == "a table" && line.starts_with("[[") {
-            // Serde reads a list of tables as one table's values in order, and trips on the first.
-            return (
-                "this should be a table, not a list of them".into(),
-                format!("write [{table}], with single brackets"),
-            );
-        }
-        let remedy = match (value, wanted) {
-            ("a table", "a list") if line.starts_with('[') => {
-                format!("write [[{table}]], with double brackets")
-            }
-            ("text", "a number" | "a whole number" | "true or false") => {
-                "write it with no quotes and no unit".into()
-            }
-            (_, "text") => "put it in double quotes".into(),
-            (_, "a list") => "put the items between square brackets".into(),
-            (_, "a whole number") => {
-                "write it with no decimals and no sign, and not too large".into()
-            }
-            _ => format!("write {wanted}"),
-        };
-        match value == wanted {
-            true => {
-                ("the number is out of range".into(), "give a smaller one, not below zero".into())
-            }
-            false => (format!("this should be {wanted}, not {value}"), remedy),
-        }
-    } else if message.starts_with("wanted ") {
-        // The TOML parser's words for anything but a string or a table given for an enum.
-        ("this should be one of a few words".into(), "write the word in double quotes".into())
-    } else {
-        let Flaw { cause, remedy, .. } = Flaw::from_message(message);
-        (cause, remedy)
+fn sort_words(sort: Sort) -> &'static str {
+    match sort {
+        Sort::Null => "null",
+        Sort::Truth => "true or false",
+        Sort::Number => "a number",
+        Sort::Whole => "a whole number",
+        Sort::Decimal => "a number with decimals",
+        Sort::Text => "text",
+        Sort::Word => "one of a few words",
+        Sort::Date => "a date or time",
+        Sort::List => "a list",
+        Sort::Table => "a table",
     }
 }
 
 /// The remedy for a line that is not TOML, from the commonest ways of mistyping one.
-pub(super) fn toml_syntax_remedy(message: &str, line: &str) -> &'static str {
+pub(super) fn toml_syntax_remedy(line: &str) -> &'static str {
     let value = line.split_once('=').map(|(_, value)| value.trim());
     let numeric =
         value.filter(|value| value.starts_with(|c: char| c.is_ascii_digit() || "+-.".contains(c)));
-    if message.starts_with("duplicate key") {
-        "keep one; a table that repeats needs double brackets, as in [[threat]]"
-    } else if line.contains(['\u{2018}', '\u{2019}', '\u{201c}', '\u{201d}', '\u{201e}']) {
+    if line.contains(['\u{2018}', '\u{2019}', '\u{201c}', '\u{201d}', '\u{201e}']) {
         "use straight quotes (\"), not the curly ones that a word processor makes"
     } else if line.contains(['\u{a0}', '\u{202f}', '\u{200b}', '\u{feff}', '\u{2212}', '\u{2013}'])
     {
         "retype the line: it has a special space or dash, as pasted text often does"
-    } else if message.contains("escape") || message.contains("unicode") {
+    } else if line.contains('\\') {
         "double each backslash, or use single quotes"
     } else if numeric.is_some_and(|value| value.contains(',')) {
         "write decimals with a point and no thousands separator, and a list in square brackets"
@@ -89,28 +79,5 @@ pub(super) fn toml_syntax_remedy(message: &str, line: &str) -> &'static str {
         "write `key = value`, or start a comment with #"
     } else {
         "check the quotes, brackets and commas on this line and the one before"
-    }
-}
-
-fn found_and_expected(message: &str) -> (&str, &str) {
-    let parts = message.rsplit_once(", expected ");
-    parts.or_else(|| message.rsplit_once(", there are no ")).unwrap_or((message, ""))
-}
-
-/// Serde's name for a type or a value, as a user would say it.
-fn type_words(serde_words: &str) -> &str {
-    match serde_words.trim_start_matches("a ").split(' ').next().unwrap_or_default() {
-        "f32" | "f64" => "a number",
-        "floating" => "a number with decimals",
-        "integer" | "u8" | "u16" | "u32" | "u64" | "usize" | "i32" | "i64" | "nonzero" => {
-            "a whole number"
-        }
-        "string" | "borrowed" => "text",
-        "boolean" => "true or false",
-        "sequence" | "tuple" => "a list",
-        "map" | "struct" => "a table",
-        "null" | "unit" => "null",
-        _ if serde_words.starts_with("an array") => "a list",
-        _ => serde_words,
     }
 }

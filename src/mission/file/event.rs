@@ -9,7 +9,7 @@ use crate::mission::{Action, Cue, Fault, Mode, Probe, Trigger, Until};
 use crate::world::Aircraft;
 
 #[derive(Debug, Deserialize)]
-#[serde(deny_unknown_fields, expecting = "a table")]
+#[serde(deny_unknown_fields)]
 pub(super) struct RawEvent {
     at_s: Option<f64>,
     at_waypoint: Option<usize>,
@@ -48,7 +48,7 @@ placed! {
 }
 
 #[derive(Debug, Deserialize)]
-#[serde(deny_unknown_fields, expecting = "a table")]
+#[serde(deny_unknown_fields)]
 struct RawResize {
     threat: String,
     radius_km: Option<f64>,

@@ -27,7 +27,7 @@ macro_rules! placed {
     ($(#[$doc:meta])* struct $name:ident { $($field:ident: $type:ty,)* }) => {
         $(#[$doc])*
         #[derive(Debug, Default, serde::Deserialize)]
-        #[serde(deny_unknown_fields, expecting = "a table")]
+        #[serde(deny_unknown_fields)]
         pub(super) struct $name {
             $(pub $field: $type,)*
             pub position_km: Option<$crate::mission::file::measure::Pair>,

@@ -19,8 +19,11 @@ use super::{
     Action, Draft, FaultKind, Mission, Mode, Questionnaire, Scale, Transparency, limits,
     threat_list,
 };
-use crate::input::{Flaw, Kind, Problem, Source, Within};
+use crate::input::{Document, Flaw, Kind, Problem, Source, Within};
 use crate::world::{Threat, Turn, Units};
+
+/// The lists of which a [`RawMission`] holds only the first item.
+const LONG_LISTS: [&str; 4] = ["waypoint", "threat", "zone", "event"];
 
 #[derive(Debug, Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -99,7 +102,7 @@ pub(super) struct Written {
 
 pub(super) fn read(source: &Source) -> Result<Written, Problem> {
     source.expect(Kind::Mission)?;
-    // Counting refuses a file of millions of tables without the memory to parse it.
+    // Counting refuses a file of millions of tables without the time to parse it.
     for (noun, mark, limit) in [
         ("waypoint", "\n[[waypoint]]", limits::WAYPOINTS),
         ("threat", "\n[[threat]]", limits::THREATS),
@@ -108,10 +111,9 @@ pub(super) fn read(source: &Source) -> Result<Written, Problem> {
             memchr::memmem::find_iter(source.text().as_bytes(), mark).take(limit + 1).count();
         check_count(noun, found, limit).map_err(|flaw| source.problem_near(None, flaw))?;
     }
-    let mut raw: RawMission = source.parse_toml()?;
-    let path = Path::new(source.name());
-    let list = raw.threat_list.take().map(|list| path.parent().unwrap_or(path).join(list));
-    let mut draft = raw.resolve(&default_name(source)).map_err(|flaw| source.locate(flaw))?;
+    let (raw, document) = source.parse_long_toml::<RawMission>(&LONG_LISTS)?;
+    let list = raw.list_path(source);
+    let mut draft = raw.resolve(source, &document)?;
     let mut unused = None;
     if let Some(list) = &list {
         let table =
@@ -128,34 +130,42 @@ pub(super) fn read(source: &Source) -> Result<Written, Problem> {
 }
 
 impl RawMission {
-    fn resolve(self, file_stem: &str) -> Result<Draft, Flaw> {
+    fn list_path(&self, source: &Source) -> Option<PathBuf> {
+        let path = Path::new(source.name());
+        Some(path.parent().unwrap_or(path).join(self.threat_list.as_ref()?))
+    }
+
+    fn resolve(self, source: &Source, document: &Document) -> Result<Draft, Problem> {
+        let located = |flaw| source.locate(flaw);
         let remedy = "add a [uav] table, with its `position_km` and `heading_deg`";
-        let uav = self.uav.ok_or_else(|| Flaw::new("the mission has no [uav]", remedy))?;
+        let uav =
+            self.uav.ok_or_else(|| source.whole_problem("the mission has no [uav]", remedy))?;
         let origin = match (&self.origin, &uav.lat_lon) {
-            (Some(pair), _) => Some(lat_lon(pair).key("origin")?),
-            (None, Some(pair)) => Some(lat_lon(pair).key("lat_lon").key("uav")?),
+            (Some(pair), _) => Some(lat_lon(pair).key("origin").map_err(located)?),
+            (None, Some(pair)) => Some(lat_lon(pair).key("lat_lon").key("uav").map_err(located)?),
             (None, None) => None,
         };
         let ruler = Ruler::new(origin);
-        let aircraft = uav.aircraft().key("uav")?;
-        let route = each(self.waypoint, |raw| raw.resolve(&ruler, aircraft)).key("waypoint")?;
+        let aircraft = uav.aircraft().key("uav").map_err(located)?;
+        let route =
+            document.list("waypoint", self.waypoint, |raw| raw.resolve(&ruler, aircraft))?;
         let standard = self.questionnaires.iter().map(|asked| match asked {
             Standard::NasaTlx => Questionnaire::NasaTlx,
             Standard::Trust => Questionnaire::Trust,
         });
         let usual = Draft::default();
         Ok(Draft {
-            name: self.name.unwrap_or_else(|| file_stem.into()),
+            name: self.name.unwrap_or_else(|| default_name(source)),
             summary: self.summary,
             briefing: unwrapped(&self.briefing),
             origin,
             aircraft,
             airframe: uav.airframe.unwrap_or_default(),
-            start: uav.start(&ruler, &route).key("uav")?,
+            start: uav.start(&ruler, &route).key("uav").map_err(located)?,
             route,
-            threats: each(self.threat, |raw| raw.resolve(&ruler)).key("threat")?,
-            zones: each(self.zone, |raw| raw.resolve(&ruler)).key("zone")?,
-            script: each(self.event, |raw| raw.cue(&ruler, aircraft)).key("event")?,
+            threats: document.list("threat", self.threat, |raw| raw.resolve(&ruler))?,
+            zones: document.list("zone", self.zone, |raw| raw.resolve(&ruler))?,
+            script: document.list("event", self.event, |raw| raw.cue(&ruler, aircraft))?,
             units: self.units.unwrap_or_else(|| ruler.units()),
             mode: self.mode,
             tolerance: self.tolerance_deg.map_or(usual.tolerance, Turn::from_degrees),
@@ -171,10 +181,6 @@ impl RawMission {
                 .collect(),
         })
     }
-}
-
-fn each<R, T>(raw: Vec<R>, resolve: impl Fn(R) -> Result<T, Flaw>) -> Result<Vec<T>, Flaw> {
-    raw.into_iter().enumerate().map(|(i, raw)| resolve(raw).item(i)).collect()
 }
 
 /// Prose that was wrapped in an editor, with each paragraph or `- ` item on one line.
