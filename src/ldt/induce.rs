@@ -1,5 +1,7 @@
 //! LID3 (section 2.2.2): growing a tree by expected entropy, and pruning it to a number of rules.
 
+use std::borrow::Borrow;
+
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
@@ -63,7 +65,7 @@ pub fn induce(
     attributes: Vec<Variable>,
     output: &Partition,
     values: Vec<f64>,
-    examples: &[Example],
+    examples: impl IntoIterator<Item = impl Borrow<Example>>,
     growth: Growth,
 ) -> Result<Tree, InductionError> {
     let labels = output.peaks().len();
@@ -74,35 +76,35 @@ pub fn induce(
     {
         return Err(InductionError::TooLarge);
     }
-    if examples.is_empty() {
-        return Err(InductionError::NoExamples);
-    }
     let is_bad = |e: &Example| {
         e.inputs.len() != attributes.len()
             || !e.output.is_finite()
             || e.inputs.iter().any(|x| x.is_nan())
     };
-    if let Some(row) = examples.iter().position(is_bad) {
-        return Err(InductionError::BadExample(row + 1));
+    let (mut columns, mut outputs) = (vec![Vec::new(); attributes.len()], Vec::new());
+    for (number, example) in (1..).zip(examples) {
+        let example = example.borrow();
+        if is_bad(example) {
+            return Err(InductionError::BadExample(number));
+        }
+        for ((column, variable), &value) in columns.iter_mut().zip(&attributes).zip(&example.inputs)
+        {
+            column.push(variable.partition.masses(value));
+        }
+        outputs.push(output.masses(example.output));
     }
-    let column = |(i, v): (usize, &Variable)| {
-        examples.iter().map(|e| v.partition.masses(e.inputs[i])).collect()
-    };
-    let grower = Grower {
-        columns: attributes.par_iter().enumerate().map(column).collect(),
-        outputs: examples.iter().map(|example| output.masses(example.output)).collect(),
-        attributes: &attributes,
-        labels,
-        growth,
-    };
-    let members: Vec<_> = (0..examples.len()).map(|row| (row, 1.0)).collect();
+    if outputs.is_empty() {
+        return Err(InductionError::NoExamples);
+    }
+    let grower = Grower { columns, outputs, attributes: &attributes, labels, growth };
+    let members: Vec<_> = (0..).take(grower.outputs.len()).map(|row| Member(row, 1.0)).collect();
     let mut counts = Counts::default();
     grower
         .outputs
         .iter()
         .flat_map(|masses| masses.pair())
         .for_each(|(label, mass)| counts[label] += mass);
-    let root = grower.grow(&members, &counts, None, 0);
+    let root = grower.grow(members, &counts, None, 0);
 
     let mut rules = Vec::new();
     root.collect_rules(root.price_for(growth.max_rules), &mut Vec::new(), &mut rules);
@@ -112,7 +114,12 @@ pub fn induce(
 /// The numerator of equation 17 for each output label.
 type Counts = [f64; MAX_OUTPUT_LABELS];
 /// The examples that reach a branch, each with its P(B | x).
-type Members = [(usize, f64)];
+type Members = Vec<Member>;
+
+/// A row and its weight, unpadded because each level of the tree doubles their number.
+#[derive(Clone, Copy)]
+#[repr(C, packed(4))]
+struct Member(u32, f64);
 
 struct Grower<'a> {
     attributes: &'a [Variable],
@@ -134,7 +141,7 @@ impl Grower<'_> {
     /// `used` has a bit set for each attribute already on the branch.
     fn grow(
         &self,
-        members: &Members,
+        members: Members,
         counts: &Counts,
         parent: Option<&Distribution>,
         used: u32,
@@ -146,7 +153,7 @@ impl Grower<'_> {
         let candidates: Vec<_> = (0..self.attributes.len())
             .into_par_iter()
             .filter(|attribute| used & (1 << attribute) == 0)
-            .map(|attribute| (attribute, self.tally(members, attribute)))
+            .map(|attribute| (attribute, self.tally(&members, attribute)))
             .map(|(attribute, table)| {
                 (table.iter().map(|counts| self.bits(counts)).sum::<f64>(), attribute, table)
             })
@@ -159,16 +166,18 @@ impl Grower<'_> {
         let used = used | 1 << attribute;
         let mut shares = vec![Vec::new(); table.len()];
         if (used.count_ones() as usize) < self.growth.depth {
-            for &(row, weight) in members {
-                for (element, mass) in
-                    self.columns[attribute][row].pair().into_iter().filter(|(_, mass)| *mass > 0.0)
+            for Member(row, weight) in members {
+                for (element, mass) in self.columns[attribute][row as usize]
+                    .pair()
+                    .into_iter()
+                    .filter(|(_, mass)| *mass > 0.0)
                 {
-                    shares[element].push((row, weight * mass));
+                    shares[element].push(Member(row, weight * mass));
                 }
             }
         }
         let grow = |(members, counts): (Vec<_>, &Counts)| {
-            self.grow(&members, counts, Some(&branch.vote), used)
+            self.grow(members, counts, Some(&branch.vote), used)
         };
         branch.split = Some((attribute, shares.into_par_iter().zip(&table).map(grow).collect()));
         branch
@@ -195,9 +204,9 @@ impl Grower<'_> {
     fn tally(&self, members: &Members, attribute: usize) -> Vec<Counts> {
         let mut table = vec![Counts::default(); self.attributes[attribute].partition.peaks().len()];
         let column = &self.columns[attribute];
-        for &(row, weight) in members {
-            let outputs = self.outputs[row].pair();
-            for (element, mass) in column[row].pair() {
+        for &Member(row, weight) in members {
+            let outputs = self.outputs[row as usize].pair();
+            for (element, mass) in column[row as usize].pair() {
                 for (label, share) in outputs {
                     table[element][label] += weight * mass * share;
                 }

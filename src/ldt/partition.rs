@@ -26,6 +26,8 @@ pub enum PartitionError {
 
 /// A mass assignment (equations 9 to 11): at most two focal elements have any mass.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
+// Induction keeps one for every value of every example, so padding would be a third of its memory.
+#[repr(C, packed(2))]
 pub struct Masses {
     lower: u8,
     upper: u8,

@@ -1,5 +1,6 @@
 //! Everything that decides which tree training makes.
 
+use std::borrow::Borrow;
 use std::sync::Arc;
 
 use serde::Serialize;
@@ -141,7 +142,10 @@ impl Recipe {
     }
 
     /// LID3 on exactly these rows.
-    pub fn grow(&self, rows: &[Example]) -> Result<Tree, TrainError> {
+    pub fn grow(
+        &self,
+        rows: impl IntoIterator<Item = impl Borrow<Example>>,
+    ) -> Result<Tree, TrainError> {
         let output =
             Partition::linear(-TREE_MAX_TURN.degrees(), TREE_MAX_TURN.degrees(), self.turn_labels)?;
         let values = match self.preset {
@@ -166,28 +170,28 @@ impl Recipe {
 
     /// Makes a tree file from examples, in whatever order they come, and their mirror images.
     pub fn induce(&self, examples: &[Example]) -> Result<Arc<Rulebook>, TrainError> {
-        let mut rows = examples.to_vec();
-        if self.mirrored {
-            rows.extend(examples.iter().map(|example| {
-                Example {
-                    inputs: self
-                        .attributes
-                        .iter()
-                        .zip(&example.inputs)
-                        .map(|((a, _), &value)| a.mirrored(value))
-                        .collect(),
-                    output: -example.output,
-                }
-            }));
-        }
+        // Rows are made as they are needed, since copies would treble the memory of a large table.
+        let mut rows: Vec<_> = examples.iter().map(|example| (example, false)).collect();
+        rows.extend(examples.iter().filter(|_| self.mirrored).map(|example| (example, true)));
+        let input =
+            |(example, is_mirrored): (&Example, bool), i: usize| match self.attributes.get(i) {
+                Some((attribute, _)) if is_mirrored => attribute.mirrored(example.inputs[i]),
+                _ => example.inputs[i],
+            };
+        let output =
+            |(e, is_mirrored): (&Example, bool)| if is_mirrored { -e.output } else { e.output };
         // Sums of floats depend on their order, so the order is made to depend on the rows alone.
-        rows.sort_by(|a, b| {
-            (&a.inputs, a.output)
-                .partial_cmp(&(&b.inputs, b.output))
-                .unwrap_or(std::cmp::Ordering::Equal)
+        rows.sort_unstable_by(|&a, &b| {
+            let mut pairs =
+                (0..a.0.inputs.len().min(b.0.inputs.len())).map(|i| (input(a, i), input(b, i)));
+            let (x, y) = pairs.find(|(x, y)| x != y).unwrap_or((output(a), output(b)));
+            x.partial_cmp(&y).unwrap_or(std::cmp::Ordering::Equal)
         });
 
-        let tree = self.grow(&rows)?;
+        let tree = self.grow(rows.into_iter().map(|row| Example {
+            inputs: (0..row.0.inputs.len()).map(|i| input(row, i)).collect(),
+            output: output(row),
+        }))?;
         let labels = turn_labels(self.turn_labels).ok_or(TrainError::TurnLabels)?;
         let mut training = toml::Table::try_from(self)?;
         training.insert("examples".into(), (examples.len() as i64).into());
