@@ -22,7 +22,7 @@ use serde::{Deserialize, Serialize, Serializer};
 
 pub use builtin::{Builtin, builtin, builtins};
 pub use draft::Draft;
-pub use file::unwrapped;
+pub use file::{threat_list_of, unwrapped};
 pub use geodesy::LatLon;
 pub use import::Overrides;
 pub use import::count_fence_zones;

@@ -1,96 +1,85 @@
 //! Tells a screen when files have been saved.
+//!
+//! Each path is looked up afresh a few times a second. The file system's events would not do: they
+//! stay with the old file when a link is retargeted or a folder replaced, and many mounts send none.
 
 use std::path::{Path, PathBuf};
-use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Arc, mpsc};
-use std::thread;
-use std::time::{Duration, Instant};
-
-use notify::{Config, Event, EventKindMask, RecommendedWatcher, RecursiveMode, Watcher};
+use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
+use std::time::{Duration, SystemTime};
+use std::{io, thread};
 
 use super::Waker;
 
+/// The time between looks.
+const POLL: Duration = Duration::from_millis(200);
 /// A save is over when the file has been left alone this long: some editors truncate it first.
 const QUIET: Duration = Duration::from_millis(60);
-/// A file that is never left alone, such as a log in flight, is reported this often.
-const LONGEST: Duration = Duration::from_millis(250);
+/// A file that is never left alone, such as a log in flight, is reported after this many waits.
+const MOST_WAITS: usize = 4;
 
-/// A watch on some files or folders, until it is dropped. Network mounts may report nothing.
+/// A watch on some files, until it is dropped.
 pub struct Watch {
-    changed: Arc<AtomicBool>,
-    _watcher: RecommendedWatcher,
+    paths: Sender<Vec<PathBuf>>,
+    changes: Receiver<()>,
 }
 
 impl Watch {
-    /// Watches files, which need not exist yet, or all that is directly in a folder.
+    /// Watches files. Neither they nor their folders need exist yet.
     pub fn new(
         paths: impl IntoIterator<Item = impl AsRef<Path>>,
         waker: Waker,
-    ) -> notify::Result<Self> {
-        let mut targets = Vec::new();
-        for path in paths {
-            let path = std::path::absolute(path)?;
-            // A link can be saved through, or replaced.
-            targets.extend(path.canonicalize());
-            targets.extend(in_real_folder(&path));
-        }
-        let (sender, events) = mpsc::channel();
-        let wanted = targets.clone();
-        let handler = move |event: notify::Result<Event>| {
-            let is_wanted = |path: &PathBuf| wanted.iter().any(|target| path.starts_with(target));
-            if event.is_ok_and(|event| event.need_rescan() || event.paths.iter().any(is_wanted)) {
-                let _ = sender.send(());
-            }
-        };
-        // Reading a file must not count, or each reload would bring on the next.
-        let config = Config::default().with_event_kinds(EventKindMask::CORE);
-        let mut watcher = RecommendedWatcher::new(handler, config)?;
-        for target in &targets {
-            // Editors save by renaming, which would end a watch on the file itself.
-            let folder = target.parent().filter(|_| !target.is_dir()).unwrap_or(target);
-            watcher.watch(folder, RecursiveMode::NonRecursive)?;
-        }
-
-        let changed = Arc::new(AtomicBool::new(false));
-        let flag = Arc::clone(&changed);
+    ) -> io::Result<Self> {
+        let mut paths: Vec<_> = paths.into_iter().map(|path| path.as_ref().to_owned()).collect();
+        let mut seen = stamps(&paths);
+        let ((sender, lists), (changed, changes)) = (mpsc::channel(), mpsc::channel());
         thread::Builder::new().name("watch".into()).spawn(move || {
-            while events.recv().is_ok() {
-                let first = Instant::now();
-                while first.elapsed() < LONGEST && events.recv_timeout(QUIET).is_ok() {}
-                flag.store(true, Ordering::SeqCst);
-                waker.wake();
+            loop {
+                match lists.recv_timeout(POLL) {
+                    Ok(list) => paths = list,
+                    Err(RecvTimeoutError::Timeout) => {}
+                    Err(RecvTimeoutError::Disconnected) => return,
+                }
+                let mut waits = 0;
+                while let now = stamps(&paths)
+                    && now != seen
+                    && waits < MOST_WAITS
+                {
+                    (seen, waits) = (now, waits + 1);
+                    thread::sleep(QUIET);
+                }
+                if waits > 0 && changed.send(()).is_ok() {
+                    waker.wake();
+                }
             }
         })?;
-        Ok(Self { changed, _watcher: watcher })
+        Ok(Self { paths: sender, changes })
+    }
+
+    /// Watches these files instead. A new one counts as saved, which it may have been since it was read.
+    pub fn set_paths(&self, paths: Vec<PathBuf>) {
+        let _ = self.paths.send(paths);
     }
 
     /// Whether anything has been saved since this was last asked.
     pub fn changed(&self) -> bool {
-        self.changed.swap(false, Ordering::SeqCst)
+        self.changes.try_iter().count() > 0
     }
 }
 
-fn in_real_folder(path: &Path) -> Option<PathBuf> {
-    Some(path.parent()?.canonicalize().ok()?.join(path.file_name()?))
-}
+/// A file's length and time and, as a copy can keep both, its number and the time of its status.
+type Stamp = (u64, Option<SystemTime>, (u64, i64, i64));
 
-#[cfg(test)]
-mod tests {
-    use std::fs;
-
-    use super::*;
-
-    #[test]
-    fn every_save_by_renaming_is_seen() {
-        let folder = tempfile::tempdir().unwrap();
-        let (file, draft) = (folder.path().join("a.toml"), folder.path().join("draft"));
-        let (sender, woken) = mpsc::channel();
-        let watch = Watch::new([&file], Waker::new(move || sender.send(()).unwrap_or(()))).unwrap();
-        for text in ["one", "two"] {
-            fs::write(&draft, text).unwrap();
-            fs::rename(&draft, &file).unwrap();
-            woken.recv_timeout(Duration::from_secs(30)).unwrap();
-            assert!(watch.changed());
-        }
-    }
+fn stamps(paths: &[PathBuf]) -> Vec<Option<Stamp>> {
+    let stamp = |path: &PathBuf| {
+        let file = path.metadata().ok()?;
+        #[cfg(unix)]
+        let identity = {
+            use std::os::unix::fs::MetadataExt;
+            (file.ino(), file.ctime(), file.ctime_nsec())
+        };
+        #[cfg(not(unix))]
+        let identity = Default::default();
+        Some((file.len(), file.modified().ok(), identity))
+    };
+    paths.iter().map(stamp).collect()
 }

@@ -129,6 +129,13 @@ pub(super) fn read(source: &Source) -> Result<Written, Problem> {
     Ok(Written { draft, list, unused })
 }
 
+/// The list of threats that a mission file names, even if that list cannot be read.
+pub fn threat_list_of(path: &Path) -> Option<PathBuf> {
+    let source = Source::read(path, limits::FILE_BYTES).ok()?;
+    source.expect(Kind::Mission).ok()?;
+    source.parse_long_toml::<RawMission>(&LONG_LISTS).ok()?.0.list_path(&source)
+}
+
 impl RawMission {
     fn list_path(&self, source: &Source) -> Option<PathBuf> {
         let path = Path::new(source.name());

@@ -3,9 +3,11 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
+use itertools::Itertools;
+
 use crate::input::Problem;
 use crate::log::Recording;
-use crate::mission::Mission;
+use crate::mission::{Mission, threat_list_of};
 use crate::pilot::Rulebook;
 use crate::sortie::{Command, Level};
 use crate::ui::{Waker, Watch, Worker};
@@ -28,7 +30,7 @@ type Loaded = (Option<Result<Arc<Mission>, Problem>>, Option<Result<Arc<Rulebook
 pub struct Reloader {
     sources: Sources,
     watch: Option<Watch>,
-    worker: Worker<Loaded>,
+    worker: Worker<(Vec<PathBuf>, Loaded)>,
     /// The notices that stand until the next reading.
     errors: Vec<String>,
     /// A notice still to be given.
@@ -50,7 +52,12 @@ impl Reloader {
     pub fn reload(&mut self) -> bool {
         let Sources { mission, tree } = self.sources.clone();
         let any = mission.is_some() || tree.is_some();
-        self.worker.start(move |_| (mission.map(|(_, load)| load()), tree.map(Rulebook::load)));
+        self.worker.start(move |_| {
+            let paths = mission.iter().flat_map(|(paths, _)| paths);
+            let lists = paths.clone().filter_map(|path| threat_list_of(path));
+            let paths = paths.chain(&tree).cloned().chain(lists).unique().collect();
+            (paths, (mission.map(|(_, load)| load()), tree.map(Rulebook::load)))
+        });
         any
     }
 
@@ -62,7 +69,10 @@ impl Reloader {
         if self.watch.as_ref().is_some_and(Watch::changed) {
             self.reload();
         }
-        let Some((mission, tree)) = self.worker.result() else { return };
+        let Some((paths, (mission, tree))) = self.worker.result() else { return };
+        if let Some(watch) = &self.watch {
+            watch.set_paths(paths);
+        }
         self.errors.drain(..).for_each(|error| recording.command(Command::Retract(error)));
         // News of an earlier save must not stand beside the error in this one.
         if matches!(mission, Some(Err(_))) {
