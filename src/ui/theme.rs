@@ -148,6 +148,9 @@ impl Theme {
                 let first = letters.next().filter(char::is_ascii_graphic).unwrap_or(' ');
                 spill = letters.next().filter(|c| symbol.width() > 1 && c.is_ascii_graphic());
                 cell.set_char(first);
+            } else if symbol.chars().nth(1).is_some() {
+                let symbol = super::widgets::steady(symbol).to_owned();
+                cell.set_symbol(&symbol);
             }
         }
     }

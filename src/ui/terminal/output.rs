@@ -52,7 +52,11 @@ impl Output {
             Some(shown) => shown,
             None => backend.clear().map(|()| Buffer::empty(frame.area))?,
         };
-        backend.draw(before.diff_iter(&frame))?;
+        // Each run places the cursor, so a terminal's own idea of a cluster's width shifts nothing.
+        let changed = before.diff(&frame);
+        for run in changed.split_inclusive(|(.., cell)| cell.symbol().chars().nth(1).is_some()) {
+            backend.draw(run.iter().copied())?;
+        }
         let mut terminal = io::stdout().lock();
         terminal.write_all(&bytes)?;
         terminal.flush()?;

@@ -10,4 +10,4 @@ pub use entry::{Entry, Typed};
 pub use help::{Help, HelpSection};
 pub use pager::Pager;
 pub use picker::{Cursor, Picker};
-pub use text::{bar, centred, cut, draw_lines, hang, pad, popup, text_of, wrap};
+pub use text::{bar, centred, cut, draw_lines, hang, pad, popup, steady, text_of, wrap};

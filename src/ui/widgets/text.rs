@@ -7,7 +7,7 @@ use ratatui::style::Style;
 use ratatui::text::{Line, Span};
 use ratatui::widgets::{Clear, Widget};
 use unicode_segmentation::UnicodeSegmentation;
-use unicode_width::UnicodeWidthStr;
+use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
 
 use crate::ui::Theme;
 
@@ -30,6 +30,21 @@ pub fn pad(text: &str, width: usize) -> String {
     format!("{text}{}", " ".repeat(width.saturating_sub(text.width())))
 }
 
+/// A grapheme in a form that fits its cells on every terminal. Some add up the widths of its
+/// characters, and others let a selector, a joiner or a skin tone change them. Where the two ways
+/// differ, the first character stands alone.
+pub fn steady(grapheme: &str) -> &str {
+    let first = &grapheme[..grapheme.ceil_char_boundary(1)];
+    match grapheme.width() {
+        // A joiner would take in the next cell, and a soft hyphen is drawn by some.
+        width if width == grapheme.chars().filter_map(|c| c.width()).sum::<usize>() => {
+            grapheme.trim_end_matches(['\u{200d}', '\u{ad}'])
+        }
+        width if first.width() <= width => first,
+        _ => "?",
+    }
+}
+
 /// Text broken into lines at spaces. Its own line breaks are kept.
 pub fn wrap(text: &str, width: u16, style: Style) -> Vec<Line<'static>> {
     hang(Span::raw(""), text, width, style)
@@ -37,11 +52,13 @@ pub fn wrap(text: &str, width: u16, style: Style) -> Vec<Line<'static>> {
 
 /// Wrapped text that hangs beside a lead, such as a number or a label.
 pub fn hang(lead: Span<'static>, text: &str, width: u16, style: Style) -> Vec<Line<'static>> {
+    // Wrapping adds up the widths of characters, while drawing measures whole graphemes.
+    let text: String = text.graphemes(true).map(steady).collect();
     let indent = lead.width();
     let options = textwrap::Options::new(usize::from(width).saturating_sub(indent).max(1))
         .word_splitter(textwrap::WordSplitter::NoHyphenation);
     let leads = std::iter::once(lead).chain(std::iter::repeat(Span::raw(" ".repeat(indent))));
-    (leads.zip(textwrap::wrap(text, options)))
+    (leads.zip(textwrap::wrap(&text, options)))
         .map(|(lead, line)| Line::from(vec![lead, Span::styled(line.into_owned(), style)]))
         .collect()
 }
@@ -99,6 +116,15 @@ mod tests {
     fn text_is_cut_and_filled_by_display_width() {
         assert_eq!([cut("北京机场", 6), cut("abc", 3), cut("abc", 0)], ["北京…", "abc", ""]);
         assert_eq!(pad("北京机场", 6), "北京… ");
+    }
+
+    #[test]
+    fn only_graphemes_of_disputed_width_are_changed() {
+        let disputed =
+            ["⚠\u{fe0f}", "👍🏽", "👨\u{200d}👧", "1\u{fe0f}\u{20e3}", "⌚\u{fe0e}", "a\u{ad}"];
+        assert_eq!(disputed.map(steady), ["⚠", "👍", "👨", "1", "?", "a"]);
+        let agreed = ["北", "e\u{301}", "🇩🇪", "कि", "🚁", ""];
+        assert_eq!(agreed.map(steady), agreed);
     }
 
     #[test]
