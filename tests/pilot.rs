@@ -4,7 +4,7 @@
 
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
-use wilco::input::Source as File;
+use wilco::input::SourceText;
 use wilco::learn::ldt::Distribution;
 use wilco::milp;
 use wilco::pilot::{Blocked, Decision, Pilot, PilotKind, Rulebook, Source, observe};
@@ -405,7 +405,10 @@ fn bad_advice_is_appraised_as_dearer_than_the_pilots_own() {
 #[test]
 fn a_bad_tree_is_refused_with_its_line_and_a_remedy() {
     let good = include_str!("fixtures/format-1/tree.toml");
-    assert_eq!(Rulebook::parse(&File::new("tree.toml", good)).unwrap().tree().rules().len(), 5);
+    assert_eq!(
+        Rulebook::parse(&SourceText::new("tree.toml", good)).unwrap().tree().rules().len(),
+        5
+    );
     for (from, to, line, says) in [
         ("peaks = [1, 4]", "peeks = [1, 4]", 15, "`peaks`"),
         ("peaks = [1, 4]", "peaks = [4, 1]", 15, "rising order"),
@@ -423,7 +426,8 @@ fn a_bad_tree_is_refused_with_its_line_and_a_remedy() {
         ("[50, 0, 50]", "[50, nan, 50]", 25, "NaN"),
         ("[50, 0, 50]", "[50, 50]", 25, "one for each label"),
     ] {
-        let problem = Rulebook::parse(&File::new("tree.toml", good.replace(from, to))).unwrap_err();
+        let problem =
+            Rulebook::parse(&SourceText::new("tree.toml", good.replace(from, to))).unwrap_err();
         assert!(
             problem.line == Some(line) && problem.to_string().contains(says),
             "{to}: {problem}"

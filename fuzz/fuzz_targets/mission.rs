@@ -5,27 +5,27 @@
 
 use wilco::autopilot::{Autopilot, Traces};
 use wilco::training::habits::Habits;
-use wilco::input::Source;
+use wilco::input::SourceText;
 use wilco::mission::{Mission, Opened, Overrides};
 use wilco::pilot::Rulebook;
 
 const ROUTE: &str = "[uav]\nlat_lon = [51.45, -2.6]\n[[waypoint]]\nposition_km = [0, 300]";
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
-    let Ok(source) = Source::decode("fuzzed", bytes) else { return };
+    let Ok(source) = SourceText::decode("fuzzed", bytes) else { return };
     let _ = (Rulebook::parse(&source), Habits::parse(&source), Traces::parse(&source));
     let _ = Autopilot::parse(&source);
     // That key would have the fuzzer open files of its own invention.
     if source.text().contains("threat_list") {
         return;
     }
-    let sources = [source, Source::new("route", ROUTE)];
+    let sources = [source, SourceText::new("route", ROUTE)];
     match Opened::from_sources(&sources[..1], &Overrides::default())
         .or_else(|_| Opened::from_sources(&sources, &Overrides::default()))
     {
         Ok(Opened { mission, .. }) => {
             mission.warnings();
-            let again = Mission::parse(&Source::new("written", mission.to_toml()));
+            let again = Mission::parse(&SourceText::new("written", mission.to_toml()));
             let again = again.unwrap_or_else(|problem| panic!("cannot read back: {problem}"));
             assert_eq!(again.route.len(), mission.route.len());
         }

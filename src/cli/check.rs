@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::slice;
 
 use crate::autopilot::{Autopilot, Traces};
-use crate::input::{Kind, Problem, Source, Table, Within, count, plain};
+use crate::input::{Kind, Problem, SourceText, Table, Within, count, plain};
 use crate::log::Log;
 use crate::mission::{self, Airframe, Mission, Opened, Overrides};
 use crate::pilot::{MAX_TREE_BYTES, Rulebook};
@@ -67,8 +67,8 @@ pub fn run(args: Args) -> anyhow::Result<()> {
 fn check(path: &Path) -> Result<Checked, Problem> {
     let source = match Kind::of_file(path) {
         Some(Kind::Log) => return check_log(path),
-        Some(Kind::Tree) => Source::read(path, MAX_TREE_BYTES)?,
-        Some(Kind::Table) => Source::read(path, Traces::BYTE_LIMIT)?,
+        Some(Kind::Tree) => SourceText::read(path, MAX_TREE_BYTES)?,
+        Some(Kind::Table) => SourceText::read(path, Traces::BYTE_LIMIT)?,
         _ => mission::read(path)?,
     };
     let contents = match source.kind() {
@@ -89,7 +89,7 @@ fn check(path: &Path) -> Result<Checked, Problem> {
     Ok(contents.into())
 }
 
-fn check_table(source: &Source) -> Result<String, Problem> {
+fn check_table(source: &SourceText) -> Result<String, Problem> {
     let table = Table::parse(source, &["aileron", "turn_deg"])?;
     if table.find(&["aileron"])?.is_some() {
         Ok(Traces::parse(source)?.summary())
@@ -101,7 +101,7 @@ fn check_table(source: &Source) -> Result<String, Problem> {
     }
 }
 
-fn check_mission(source: Source) -> Result<Checked, Problem> {
+fn check_mission(source: SourceText) -> Result<Checked, Problem> {
     let Opened { mission, notes, .. } =
         Opened::from_sources(slice::from_ref(&source), &Overrides::default())?;
     if mission.airframe == Airframe::F16

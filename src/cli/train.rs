@@ -7,7 +7,7 @@ use clap::builder::RangedU64ValueParser;
 
 use super::out::Out;
 use super::progress;
-use crate::input::{Source, count, plain};
+use crate::input::{SourceText, count, plain};
 use crate::learn::ldt::MAX_DEPTH;
 use crate::teach::{LabelStore, MAX_TABLE_BYTES, Preset, Recipe, Trainer, read_examples};
 
@@ -60,7 +60,7 @@ pub fn run(args: Args) -> anyhow::Result<()> {
     let attributes = recipe.attribute_list();
     let mut given = Vec::new();
     for path in &args.examples {
-        given.extend(read_examples(&Source::read(path, MAX_TABLE_BYTES)?, &attributes)?);
+        given.extend(read_examples(&SourceText::read(path, MAX_TABLE_BYTES)?, &attributes)?);
     }
     let tree = args.out.out.as_deref().unwrap_or(Path::new("tree"));
     let labels = args.labels.clone().unwrap_or_else(|| tree.with_extension("labels.csv"));

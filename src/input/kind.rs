@@ -5,7 +5,7 @@ use std::fs::File;
 use std::io::Read;
 use std::path::Path;
 
-use super::{Flaw, Problem, Source, Within, choices, nearest, quoted};
+use super::{Flaw, Problem, SourceText, Within, choices, nearest, quoted};
 
 /// The kinds that a TOML file can say it is.
 const STATED: [(&str, Kind); 4] = [
@@ -46,7 +46,7 @@ impl Kind {
         let mut head = Vec::new();
         let file = File::open(Some(path).filter(|path| path.is_file())?).ok()?;
         file.take(1 << 16).read_to_end(&mut head).ok()?;
-        Some(Source::new("", encoding_rs::UTF_8.decode(&head).0).kind())
+        Some(SourceText::new("", encoding_rs::UTF_8.decode(&head).0).kind())
     }
 
     /// Whether files of this kind are TOML.
@@ -77,7 +77,7 @@ impl fmt::Display for Kind {
     }
 }
 
-impl Source {
+impl SourceText {
     /// What the file seems to hold, judged from its first lines. It need not be valid.
     pub fn kind(&self) -> Kind {
         let lines = self.text().lines().map(str::trim);

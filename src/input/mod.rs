@@ -1,8 +1,8 @@
 //! Users' files: reading, decoding, and saying what is wrong with them.
 //!
-//! Every format starts from a [`Source`] and fails with a [`Problem`]. A TOML format parses into raw
-//! structs with [`Source::parse_toml`], then checks them, returning a [`Flaw`] that
-//! [`Source::locate`] puts on its line. A CSV format reads a [`Table`].
+//! Every format starts from a [`SourceText`] and fails with a [`Problem`]. A TOML format parses into raw
+//! structs with [`SourceText::parse_toml`], then checks them, returning a [`Flaw`] that
+//! [`SourceText::locate`] puts on its line. A CSV format reads a [`Table`].
 
 mod flaw;
 mod json_file;
@@ -14,15 +14,17 @@ mod source;
 mod table;
 mod text;
 mod toml_file;
+mod toml_pieces;
+mod value;
 mod wording;
 
 pub(crate) use flaw::{FORMAT, Flaw, Within, check_range, check_version};
 pub use kind::Kind;
 pub(crate) use named::{Kept, read_named};
 pub use problem::Problem;
-pub(crate) use source::MIB;
-pub use source::Source;
+pub use source::{MIB, SourceText};
 pub use table::Table;
 pub(crate) use table::{Column, Row};
 pub use text::{cell, plain};
 pub(crate) use text::{choices, count, nearest, plain_lines, quoted, suggest};
+pub(crate) use toml_file::Document;

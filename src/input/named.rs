@@ -5,7 +5,7 @@ use std::sync::OnceLock;
 
 use sha2::{Digest, Sha256};
 
-use super::{Problem, Source, suggest};
+use super::{Problem, SourceText, suggest};
 
 /// The text of a file or, where no file has the name, of the built-in of that name.
 pub fn read_named<'a>(
@@ -13,16 +13,16 @@ pub fn read_named<'a>(
     noun: &str,
     builtins: impl IntoIterator<Item = (&'a str, &'a str)> + Clone,
     byte_limit: u64,
-) -> Result<Source, Problem> {
+) -> Result<SourceText, Problem> {
     let word = path.to_string_lossy();
     match builtins.clone().into_iter().find(|(name, _)| *name == word) {
-        Some((name, text)) if !path.is_file() => Ok(Source::new(name, text)),
+        Some((name, text)) if !path.is_file() => Ok(SourceText::new(name, text)),
         _ if matches!(path.try_exists(), Ok(false)) => {
             let remedy = suggest(&word, builtins.into_iter().map(|(name, _)| name));
             let cause = format!("there is no such file or built-in {noun}");
             Err(Problem::new(word, cause, format!("check the path, or {remedy}")))
         }
-        _ => Source::read(path, byte_limit),
+        _ => SourceText::read(path, byte_limit),
     }
 }
 
@@ -34,7 +34,7 @@ pub struct Kept {
 }
 
 impl Kept {
-    pub fn new(source: &Source) -> Self {
+    pub fn new(source: &SourceText) -> Self {
         Self { text: source.text().into(), hash: OnceLock::new() }
     }
 

@@ -15,17 +15,19 @@ const EXCERPT_CHARS: usize = 70;
 
 /// Text with no byte-order mark and only `\n` between lines, however it was saved.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Source {
+pub struct SourceText {
     name: String,
     text: String,
 }
 
-impl Source {
+impl SourceText {
     /// Text that is already in memory.
     pub fn new(name: impl Into<String>, text: impl Into<String>) -> Self {
         let mut text = text.into();
         if text.contains('\r') {
-            text = text.replace("\r\n", "\n").replace('\r', "\n");
+            // In two statements, so that a large text is not held three times.
+            text = text.replace("\r\n", "\n");
+            text = text.replace('\r', "\n");
         }
         Self { name: name.into(), text }
     }

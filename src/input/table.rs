@@ -8,7 +8,7 @@ use csv::StringRecord;
 use itertools::Itertools;
 
 use super::number::{self, Marks, Unreadable};
-use super::{Problem, Source, choices, count, nearest, quoted};
+use super::{Problem, SourceText, choices, count, nearest, quoted};
 
 /// The headings must be among this many rows, which leaves room for any title.
 const ROWS_SEARCHED: usize = 50;
@@ -18,7 +18,7 @@ const BYTES_SEARCHED: usize = 1 << 18;
 /// A table of rows under a row of headings.
 #[derive(Debug)]
 pub struct Table<'a> {
-    source: &'a Source,
+    source: &'a SourceText,
     delimiter: u8,
     headings: StringRecord,
     /// Where the text after the headings begins.
@@ -40,7 +40,7 @@ pub struct Row<'a> {
 impl<'a> Table<'a> {
     /// Finds the headings: the row that holds most of the `expected` ones or, with none of them,
     /// the wordiest that has numbers under it.
-    pub fn parse(source: &'a Source, expected: &[&str]) -> Result<Self, Problem> {
+    pub fn parse(source: &'a SourceText, expected: &[&str]) -> Result<Self, Problem> {
         source.expect_table()?;
         let expected: Vec<_> = expected.iter().map(|name| folded(name)).collect();
         let text = source.text();

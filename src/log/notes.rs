@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 use super::line::parse;
 use super::place::cannot_write;
 use super::{Group, Moment, create_private};
-use crate::input::{MIB, Problem, Source, plain};
+use crate::input::{MIB, Problem, SourceText, plain};
 
 const NOTE_FORMAT: u32 = 1;
 
@@ -58,7 +58,7 @@ pub fn notes(log: &Path) -> (Vec<Note>, Vec<Problem>) {
     if !path.metadata().is_ok_and(|file| file.len() > 0) {
         return (notes, problems);
     }
-    match Source::read(&path, 16 * MIB) {
+    match SourceText::read(&path, 16 * MIB) {
         Err(problem) => problems.push(problem),
         Ok(source) => {
             for (line, text) in (1..).zip(source.text().lines()) {

@@ -10,7 +10,7 @@ use super::format::read_event;
 use super::header::Version;
 use super::line::{Damage, parse};
 use super::{FORMAT, Header, Health, is_live};
-use crate::input::{MIB, Problem, Source};
+use crate::input::{MIB, Problem, SourceText};
 use crate::session::{Flight, Stamped};
 
 /// The most bytes in the first line.
@@ -86,7 +86,7 @@ impl Reader {
         let is_verbatim = mark.is_none_or(|(encoding, _)| encoding == encoding_rs::UTF_8);
         let mut start = mark.map_or(0, |(_, length)| length);
         if !is_verbatim {
-            bytes = Box::new(Cursor::new(Source::read(path, UTF_16_BYTES)?.text().to_owned()));
+            bytes = Box::new(Cursor::new(SourceText::read(path, UTF_16_BYTES)?.text().to_owned()));
             (rest, start) = (Vec::new(), 0);
             bytes.by_ref().take(HEADER_BYTES).read_to_end(&mut rest).map_err(unreadable)?;
         }

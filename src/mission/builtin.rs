@@ -3,7 +3,7 @@
 use include_dir::{Dir, include_dir};
 
 use super::Mission;
-use crate::input::{Problem, Source};
+use crate::input::{Problem, SourceText};
 
 static FOLDER: Dir = include_dir!("$CARGO_MANIFEST_DIR/missions");
 
@@ -19,7 +19,7 @@ pub struct Builtin {
 
 impl Builtin {
     pub fn load(&self) -> Result<Mission, Problem> {
-        Mission::parse(&Source::new(self.name, self.text))
+        Mission::parse(&SourceText::new(self.name, self.text))
     }
 }
 

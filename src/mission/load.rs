@@ -7,7 +7,7 @@ use itertools::Itertools;
 use super::file::{self, Written};
 use super::import::Station;
 use super::{LatLon, Mission, Overrides, builtins, limits, threat_list};
-use crate::input::{Kind, Problem, Source, count, read_named};
+use crate::input::{Kind, Problem, SourceText, count, read_named};
 use crate::world::Zone;
 
 /// A mission, with the story of where it came from.
@@ -35,7 +35,7 @@ pub fn open(names: &[impl AsRef<Path>], overrides: &Overrides) -> Result<Opened,
 }
 
 /// The text of a file or, where no file has the name, of a built-in mission.
-pub fn read(name: impl AsRef<Path>) -> Result<Source, Problem> {
+pub fn read(name: impl AsRef<Path>) -> Result<SourceText, Problem> {
     let builtins = builtins().into_iter().map(|builtin| (builtin.name, builtin.text));
     read_named(name.as_ref(), "mission", builtins, limits::FILE_BYTES)
 }
@@ -43,14 +43,14 @@ pub fn read(name: impl AsRef<Path>) -> Result<Source, Problem> {
 /// The files, by the part that each plays.
 #[derive(Default)]
 struct Parts<'a> {
-    written: Vec<&'a Source>,
+    written: Vec<&'a SourceText>,
     stations: Vec<Station<'a>>,
-    lists: Vec<&'a Source>,
+    lists: Vec<&'a SourceText>,
 }
 
 impl Opened {
     /// As [`open`], for files that are already read.
-    pub fn from_sources(sources: &[Source], overrides: &Overrides) -> Result<Self, Problem> {
+    pub fn from_sources(sources: &[SourceText], overrides: &Overrides) -> Result<Self, Problem> {
         let mut parts = Parts::default();
         for source in sources {
             match source.kind() {
@@ -94,7 +94,7 @@ impl Opened {
 
 impl<'a> Parts<'a> {
     /// The one file that has a route. Every other ground-station file must have a fence.
-    fn route_source(&self) -> Result<&'a Source, Problem> {
+    fn route_source(&self) -> Result<&'a SourceText, Problem> {
         let (flyable, others): (Vec<_>, Vec<_>) =
             self.stations.iter().partition(|station| station.is_flyable());
         if let Some(useless) = others.iter().find(|station| !station.has_fence()) {
@@ -121,7 +121,7 @@ impl<'a> Parts<'a> {
     /// A Wilco mission, with the fences that were given beside it.
     fn written_with_fences(
         &self,
-        source: &Source,
+        source: &SourceText,
         overrides: &Overrides,
     ) -> Result<Written, Problem> {
         let mut written = file::read(source)?;

@@ -21,7 +21,7 @@ use std::ops::Deref;
 pub(crate) use builtin::Builtin;
 pub use builtin::{builtin, builtins};
 pub use draft::Draft;
-pub(crate) use file::unwrapped;
+pub(crate) use file::{threat_list_of, unwrapped};
 pub use geodesy::LatLon;
 pub use import::Overrides;
 pub(crate) use import::count_fence_zones;

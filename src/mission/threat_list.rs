@@ -3,7 +3,7 @@
 use super::check::{check_count, check_threat};
 use super::file::{Ruler, Unit};
 use super::{Draft, LatLon, limits};
-use crate::input::{Column, Flaw, Problem, Source, Table, choices, quoted};
+use crate::input::{Column, Flaw, Problem, SourceText, Table, choices, quoted};
 use crate::world::Threat;
 
 type Names = &'static [&'static str];
@@ -27,13 +27,13 @@ const RADII: [(Unit, Names); 3] = [
 ];
 
 /// Checks a list of threats by itself, and counts them.
-pub fn count_threats(source: &Source) -> Result<usize, Problem> {
+pub fn count_threats(source: &SourceText) -> Result<usize, Problem> {
     let mut draft = Draft { origin: Some(LatLon::default()), ..Draft::default() };
     add(source, &mut draft).map(|_| draft.threats.len())
 }
 
 /// Adds a table's threats to a draft, and names any columns that were not used.
-pub(super) fn add(source: &Source, draft: &mut Draft) -> Result<Option<String>, Problem> {
+pub(super) fn add(source: &SourceText, draft: &mut Draft) -> Result<Option<String>, Problem> {
     let positions = POSITIONS.iter().flat_map(|(_, first, second)| [*first, *second]);
     let known = positions.chain(RADII.map(|(_, names)| names)).chain([NAME, RISK]);
     let table = Table::parse(source, &known.flatten().copied().collect::<Vec<_>>())?;

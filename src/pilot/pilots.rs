@@ -2,12 +2,13 @@
 
 use std::sync::Arc;
 
+use super::decision::Source;
 use super::projection::{MAX_LEGS, Projection, Projector, UNBOUNDED};
 use super::sight::{Sight, steps_per_unit, unit_km};
 use super::way::Atlas;
 use super::{
     Appraisal, Attribute, Blocked, Decision, Explanation, Overruled, PilotKind, Reason, Rulebook,
-    Source, check, explain,
+    check, explain,
 };
 use crate::milp;
 use crate::world::{Cost, Forecast, Heading, Situation, Turn};

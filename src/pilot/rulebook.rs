@@ -9,7 +9,7 @@ use itertools::Itertools;
 use super::attribute::{Attribute, Measure};
 use super::sight::{Sight, steps_per_unit};
 use super::wording;
-use crate::input::{Flaw, Kept, MIB, Problem, Source, Within, quoted, read_named, suggest};
+use crate::input::{Flaw, Kept, MIB, Problem, SourceText, Within, quoted, read_named, suggest};
 use crate::learn::ldt::{Condition, Distribution, MAX_ATTRIBUTES, Tree, TreeFile, Variable};
 use crate::world::{Aircraft, Turn};
 
@@ -33,7 +33,7 @@ pub struct Rulebook {
 impl Rulebook {
     pub fn builtin() -> Result<Arc<Self>, Problem> {
         static DEFAULT: OnceLock<Result<Arc<Rulebook>, Problem>> = OnceLock::new();
-        DEFAULT.get_or_init(|| Self::parse(&Source::new(BUILTINS[0].0, BUILTINS[0].1))).clone()
+        DEFAULT.get_or_init(|| Self::parse(&SourceText::new(BUILTINS[0].0, BUILTINS[0].1))).clone()
     }
 
     /// A tree file or, where there is no such file, the built-in tree `default` or `paper`.
@@ -45,7 +45,7 @@ impl Rulebook {
     }
 
     /// Parses and checks a tree file.
-    pub fn parse(source: &Source) -> Result<Arc<Self>, Problem> {
+    pub fn parse(source: &SourceText) -> Result<Arc<Self>, Problem> {
         let file = TreeFile::parse(source)?;
         let bind = |(i, variable)| bind(variable).item(i).key("attribute");
         let attributes = file

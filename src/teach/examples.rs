@@ -9,7 +9,7 @@ use std::path::{Path, PathBuf};
 use itertools::Itertools;
 
 use super::TrainError;
-use crate::input::{MIB, Problem, Row, Source, Table};
+use crate::input::{MIB, Problem, Row, SourceText, Table};
 use crate::learn::ldt::Example;
 use crate::pilot::Attribute;
 
@@ -20,7 +20,10 @@ const TURN: &str = "turn_deg";
 const CASE: &str = "case";
 
 /// Reads a table of examples.
-pub fn read_examples(source: &Source, attributes: &[Attribute]) -> Result<Vec<Example>, Problem> {
+pub fn read_examples(
+    source: &SourceText,
+    attributes: &[Attribute],
+) -> Result<Vec<Example>, Problem> {
     let examples = read(source, attributes, |_, example| example)?;
     if examples.is_empty() {
         return Err(source
@@ -30,7 +33,7 @@ pub fn read_examples(source: &Source, attributes: &[Attribute]) -> Result<Vec<Ex
 }
 
 fn read<T>(
-    source: &Source,
+    source: &SourceText,
     attributes: &[Attribute],
     keep: impl Fn(&str, Example) -> T,
 ) -> Result<Vec<T>, Problem> {
@@ -108,7 +111,7 @@ impl LabelStore {
         }
         // A row that was cut short is labelled again.
         bytes.truncate(memchr::memrchr(b'\n', &bytes).map_or(0, |end| end + 1));
-        let rows = read(&Source::decode(name, &bytes)?, attributes, |case, example| {
+        let rows = read(&SourceText::decode(name, &bytes)?, attributes, |case, example| {
             (case.to_owned(), example)
         })?;
         file.set_len(bytes.len() as u64).map_err(failed)?;

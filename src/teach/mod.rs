@@ -8,7 +8,8 @@ mod recipe;
 mod train;
 
 pub(crate) use error::TrainError;
-pub(crate) use examples::{Case, LabelStore, MAX_TABLE_BYTES, read_examples};
+pub use examples::read_examples;
+pub(crate) use examples::{Case, LabelStore, MAX_TABLE_BYTES};
 pub use fields::{Family, Field};
 pub use recipe::{Preset, Recipe};
 pub use train::Trainer;

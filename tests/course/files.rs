@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use wilco::input::Source;
+use wilco::input::SourceText;
 use wilco::mission::Mode;
 use wilco::training::course::{self, Course};
 
@@ -29,7 +29,7 @@ fn each_mistake_is_put_on_its_line_with_a_remedy() {
         ("format = 2\n[[step]]\nmission = 'wall'", 2, "newer"),
     ];
     for (text, line, words) in mistakes {
-        let source = Source::new("c.toml", format!("kind = 'course'\n{text}"));
+        let source = SourceText::new("c.toml", format!("kind = 'course'\n{text}"));
         let problem = Course::parse(&source, None).unwrap_err();
         assert!(problem.line == Some(line) && problem.to_string().contains(words), "{problem}");
     }

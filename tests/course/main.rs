@@ -16,7 +16,7 @@ use std::path::Path;
 use std::process::{Command, Output};
 use std::sync::Arc;
 
-use wilco::input::Source;
+use wilco::input::SourceText;
 use wilco::log::{Header, Recording};
 use wilco::mission::Mission;
 use wilco::pilot::Rulebook;
@@ -41,11 +41,11 @@ radius_km = 30
 "#;
 
 fn mission(text: &str) -> Arc<Mission> {
-    Arc::new(Mission::parse(&Source::new("test", text)).unwrap())
+    Arc::new(Mission::parse(&SourceText::new("test", text)).unwrap())
 }
 
 fn course(steps: &str) -> Course {
-    Course::parse(&Source::new("Test", format!("kind = 'course'\n{steps}")), None).unwrap()
+    Course::parse(&SourceText::new("Test", format!("kind = 'course'\n{steps}")), None).unwrap()
 }
 
 fn session(mission: Arc<Mission>) -> Session {

@@ -249,7 +249,7 @@ fn taking_over_starts_a_new_log_with_the_same_past_and_leaves_the_old_one() {
 fn each_tree_is_stored_once_beside_the_logs() {
     let folder = tempdir().unwrap();
     let text = format!("{}\n# edited\n", Rulebook::builtin().unwrap().text());
-    let edited = Rulebook::parse(&wilco::input::Source::new("edited", text)).unwrap();
+    let edited = Rulebook::parse(&wilco::input::SourceText::new("edited", text)).unwrap();
     let mut first = begin(folder.path(), Mode::Auto);
     first.replace_tree(edited.clone());
     let session = Session::new(mission(&[CLEAR]), Setup::new(edited.clone())).unwrap();

@@ -14,7 +14,7 @@ use std::path::Path;
 use std::sync::Arc;
 use std::time::Duration;
 
-use wilco::input::Source;
+use wilco::input::SourceText;
 use wilco::log::{Header, Writer};
 use wilco::mission::{Mission, Mode};
 use wilco::pilot::Rulebook;
@@ -40,7 +40,7 @@ radius_km = 65
 ";
 
 fn mission(parts: &[&str]) -> Arc<Mission> {
-    Arc::new(Mission::parse(&Source::new("test.toml", parts.join("\n"))).unwrap())
+    Arc::new(Mission::parse(&SourceText::new("test.toml", parts.join("\n"))).unwrap())
 }
 
 /// A mission that starts facing away from its target, so that any tree's first turns must ask.

@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use wilco::input::Source;
+use wilco::input::SourceText;
 use wilco::mission::{self, Action, Fault, LatLon, Mission, Trigger, Until, limits};
 use wilco::session::{Event, FlightEvent, Stamped};
 use wilco::world::{Point, Units};
@@ -135,7 +135,7 @@ fn places_are_right_across_the_date_line_and_the_pole() {
 #[test]
 fn one_action_is_checked_against_the_threats_that_are_there_now() {
     let mission = mission::load("centre-line").unwrap();
-    let action = |text, threats| mission.parse_action(&Source::new("typed", text), threats);
+    let action = |text, threats| mission.parse_action(&SourceText::new("typed", text), threats);
     assert_eq!(action("vanish = 'SAM 1'", &mission.threats), Ok(Action::Vanish("SAM 1".into())));
     assert_has(action("vanish = 'SAM 1'", &[]).unwrap_err(), "no threat called `SAM 1`");
     assert_has(action("at_s = 5\nmode = 'auto'", &[]).unwrap_err(), "happens now");

@@ -12,7 +12,7 @@ mod saving;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Output};
 
-use wilco::input::{Problem, Source};
+use wilco::input::{Problem, SourceText};
 use wilco::mission::{Opened, Overrides};
 
 fn fixture(name: &str) -> PathBuf {
@@ -25,7 +25,7 @@ fn fixture_text(name: &str) -> String {
 
 /// Opens files that have these texts.
 fn open(texts: &[&str]) -> Result<Opened, Problem> {
-    let sources: Vec<_> = texts.iter().map(|text| Source::new("test", *text)).collect();
+    let sources: Vec<_> = texts.iter().map(|text| SourceText::new("test", *text)).collect();
     Opened::from_sources(&sources, &Overrides::default())
 }
 

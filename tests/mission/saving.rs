@@ -1,6 +1,6 @@
 //! Files as people really save them.
 
-use wilco::input::{Kind, Source, Table, cell, plain};
+use wilco::input::{Kind, SourceText, Table, cell, plain};
 use wilco::mission::{self, Overrides};
 
 use crate::{assert_has, fixture_text, open};
@@ -103,7 +103,7 @@ fn a_list_of_threats_reads_the_same_from_any_spreadsheet() {
 
 #[test]
 fn headings_are_found_under_a_title_when_none_is_expected() {
-    let source = Source::new("t", "Corrections, first flight\n\nroll;pitch\n0,5;1,25\n");
+    let source = SourceText::new("t", "Corrections, first flight\n\nroll;pitch\n0,5;1,25\n");
     let table = Table::parse(&source, &[]).unwrap();
     assert_eq!(source.kind(), Kind::Table);
     let row = table.rows().next().unwrap().unwrap();
@@ -115,7 +115,7 @@ fn headings_are_found_under_a_title_when_none_is_expected() {
 #[test]
 fn no_other_kind_of_file_is_read_as_a_table() {
     for name in ["mission.toml", "tree.toml", "flight.jsonl"] {
-        let source = Source::new(name, fixture_text(&format!("format-1/{name}")));
+        let source = SourceText::new(name, fixture_text(&format!("format-1/{name}")));
         assert_has(Table::parse(&source, &[]).unwrap_err(), "not a CSV table");
     }
 }

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use super::{Autopilot, Channel, Corrector, Model};
 use crate::autopilot::flying::{Control, LONGEST_DELAY, StageKind, TICK_S};
 use crate::input::{
-    FORMAT, Flaw, Kept, Kind, MIB, Problem, Source, Within, check_range, plain, read_named,
+    FORMAT, Flaw, Kept, Kind, MIB, Problem, SourceText, Within, check_range, plain, read_named,
 };
 use crate::learn::correction::{Encoding, RawRule, Rules};
 use crate::world::rounded;
@@ -73,7 +73,7 @@ impl Autopilot {
     }
 
     /// Reads the text of a clone file.
-    pub fn parse(source: &Source) -> Result<Self, Problem> {
+    pub fn parse(source: &SourceText) -> Result<Self, Problem> {
         source.expect(Kind::Autopilot)?;
         let raw: RawClone = source.parse_toml()?;
         let read = |raw: &RawChannel, control: Control| {
@@ -134,7 +134,7 @@ impl CloneFile {
     /// The clone that flies in the console.
     pub fn builtin() -> Result<Self, Problem> {
         static BUILTIN: LazyLock<Result<CloneFile, Problem>> =
-            LazyLock::new(|| CloneFile::parse(&Source::new(SHIPPED[0].0, SHIPPED[0].1)));
+            LazyLock::new(|| CloneFile::parse(&SourceText::new(SHIPPED[0].0, SHIPPED[0].1)));
         BUILTIN.clone()
     }
 
@@ -143,7 +143,7 @@ impl CloneFile {
         Self::parse(&read_named(path_or_name.as_ref(), "clone", SHIPPED, Autopilot::BYTE_LIMIT)?)
     }
 
-    fn parse(source: &Source) -> Result<Self, Problem> {
+    fn parse(source: &SourceText) -> Result<Self, Problem> {
         Ok(Self { autopilot: Autopilot::parse(source)?.into(), kept: Kept::new(source).into() })
     }
 }

@@ -1,6 +1,6 @@
 //! A user's table of corrections, on which the learners can be checked without flying.
 
-use crate::input::{MIB, Problem, Source, Table, plain};
+use crate::input::{MIB, Problem, SourceText, Table, plain};
 use crate::learn::correction::Examples;
 
 /// Attributes and the change made, a row for each correction.
@@ -24,7 +24,7 @@ impl Corrections {
     /// Reads CSV. The change is in the column named `target`, or else in the last, and every
     /// other column that is not among `without` is an attribute.
     pub fn parse(
-        source: &Source,
+        source: &SourceText,
         target: Option<&str>,
         without: &[String],
     ) -> Result<Self, Problem> {

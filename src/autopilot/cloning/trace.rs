@@ -7,7 +7,7 @@ use rayon::prelude::*;
 use super::Demonstrator;
 use crate::autopilot::flying::{Controls, Instruments, Performance, TICK_S, Task, Trial};
 use crate::autopilot::outside::{NUMBERS, Resampler, Telemetry};
-use crate::input::{MIB, Problem, Source, Table, count};
+use crate::input::{MIB, Problem, SourceText, Table, count};
 use crate::world::{duration_words, rounded};
 
 /// One flight, a sample a tick.
@@ -65,7 +65,7 @@ impl Traces {
     }
 
     /// Reads a CSV file. Columns other than the trace's own are allowed, and not used.
-    pub fn parse(source: &Source) -> Result<Self, Problem> {
+    pub fn parse(source: &SourceText) -> Result<Self, Problem> {
         let table = Table::parse(source, &NUMBERS.map(|(name, _)| name))?;
         let columns = NUMBERS.iter().map(|(name, _)| table.require(&[name]));
         let columns: Vec<_> = columns.collect::<Result<_, _>>()?;

@@ -6,17 +6,19 @@ use crate::world::rounded;
 const HEADINGS: &str = "time_s,bank_deg,goal_bank_deg,pitch_deg,altitude_ft,goal_altitude_ft,climb_fpm,aileron,elevator";
 
 fn traces(rows: &str) -> Result<Traces, String> {
-    Traces::parse(&Source::new("t.csv", format!("{HEADINGS}\n{rows}"))).map_err(|p| p.one_line())
+    Traces::parse(&SourceText::new("t.csv", format!("{HEADINGS}\n{rows}")))
+        .map_err(|p| p.one_line())
 }
 
 #[test]
 fn traces_and_clones_read_back_exactly() {
     let (recorded, mut csv) = (Traces::demonstrate(&training(2)), Vec::new());
     recorded.write(&mut csv).unwrap();
-    assert!(Traces::parse(&Source::decode("t.csv", &csv).unwrap()).unwrap() == recorded);
+    assert!(Traces::parse(&SourceText::decode("t.csv", &csv).unwrap()).unwrap() == recorded);
     for autopilot in Autopilot::shipped().map(|name| Autopilot::load(name).unwrap()) {
         assert!(
-            Autopilot::parse(&Source::new("c", autopilot.text().unwrap())).unwrap() == autopilot
+            Autopilot::parse(&SourceText::new("c", autopilot.text().unwrap())).unwrap()
+                == autopilot
         );
     }
 }
@@ -25,7 +27,7 @@ fn traces_and_clones_read_back_exactly() {
 fn the_first_formats_still_open() {
     assert_eq!(flown(&sample(), &training(2)).completed, 2);
     let csv = include_str!("../../../tests/fixtures/format-1/trace.csv");
-    let traces = Traces::parse(&Source::new("t.csv", csv)).unwrap();
+    let traces = Traces::parse(&SourceText::new("t.csv", csv)).unwrap();
     assert!(traces.native && traces.summary().starts_with("1 flight, 20 s"));
 }
 
@@ -63,14 +65,14 @@ fn a_bad_clone_is_refused_at_its_line() {
         ("then = \"act\"", "then = \"go\"", "cannot end in `go`"),
     ] {
         let problem =
-            Autopilot::parse(&Source::new("c", SAMPLE.replacen(good, bad, 1))).unwrap_err();
+            Autopilot::parse(&SourceText::new("c", SAMPLE.replacen(good, bad, 1))).unwrap_err();
         assert!(problem.one_line().contains(cause), "{problem}");
         assert_eq!(
             problem.line,
             SAMPLE.lines().position(|line| line.contains(good)).map(|at| at + 1)
         );
     }
-    let unbounded = Autopilot::parse(&Source::new("c", SAMPLE.replacen("most = ", "# ", 1)));
+    let unbounded = Autopilot::parse(&SourceText::new("c", SAMPLE.replacen("most = ", "# ", 1)));
     assert!(unbounded.unwrap_err().cause.contains("needs finite bounds"));
 }
 

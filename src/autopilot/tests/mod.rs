@@ -4,7 +4,7 @@ mod flying;
 mod legs;
 
 use super::*;
-use crate::input::Source;
+use crate::input::SourceText;
 
 fn training(count: usize) -> Vec<Task> {
     Task::training(1).take(count).collect()
@@ -18,5 +18,5 @@ fn flown(autopilot: &Autopilot, tasks: &[Task]) -> Performance {
 const SAMPLE: &str = include_str!("../../../tests/fixtures/format-1/autopilot.toml");
 
 fn sample() -> Autopilot {
-    Autopilot::parse(&Source::new("sample", SAMPLE)).unwrap()
+    Autopilot::parse(&SourceText::new("sample", SAMPLE)).unwrap()
 }

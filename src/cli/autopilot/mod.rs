@@ -10,7 +10,7 @@ mod validate;
 use std::path::PathBuf;
 
 use crate::autopilot::{Autopilot, HALF, Task, Traces};
-use crate::input::{Problem, Source};
+use crate::input::{Problem, SourceText};
 
 /// Clone a pilot: record flights, train an autopilot on them, measure it and read its rules.
 #[derive(Debug, clap::Args)]
@@ -78,7 +78,7 @@ impl Missions {
 fn read_traces(paths: &[PathBuf]) -> Result<Traces, Problem> {
     let mut all = Traces { flights: Vec::new(), native: true };
     for path in paths {
-        let traces = Traces::parse(&Source::read(path, Traces::BYTE_LIMIT)?)?;
+        let traces = Traces::parse(&SourceText::read(path, Traces::BYTE_LIMIT)?)?;
         all.native &= traces.native;
         all.flights.extend(traces.flights);
     }

@@ -9,7 +9,7 @@ use serde::Serialize;
 use crate::autopilot::Corrections;
 use crate::cli::out::write_table;
 use crate::cli::progress;
-use crate::input::{Source, count};
+use crate::input::{SourceText, count};
 use crate::learn::correction::{Encoding, Learner, cross_validate, least_squares};
 
 /// Cross-validate the three learners, and least squares, on a table of corrections.
@@ -48,7 +48,7 @@ struct Row {
 }
 
 pub fn run(args: Args) -> anyhow::Result<()> {
-    let source = Source::read(&args.table, Corrections::BYTE_LIMIT)?;
+    let source = SourceText::read(&args.table, Corrections::BYTE_LIMIT)?;
     let Corrections { names, target, examples } =
         Corrections::parse(&source, args.target.as_deref(), &args.without)?;
     let folds = usize::from(args.folds);

@@ -12,7 +12,7 @@ use super::{
     Variable,
 };
 use crate::input::{
-    Flaw, Kind, Problem, Source, Within, check_range, check_version, plain, quoted, suggest,
+    Flaw, Kind, Problem, SourceText, Within, check_range, check_version, plain, quoted, suggest,
 };
 use crate::world::rounded;
 
@@ -69,7 +69,7 @@ struct RawRule {
 
 impl TreeFile {
     /// Parses and checks a tree file.
-    pub fn parse(source: &Source) -> Result<Self, Problem> {
+    pub fn parse(source: &SourceText) -> Result<Self, Problem> {
         source.expect(Kind::Tree)?;
         Self::check(source.parse_toml()?).map_err(|flaw| source.locate(flaw))
     }

@@ -2,7 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 
-use crate::input::{Source, plain, plain_lines};
+use crate::input::{SourceText, plain, plain_lines};
 use crate::mission::{Draft, limits};
 use crate::world::Keep;
 
@@ -33,7 +33,7 @@ impl Draft {
 }
 
 /// What a mission with no name of its own is called: its file, however long that name is.
-pub(in crate::mission) fn default_name(source: &Source) -> String {
+pub(in crate::mission) fn default_name(source: &SourceText) -> String {
     source.stem().chars().take(limits::NAME_CHARS).collect()
 }
 

@@ -1,6 +1,6 @@
 //! MAVLink mission items, which both ground-station formats are lists of.
 
-use crate::input::{Flaw, Problem, Source, Within, check_range};
+use crate::input::{Flaw, Problem, SourceText, Within, check_range};
 use crate::mission::{LatLon, limits};
 use crate::world::{Keep, rounded};
 
@@ -16,7 +16,7 @@ pub(super) enum Spot {
 }
 
 impl Spot {
-    pub fn problem(self, source: &Source, flaw: Flaw) -> Problem {
+    pub fn problem(self, source: &SourceText, flaw: Flaw) -> Problem {
         match self {
             Self::Row(at) => source.problem_near(Some(at..at), flaw),
             Self::Item(outer, inner) => {

@@ -17,7 +17,7 @@ pub(super) use station::Station;
 use super::check::default_name;
 use super::draft::first_heading;
 use super::{Draft, LatLon, limits};
-use crate::input::{Kind, Problem, Source, count};
+use crate::input::{Kind, Problem, SourceText, count};
 use crate::world::{Heading, Point, Pose, Turn, Waypoint, Zone};
 
 const STRUCTURE_SCAN: &str = "structure scan";
@@ -47,7 +47,7 @@ impl Overrides {
 }
 
 /// For a ground-station file that holds a fence and no route, checks it and counts its zones.
-pub fn count_fence_zones(source: &Source) -> Result<Option<usize>, Problem> {
+pub fn count_fence_zones(source: &SourceText) -> Result<Option<usize>, Problem> {
     let station = Station::read(source)?;
     if station.is_flyable() || !station.has_fence() {
         return Ok(None);
@@ -197,7 +197,7 @@ impl Station<'_> {
 
 impl<'a> Station<'a> {
     /// Reads a plan or a list of waypoints, and follows its route.
-    pub(in crate::mission) fn read(source: &'a Source) -> Result<Self, Problem> {
+    pub(in crate::mission) fn read(source: &'a SourceText) -> Result<Self, Problem> {
         let mut station = Self::empty(source);
         match source.kind() {
             Kind::Plan => plan::read(&mut station)?,

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::item::{Command, Fields, Item, Route, Spot};
-use crate::input::{Flaw, Problem, Source, count};
+use crate::input::{Flaw, Problem, SourceText, count};
 use crate::mission::check::{check_count, check_zone};
 use crate::mission::{LatLon, limits};
 use crate::world::{Keep, Shape, Zone};
@@ -14,7 +14,7 @@ const LEAST_ROUTE_KM: f64 = 0.0005;
 /// A ground-station file, read.
 #[derive(Debug)]
 pub(in crate::mission) struct Station<'a> {
-    pub source: &'a Source,
+    pub source: &'a SourceText,
     pub(super) home: Option<LatLon>,
     /// The speed that the file gives before any command changes it.
     pub(super) speed_mps: Option<f64>,
@@ -28,7 +28,7 @@ pub(in crate::mission) struct Station<'a> {
 
 impl<'a> Station<'a> {
     /// Reads a plan or a `QGC WPL` file, and follows its items to a route.
-    pub(super) fn empty(source: &'a Source) -> Self {
+    pub(super) fn empty(source: &'a SourceText) -> Self {
         let (items, left_out, route) = Default::default();
         Self { source, home: None, speed_mps: None, items, left_out, lacks_mission: false, route }
     }

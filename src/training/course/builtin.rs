@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use super::Course;
-use crate::input::{MIB, Problem, Source, read_named};
+use crate::input::{MIB, Problem, SourceText, read_named};
 use crate::mission;
 
 const FILE_BYTES: u64 = 4 * MIB;
@@ -30,7 +30,7 @@ pub fn builtin(name: &str) -> Option<Builtin> {
 
 impl Builtin {
     pub fn load(&self) -> Result<Course, Problem> {
-        Course::parse(&Source::new(self.name, self.text), None)
+        Course::parse(&SourceText::new(self.name, self.text), None)
     }
 
     /// The names and texts of the files of an editable copy: `course.toml`, then its missions.

@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use crate::input::{Problem, Source};
+use crate::input::{Problem, SourceText};
 use crate::mission::{Action, Fault, Mode};
 use crate::session::Flight;
 use crate::world::{Point, ThreatAt, Turn, rounded};
@@ -10,11 +10,11 @@ use crate::world::{Point, ThreatAt, Turn, rounded};
 /// Parses an event for a flight as it is now. Commas may stand for line breaks between its keys.
 pub fn parse_event(text: &str, flight: &Flight) -> Result<Action, Problem> {
     const NAME: &str = "the event";
-    let inline = Source::new(NAME, format!("event = {{ {text} }}"));
+    let inline = SourceText::new(NAME, format!("event = {{ {text} }}"));
     let keys = inline.parse_toml::<toml::Table>().ok().and_then(|mut table| table.remove("event"));
     let text = keys.and_then(|keys| toml::to_string(&keys).ok()).unwrap_or_else(|| text.into());
     let action = flight.mission.parse_action(
-        &Source::new(NAME, text),
+        &SourceText::new(NAME, text),
         &flight.map().threats().map(ThreatAt::to_threat).collect::<Vec<_>>(),
     );
     // The line of a text that the instructor never saw would only mislead.

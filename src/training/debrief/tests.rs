@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::*;
-use crate::input::Source;
+use crate::input::SourceText;
 use crate::mission::{self, Action, Mission, Mode};
 use crate::pilot::Rulebook;
 use crate::session::{
@@ -39,7 +39,7 @@ missed = "Far"
 "#;
 
 fn blind(more: &str) -> Mission {
-    Mission::parse(&Source::new("blind", format!("{BLIND}{more}"))).unwrap()
+    Mission::parse(&SourceText::new("blind", format!("{BLIND}{more}"))).unwrap()
 }
 
 fn setup() -> Setup {

@@ -5,7 +5,7 @@ use std::path::Path;
 use serde::{Deserialize, Serialize};
 
 use super::attributes::{NAMES, attributes};
-use crate::input::{FORMAT, Flaw, Kind, MIB, Problem, Source, Within, count, plain};
+use crate::input::{FORMAT, Flaw, Kind, MIB, Problem, SourceText, Within, count, plain};
 use crate::learn::correction::{Amount, RawRule, Rules};
 use crate::session::{Flight, Intent, Operator};
 use crate::supervise::Appraised;
@@ -77,11 +77,11 @@ impl RawHabit {
 impl Habits {
     /// Reads a habits file.
     pub fn load(path: &Path) -> Result<Self, Problem> {
-        Self::parse(&Source::read(path, 16 * MIB)?)
+        Self::parse(&SourceText::read(path, 16 * MIB)?)
     }
 
     /// Reads the text of a habits file.
-    pub fn parse(source: &Source) -> Result<Self, Problem> {
+    pub fn parse(source: &SourceText) -> Result<Self, Problem> {
         source.expect(Kind::Habits)?;
         let raw: RawHabits = source.parse_toml()?;
         let read = |raw: Option<RawHabit>, key| {

@@ -6,7 +6,7 @@ use rand_chacha::ChaCha8Rng;
 use super::attributes::{NAMES, attributes};
 use super::cases::Deed;
 use super::*;
-use crate::input::Source;
+use crate::input::SourceText;
 use crate::log::{Header, Writer};
 use crate::mission::{Mission, Opened};
 use crate::pilot::Rulebook;
@@ -33,7 +33,8 @@ fn winding(seed: u64) -> Arc<Mission> {
         let (east_km, north_km) = (random.random_range(-110..110), north_km - 75);
         text += &format!("[[threat]]\nposition_km = [{east_km}, {north_km}]\nradius_km = 25\n");
     }
-    let opened = Opened::from_sources(&[Source::new("winding.toml", text)], &Default::default());
+    let opened =
+        Opened::from_sources(&[SourceText::new("winding.toml", text)], &Default::default());
     Arc::new(opened.unwrap().mission)
 }
 
@@ -79,7 +80,7 @@ fn a_planted_habit_is_recovered_and_its_clone_flies_it_on_new_missions() {
     assert!(words.contains("Steers 12 degrees right of the advice."), "{words}");
 
     let saved = study.habits().unwrap();
-    let mut clone = Habits::parse(&Source::new("clone", saved.text().unwrap())).unwrap();
+    let mut clone = Habits::parse(&SourceText::new("clone", saved.text().unwrap())).unwrap();
     assert_eq!(clone, saved);
     let cases = flown(100..103, &mut clone).cases;
     let hard_left: Vec<_> =
@@ -161,7 +162,7 @@ fn a_time_out_in_consent_mode_is_no_choice() {
 #[test]
 fn the_first_format_still_opens() {
     let text = include_str!("../../../tests/fixtures/format-1/habits.toml");
-    let habit = Habits::parse(&Source::new("habits", text)).unwrap().asked.unwrap();
+    let habit = Habits::parse(&SourceText::new("habits", text)).unwrap().asked.unwrap();
     let mut seen = [0.0; 11];
     assert!(!habit.overrides.acts(&seen));
     seen[1] = -40.0;

@@ -6,7 +6,7 @@ use proptest::prelude::*;
 use tempfile::TempDir;
 
 use super::*;
-use crate::input::Source;
+use crate::input::SourceText;
 use crate::log::{Header, replay};
 use crate::mission::{Action, Mission, Mode};
 use crate::session::{Event, Session, Setup, Stamped};
@@ -34,7 +34,7 @@ fn console(keys: &str, tables: &str) -> (Rig<Live>, TempDir) {
 }
 
 fn console_for(mission: &str) -> (Rig<Live>, TempDir) {
-    let mission = Mission::parse(&Source::new("test", mission)).unwrap();
+    let mission = Mission::parse(&SourceText::new("test", mission)).unwrap();
     let session = Session::new(Arc::new(mission), Setup::new(small_tree())).unwrap();
     let folder = tempfile::tempdir().unwrap();
     let header = Header::new(chrono::DateTime::UNIX_EPOCH.fixed_offset(), "tester");

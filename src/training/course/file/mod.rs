@@ -13,7 +13,7 @@ use self::quiz::{RawQuiz, words};
 use super::questions::ratings;
 use super::{Course, Question, Step};
 use crate::input::{
-    Flaw, Kind, Problem, Source, Within, check_range, nearest, plain, plain_lines, quoted,
+    Flaw, Kind, Problem, SourceText, Within, check_range, nearest, plain, plain_lines, quoted,
 };
 use crate::mission::{self, Action, Mission, Mode, Questionnaire, Scale, Transparency, unwrapped};
 use crate::training::debrief::PassMark;
@@ -64,7 +64,7 @@ enum Refused {
 impl Course {
     /// Parses and checks a course file and its missions. Paths in it start from `folder`; with no
     /// folder, its missions are all built in.
-    pub fn parse(source: &Source, folder: Option<&Path>) -> Result<Self, Problem> {
+    pub fn parse(source: &SourceText, folder: Option<&Path>) -> Result<Self, Problem> {
         source.expect(Kind::Course)?;
         let raw: RawCourse = source.parse_toml()?;
         let stem = Path::new(source.name()).file_stem().unwrap_or_default().to_string_lossy();
