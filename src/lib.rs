@@ -18,6 +18,7 @@ pub mod log;
 pub mod milp;
 pub mod mission;
 pub mod pilot;
+pub mod plan;
 pub mod session;
 pub mod supervise;
 pub mod teach;

@@ -4,6 +4,9 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::slice;
 
+use itertools::Itertools;
+
+use super::warnings::warnings;
 use crate::autopilot::{Autopilot, Traces};
 use crate::input::{Kind, Problem, SourceText, Table, Within, count, plain};
 use crate::log::Log;
@@ -24,6 +27,9 @@ pub struct Args {
     #[arg(required = true, value_name = "FILE")]
     files: Vec<PathBuf>,
 }
+
+/// The most events that one warning names.
+const NAMED_EVENTS: usize = 8;
 
 /// What a good file holds, and what in it is doubtful.
 struct Checked {
@@ -122,14 +128,21 @@ fn check_course(course: &Course) -> Result<Checked, Problem> {
 }
 
 fn doubts(mission: &Mission) -> Result<Vec<String>, Problem> {
-    let mut warnings = mission.warnings();
-    for place in idle_faults(mission, Rulebook::builtin()?)? {
-        let key = mission.script.get(place).map_or("", |cue| cue.action.key());
-        warnings.push(format!(
-            "event {} (`{key}`) never changes the advice; put it nearer the route, or make it last longer",
-            place + 1
-        ));
-    }
+    let mut warnings = warnings(mission, true);
+    let idle = idle_faults(mission, Rulebook::builtin()?)?;
+    let named =
+        |&place: &usize| format!("{} (`{}`)", place + 1, mission.script[place].action.key());
+    let (first, others) = idle.split_at(idle.len().min(NAMED_EVENTS));
+    let list = first
+        .iter()
+        .map(named)
+        .chain((!others.is_empty()).then(|| format!("and {} more", others.len())))
+        .join(", ");
+    warnings.extend(match idle.len() {
+        0 => None,
+        1 => Some(format!("event {list} never changes the advice; put it nearer the route, or make it last longer")),
+        _ => Some(format!("events {list} never change the advice; put them nearer the route, or make them last longer")),
+    });
     Ok(warnings)
 }
 

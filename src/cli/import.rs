@@ -53,7 +53,9 @@ pub fn run(args: Args) -> anyhow::Result<()> {
 pub fn tell(opened: &Opened) -> io::Result<()> {
     let mut stderr = io::stderr().lock();
     opened.notes.iter().try_for_each(|note| writeln!(stderr, "note: {}", plain(note)))?;
-    opened.mission.warnings().iter().try_for_each(|warning| writeln!(stderr, "warning: {warning}"))
+    super::warnings::warnings(&opened.mission, false)
+        .iter()
+        .try_for_each(|warning| writeln!(stderr, "warning: {warning}"))
 }
 
 fn within(range: RangeInclusive<f64>) -> impl Fn(&str) -> Result<f64, String> + Clone {

@@ -24,6 +24,7 @@ mod rules;
 mod run;
 mod train;
 mod values;
+mod warnings;
 
 use std::io::{self, Write};
 use std::process::ExitCode;

@@ -9,7 +9,8 @@ mod budget;
 mod line;
 mod paper;
 
-use crate::world::{Point, Situation, Turn};
+use crate::plan::Planner;
+use crate::world::{Situation, Turn};
 use budget::Budget;
 #[cfg(feature = "highs")]
 pub use paper::baseline;
@@ -59,7 +60,8 @@ pub struct Plan {
     pub turns: Vec<Turn>,
     /// Its cost in steps by the model's own measure, worked out again without the solver.
     pub objective: f64,
-    /// Whether the search ended with no branch left that could be cheaper.
+    /// Whether no plan in its model can be cheaper. Only [`Model::Paper`]'s search is a proof: a plan
+    /// of arcs is proven only by being as short as a straight line.
     pub proven: bool,
     pub nodes: usize,
 }
@@ -83,6 +85,8 @@ pub enum Error {
     /// The route is empty.
     #[error("there is no waypoint left to plan for")]
     Arrived,
+    #[error("there is no way to the waypoint")]
+    NoWay,
     /// The solver gave no plan that passed the check.
     #[error("the planner's solver failed: {0}")]
     Solver(String),
@@ -95,15 +99,14 @@ pub fn plan(
     settings: &Settings,
     stop: &dyn Fn() -> bool,
 ) -> Result<Plan, Error> {
-    plan_via(situation, &[], settings, stop)
+    plan_with(&mut Planner::default(), situation, settings, stop)
 }
 
-/// [`plan`], with a hint: the bends of a likely way between the aircraft and the next waypoint,
-/// nearest first. It gives the first plan to beat, and the way on beyond the horizon.
-/// [`Model::Paper`] takes no hint.
-pub fn plan_via(
+/// [`plan`], with a planner that may know the map already. [`Model::Arcs`] takes that planner's plan as
+/// the first to beat, and as the way on beyond its horizon.
+pub fn plan_with(
+    planner: &mut Planner,
     situation: &Situation,
-    via: &[Point],
     settings: &Settings,
     stop: &dyn Fn() -> bool,
 ) -> Result<Plan, Error> {
@@ -111,6 +114,6 @@ pub fn plan_via(
     let budget = Budget::new(settings.node_limit, stop);
     match settings.model {
         Model::Paper => paper::plan(situation, waypoint, settings.horizon, budget),
-        Model::Arcs => Ok(arcs::plan(situation, waypoint, via, settings.horizon, budget)),
+        Model::Arcs => arcs::plan(planner, situation, waypoint, settings.horizon, budget),
     }
 }

@@ -1,9 +1,9 @@
 //! A mission's parts, before they are checked.
 
-use super::{Airframe, Cue, FaultKind, LatLon, Mode, Questionnaire, Transparency};
+use super::{Airframe, Cue, FaultKind, LatLon, Mode, Procedure, Questionnaire, Transparency};
 use crate::input::count;
 use crate::world::{
-    Aircraft, Heading, Keep, Point, Pose, Shape, Threat, Turn, Units, Waypoint, Zone,
+    Aircraft, Heading, Keep, Pass, Point, Pose, Shape, Threat, Turn, Units, Waypoint, Zone,
 };
 
 /// Everything in a mission. The default lacks only a route.
@@ -27,6 +27,14 @@ pub struct Draft {
     pub route: Vec<Waypoint>,
     pub threats: Vec<Threat>,
     pub zones: Vec<Zone>,
+    /// The distance kept from every hazard, if not the default.
+    pub standoff_km: Option<f64>,
+    /// Whether the guard is off.
+    pub unguarded: bool,
+    /// The sides that the operator has chosen beforehand.
+    pub passes: Vec<Pass>,
+    /// What is done while the link is lost, if not what is usual in the mode.
+    pub on_lost_link: Option<Procedure>,
     pub mode: Mode,
     /// How far from the agreed heading the automation may steer without asking.
     pub tolerance: Turn,
@@ -64,6 +72,10 @@ impl Default for Draft {
             route: Vec::new(),
             threats: Vec::new(),
             zones: Vec::new(),
+            standoff_km: None,
+            unguarded: false,
+            passes: Vec::new(),
+            on_lost_link: None,
             mode: Mode::default(),
             tolerance: Turn::from_degrees(5.0),
             window_s: 10.0,

@@ -12,11 +12,13 @@ mod import;
 pub mod limits;
 mod load;
 mod questions;
+mod restrictions;
 mod script;
 mod settings;
 mod threat_list;
 
 use std::ops::Deref;
+use std::sync::Arc;
 
 pub(crate) use builtin::Builtin;
 pub use builtin::{builtin, builtins};
@@ -32,11 +34,11 @@ pub(crate) use questions::{Probe, Scale};
 pub use script::{Action, Fault, Trigger, Until};
 pub(crate) use script::{Cue, FaultKind};
 pub(crate) use settings::Transparency;
-pub use settings::{Airframe, Mode};
+pub use settings::{Airframe, Mode, Procedure};
 pub(crate) use threat_list::count_threats;
 
 use crate::input::Flaw;
-use crate::world::{Environment, Situation};
+use crate::world::{Environment, Restrictions, Situation};
 
 /// A valid mission. It dereferences to its [`Draft`], so `mission.aircraft` reads a part.
 ///
@@ -46,16 +48,15 @@ use crate::world::{Environment, Situation};
 pub struct Mission {
     draft: Draft,
     environment: Environment,
+    restrictions: Arc<Restrictions>,
 }
 
 impl Mission {
     /// Checks a draft, after naming whatever in it has no name of its own.
     pub fn new(mut draft: Draft) -> Result<Self, Flaw> {
         draft.validate()?;
-        Ok(Self {
-            environment: Environment::new(draft.threats.clone(), draft.zones.clone()),
-            draft,
-        })
+        let environment = Environment::new(draft.threats.clone(), draft.zones.clone());
+        Ok(Self { restrictions: draft.restrictions(&environment)?.into(), environment, draft })
     }
 
     /// A copy with changes, checked again.
@@ -70,6 +71,10 @@ impl Mission {
         &self.environment
     }
 
+    pub fn restrictions(&self) -> &Arc<Restrictions> {
+        &self.restrictions
+    }
+
     /// The situation at the start, before any scripted event.
     pub fn situation(&self) -> Situation<'_> {
         Situation {
@@ -77,6 +82,7 @@ impl Mission {
             pose: self.start,
             route: &self.route,
             hazards: self.environment.at(0.0),
+            restrictions: &self.restrictions,
         }
     }
 }

@@ -112,6 +112,16 @@ impl FaultKind {
     pub const ALL: [Self; 3] = [Self::Missed, Self::Phantom, Self::Misplaced];
 }
 
+impl Fault {
+    /// The name of the threat that it is about.
+    pub fn name(&self) -> &str {
+        match self {
+            Self::Missed(threat) | Self::Misplaced { threat, .. } => threat,
+            Self::Phantom(phantom) => &phantom.name,
+        }
+    }
+}
+
 impl Action {
     /// The existing threat that it acts on, if any.
     pub fn subject(&self) -> Option<&str> {

@@ -42,6 +42,24 @@ impl fmt::Display for Mode {
     }
 }
 
+/// What the aircraft does while its link is lost.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Procedure {
+    Orbit,
+    /// Fly the advice.
+    Continue,
+    /// Fly back to the start, and orbit there.
+    Return,
+}
+
+impl Procedure {
+    /// Where the automation may not turn unasked, it waits.
+    pub fn usual_in(mode: Mode) -> Self {
+        if matches!(mode, Mode::Consent | Mode::Manual) { Self::Orbit } else { Self::Continue }
+    }
+}
+
 /// How much of its reasoning the automation shows. Each level includes those before it.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]

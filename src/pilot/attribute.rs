@@ -3,7 +3,7 @@
 //! To add one, give it a row in [`Attribute::ALL`]. Its value and its wording both follow from what it
 //! is about and what it measures, so the two cannot drift apart.
 
-use super::sight::Sight;
+use super::sight::{Edge, Sight};
 use crate::world::{Point, ThreatAt};
 
 /// One thing measured of one thing seen.
@@ -98,9 +98,13 @@ impl Subject {
     /// Its centre and radius, if it is there.
     fn circle(self, sight: &Sight) -> Option<(Point, f64)> {
         match self {
-            Self::Target => Some((sight.way.goal(), 0.0)),
-            Self::Edge => Some((sight.way.edge(), 0.0)),
-            Self::Passed => sight.way.passed().map(|pass| (pass.centre, pass.radius_km)),
+            Self::Target => Some((sight.situation.route.first()?.position, 0.0)),
+            Self::Edge => {
+                // From on the rim itself, the edge still lies in the direction that the way sets off.
+                let Edge { direction, km, .. } = sight.edge;
+                Some((sight.situation.pose.position + direction * km.max(1e-6), 0.0))
+            }
+            Self::Passed => sight.edge.passed.map(|pass| (pass.centre, pass.radius_km)),
             Self::Other | Self::Nearest | Self::Second => {
                 self.threat(sight).map(|t| (t.centre, t.radius_km))
             }

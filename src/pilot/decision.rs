@@ -3,6 +3,7 @@
 use serde::Serialize;
 
 use super::{Blocked, Overruled};
+use crate::plan::{Origin, Way};
 use crate::world::{Cost, Forecast, Point, Turn};
 
 /// The four pilots.
@@ -11,7 +12,7 @@ use crate::world::{Cost, Forecast, Point, Turn};
 #[strum(serialize_all = "kebab-case")]
 #[serde(rename_all = "snake_case")]
 pub enum PilotKind {
-    /// The tree, checked by projection.
+    /// The rules, checked by the planner.
     #[default]
     Default,
     /// The tree alone (Modal-LID3).
@@ -30,10 +31,23 @@ pub enum Source {
     /// It is the tree's own answer, to within a degree.
     #[default]
     Rules,
-    /// The projection found a clearly cheaper turn.
-    Projection,
+    /// The planner found a clearly better turn.
+    Planner,
+    /// No other turn leaves a clear way on.
+    Guard,
     Lookahead,
     Milp,
+}
+
+/// What chose the sides.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum WaySource {
+    #[default]
+    Rules,
+    Planner,
+    Milp,
+    Operator,
 }
 
 /// A pilot's answer at one turn point.
@@ -46,12 +60,17 @@ pub struct Decision {
     pub explanation: Explanation,
     /// Why the rules' answer did not stand.
     pub overruled: Option<Overruled>,
-    /// Why every path found crosses a zone, if it does.
+    /// Why it does not lead to the end of the route, if it does not.
     pub blocked: Option<Blocked>,
     /// What follows if this turn, and the advice after it, is flown.
     pub forecast: Forecast,
     /// Where the way to the next waypoint bends round threats and zones, nearest first.
     pub via: Vec<Point>,
+    /// The way proposed, whose forecast is the decision's own and so left empty, and then the others.
+    pub ways: Vec<Way>,
+    pub way_source: WaySource,
+    /// Where the plan that it comes from was made.
+    pub origin: Option<Origin>,
 }
 
 /// One inference by the tree, in words. It is the computation itself, not an account of it.

@@ -4,25 +4,21 @@
 //! [`Explanation`] of that inference, then a projection that may overrule it.
 
 mod attribute;
-mod beam;
-mod check;
 mod decision;
 mod explain;
 mod pilots;
-mod projection;
 mod reason;
 mod rulebook;
 mod sight;
-mod way;
 mod wording;
 
 pub(crate) use attribute::Attribute;
 pub use decision::{
-    Appraisal, Confidence, Decision, Explanation, FiredRule, PilotKind, Source, Vote,
+    Appraisal, Confidence, Decision, Explanation, FiredRule, PilotKind, Source, Vote, WaySource,
 };
 pub(crate) use explain::THIN_EXAMPLES;
-pub use pilots::{Pilot, observe};
-pub(crate) use pilots::{project_heading, replan};
+pub(crate) use pilots::project_heading;
+pub use pilots::{Pilot, appraise, observe};
 pub use reason::{Blocked, Overruled, Reason};
 pub(crate) use rulebook::MAX_TREE_BYTES;
 pub use rulebook::Rulebook;

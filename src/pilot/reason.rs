@@ -1,6 +1,7 @@
-//! Why the rules' answer did not stand, and why a zone is crossed. The words are in `text`.
+//! Why the rules' answer did not stand, and why a waypoint cannot be reached. The words are in `text`.
 
-use crate::world::{Forecast, Onset, Situation, Turn};
+use crate::plan::{NoWay, Objection};
+use crate::world::{Point, Situation, Turn};
 
 /// Why the turn proposed is not the rules' own.
 #[derive(Clone, Debug, PartialEq)]
@@ -11,57 +12,74 @@ pub enum Overruled {
     Quoted(String),
 }
 
-/// What is wrong with the rules' turn, beside the one chosen.
+/// What is wrong with the rules' turn, beside the one chosen. Hazards and waypoints go by name.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Reason {
-    Crosses(Onset),
-    CrossesMore,
-    /// It does not reach the waypoint of this name.
+    Crosses(String),
+    TooClose(String),
+    /// It passes on the side that the operator has closed.
+    ClosedSide(String),
     Misses(String),
-    Enters(Onset),
-    /// It takes more risk, most deeply in the threat of this name.
     Riskier(String),
+    /// It is so many seconds longer, perhaps for not lining up for a waypoint.
     Longer {
         seconds: f64,
-        riskier: bool,
+        lining_up: Option<String>,
     },
-    Further,
+    Weaves,
+    /// The way goes round this first, which the rules did not steer for.
+    FirstRound(String),
+    /// It leaves no clear way on, so the guard turns away from this zone.
+    Guard(String),
+    /// There is no way on, so the aircraft waits.
+    Orbits,
     /// The lookahead's turn, after which the rules are surer.
     SurerAfter(Turn),
     MilpPlans(Turn),
 }
 
-/// Why the advice is on the wrong side of the zone of a name.
+/// Why the advice does not lead clear to the end of the route.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Blocked {
-    Already(String),
-    NoWayRound(String),
+    /// A zone closes the way to a waypoint, at a place.
+    NoWayRound { zone: String, waypoint: String, place: Point },
+    /// Whatever it does, the aircraft will cross this zone.
+    Cornered(String),
+    /// No way passes this hazard on the side that was chosen.
+    Bound(String),
     /// As a log of format 1 has it.
     Quoted(String),
 }
 
 impl Reason {
-    /// The fault in what follows from the rules' turn, beside what follows from the turn chosen.
-    pub fn between(situation: &Situation, rules: Forecast, chosen: &Forecast) -> Self {
-        let longer = rules.steps - chosen.steps;
-        let riskier = (rules.cost - rules.steps) - (chosen.cost - chosen.steps);
-        match (rules.breach, rules.intrusion, rules.closest, situation.route.first()) {
-            (Some(breach), ..) if chosen.breach.is_none() => Self::Crosses(breach),
-            (Some(_), ..) => Self::CrossesMore,
-            (.., Some(next)) if rules.arrival_s.is_none() && chosen.arrival_s.is_some() => {
-                Self::Misses(next.name.clone())
+    pub fn of(objection: Objection, now: &Situation) -> Self {
+        let name = |hazard| now.hazards.name(hazard).to_owned();
+        let waypoint = |ahead: usize| now.route.get(ahead).map(|it| it.name.clone());
+        match objection {
+            Objection::Crosses(zone) => Self::Crosses(name(zone)),
+            Objection::TooClose(zone) => Self::TooClose(name(zone)),
+            Objection::ClosedSide(hazard) => Self::ClosedSide(name(hazard)),
+            Objection::Misses(ahead) => Self::Misses(waypoint(ahead).unwrap_or_default()),
+            Objection::Riskier(threat) => Self::Riskier(name(threat)),
+            Objection::Longer(seconds, ahead) => {
+                Self::Longer { seconds, lining_up: ahead.and_then(waypoint) }
             }
-            (_, Some(onset), ..) if riskier > longer && chosen.intrusion.is_none() => {
-                Self::Enters(onset)
+            Objection::Weaves => Self::Weaves,
+        }
+    }
+}
+
+impl Blocked {
+    pub fn of(no_way: &NoWay, now: &Situation) -> Self {
+        let name = |hazard| now.hazards.name(hazard).to_owned();
+        match *no_way {
+            NoWay::Closed { waypoint, zone, place } => {
+                let waypoint =
+                    now.route.get(waypoint).map(|it| it.name.clone()).unwrap_or_default();
+                Self::NoWayRound { zone: name(zone), waypoint, place }
             }
-            (_, Some(_), Some(deepest), _) if riskier > longer.max(0.0) => {
-                Self::Riskier(deepest.name)
-            }
-            _ if longer > 0.0 => Self::Longer {
-                seconds: longer * situation.aircraft.step_s,
-                riskier: riskier > 0.05,
-            },
-            _ => Self::Further,
+            NoWay::Cornered(zone) => Self::Cornered(name(zone)),
+            NoWay::Bound(hazard) => Self::Bound(name(hazard)),
         }
     }
 }

@@ -2,8 +2,8 @@
 
 use std::cell::OnceCell;
 
-use super::way::{Way, Ways};
-use crate::world::{Aircraft, Point, Situation, ThreatAt, Turn};
+use crate::plan::Lead;
+use crate::world::{Aircraft, HazardId, Point, Side, Situation, ThreatAt, Turn};
 
 /// The hardest turn in the tree's own terms: the paper's limit for one step.
 pub const TREE_MAX_TURN: Turn = Turn::from_degrees(65.0);
@@ -24,10 +24,35 @@ pub fn unit_km(aircraft: &Aircraft) -> f64 {
     aircraft.step_km() * steps_per_unit(aircraft)
 }
 
+/// What the aircraft is to steer for: where its way first touches a hazard, or else the waypoint.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Edge {
+    pub direction: Point,
+    pub km: f64,
+    pub passed: Option<Passed>,
+}
+
+/// A hazard that is gone round, and the circle that is followed: its own or a corner's, with the stand-off.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Passed {
+    pub hazard: HazardId,
+    pub side: Side,
+    pub centre: Point,
+    pub radius_km: f64,
+}
+
+impl From<&Lead> for Edge {
+    fn from(lead: &Lead) -> Self {
+        let (centre, radius_km) = (lead.mark.centre, lead.mark.radius_km.abs());
+        let passed = lead.pass().map(|(hazard, side)| Passed { hazard, side, centre, radius_km });
+        Self { direction: lead.direction, km: lead.km, passed }
+    }
+}
+
 /// A situation with the things in it that attributes speak of.
 pub struct Sight<'a> {
     pub situation: Situation<'a>,
-    pub way: Way<'a>,
+    pub edge: Edge,
     pub unit_km: f64,
     nose: Point,
     by_centre: OnceCell<[Option<ThreatAt<'a>>; 2]>,
@@ -35,12 +60,17 @@ pub struct Sight<'a> {
 }
 
 impl<'a> Sight<'a> {
-    /// `ways` must lead to the situation's next waypoint.
-    pub fn new(situation: Situation<'a>, ways: &'a Ways) -> Self {
+    pub fn new(situation: Situation<'a>, edge: Edge) -> Self {
         let nose = situation.pose.heading.direction();
-        let way = ways.from(situation.pose.position, nose, situation.aircraft.turn_radius_km());
         let unit_km = unit_km(&situation.aircraft);
-        Self { situation, way, unit_km, nose, by_centre: OnceCell::new(), by_edge: OnceCell::new() }
+        Self {
+            situation,
+            edge,
+            unit_km,
+            nose,
+            by_centre: OnceCell::new(),
+            by_edge: OnceCell::new(),
+        }
     }
 
     /// A point's bearing from the nose, in degrees.
@@ -58,7 +88,7 @@ impl<'a> Sight<'a> {
     pub fn other(&self) -> Option<ThreatAt<'a>> {
         *self.by_edge.get_or_init(|| {
             let (passed, here) =
-                (self.way.passed().map(|pass| pass.obstacle), self.situation.pose.position);
+                (self.edge.passed.map(|passed| passed.hazard), self.situation.pose.position);
             (self.situation.hazards.threats_near(here, NEARBY * self.unit_km))
                 .filter(|threat| Some(threat.id) != passed)
                 .min_by(|a, b| {

@@ -3,7 +3,7 @@
 use super::attribute::{Attribute, Measure, Subject};
 use super::sight::{Sight, steps_per_unit};
 use crate::learn::ldt::Partition;
-use crate::world::{Aircraft, HazardId, Turn, duration_words};
+use crate::world::{Aircraft, Turn, duration_words};
 
 /// A focal element of an attribute, as a clause. With no `sight`, things go by their roles.
 pub fn clause(
@@ -17,7 +17,7 @@ pub fn clause(
         sight.map_or_else(|| Some(role(attribute.subject).into()), |sight| name(attribute, sight))
     else {
         return String::from(
-            match (attribute.subject, sight.and_then(|sight| sight.way.passed())) {
+            match (attribute.subject, sight.and_then(|sight| sight.edge.passed)) {
                 (Subject::Passed, _) => "there is nothing to go round",
                 (Subject::Second, _) => "there is no second threat",
                 (Subject::Other, Some(_)) => "no other threat is near",
@@ -75,25 +75,13 @@ fn role(subject: Subject) -> &'static str {
 
 /// What the attribute is about in this situation, unless it is not there.
 fn name(attribute: Attribute, sight: &Sight) -> Option<String> {
-    let (way, field) = (&sight.way, sight.situation.hazards);
-    let target = &sight.situation.route.first()?.name;
-    Some(match (attribute.subject, way.passed()) {
-        (Subject::Target, _) => target.clone(),
-        (Subject::Edge, Some(pass)) => match (pass.obstacle, field.name(pass.obstacle)) {
-            (HazardId::Threat(_), name) if pass.by_left_edge => format!("{name}'s left edge"),
-            (HazardId::Threat(_), name) => format!("{name}'s right edge"),
-            (HazardId::Zone(_), name) => format!("the way round {name}"),
-        },
-        (Subject::Edge, None) => match way.entered() {
-            Some(obstacle) => format!("the way into {}", field.name(obstacle)),
-            None if attribute.measure != Measure::Bearing => target.clone(),
-            None if way.is_clear() => format!("a clear way to {target}"),
-            None => format!("the direct way to {target}"),
-        },
-        (Subject::Passed, pass) => match pass?.obstacle {
-            threat @ HazardId::Threat(_) => field.name(threat).into(),
-            zone @ HazardId::Zone(_) => format!("the margin of {}", field.name(zone)),
-        },
+    let (field, target) = (sight.situation.hazards, &sight.situation.route.first()?.name);
+    Some(match (attribute.subject, sight.edge.passed) {
+        (Subject::Target, _) | (Subject::Edge, None) => target.clone(),
+        (Subject::Edge, Some(passed)) => {
+            format!("{}'s {} edge", field.name(passed.hazard), passed.side)
+        }
+        (Subject::Passed, passed) => field.name(passed?.hazard).into(),
         (subject, _) => subject.threat(sight)?.name.into(),
     })
 }

@@ -17,7 +17,7 @@ use crate::input::{Problem, plain};
 use crate::mission::{Action, Mission};
 use crate::pilot::Rulebook;
 use crate::supervise::{
-    AircraftCommand, AircraftEvent, AnswerKind, Lookout, News, Refusal, Supervision, revise_alerts,
+    AircraftEvent, AnswerKind, Authority, Lookout, News, Refusal, Supervision, revise_alerts,
 };
 use crate::vehicle::Vehicle;
 use crate::world::{INSTANT_S, rounded};
@@ -63,6 +63,9 @@ impl Session {
         let setup = Setup { pilot: flight.automation.pilot, ..setup.completed(&flight.mission)? };
         let mut session = Self::at(flight, setup)?;
         if session.flight.outcome.is_none_or(Outcome::can_resume) {
+            for (place, crew) in session.crews.iter_mut().enumerate() {
+                crew.recall(place, &session.flight);
+            }
             let clone = session.setup.automation().clone;
             session.emit(Event::Flight(FlightEvent::Resumed { taken_over_by, clone, hops: false }));
         }
@@ -98,9 +101,8 @@ impl Session {
     pub fn replace_tree(&mut self, rulebook: Arc<Rulebook>) {
         let tree = rulebook.hash().to_string();
         if tree != self.flight.automation.tree && self.is_airborne() {
+            self.crews.iter_mut().for_each(|crew| crew.replace_tree(rulebook.clone()));
             self.setup.rulebook = rulebook;
-            self.crews =
-                self.crews.drain(..).map(|crew| Crew::new(crew.vehicle, &self.setup)).collect();
             self.emit(Event::Flight(FlightEvent::TreeReplaced { tree }));
             self.announce(News::TreeReloaded);
         }
@@ -162,9 +164,15 @@ impl Session {
             }
             Command::Clock(command) => self.set_clock(command),
             Command::Aircraft(command) => {
-                let is_at_once = matches!(command, AircraftCommand::Steer(_));
+                let is_at_once = command.is_at_once();
                 let events =
                     flight.selected().obey(command, &flight.mission, flight.is_frozen())?;
+                let crew = &mut self.crews[Picture::SELECTED];
+                if is_at_once
+                    && !crew.may_turn_at(flight.selected(), flight.clock.time_s, flight.perceived())
+                {
+                    return Err(Refusal::NoRoom);
+                }
                 events.into_iter().for_each(|event| self.emit_for(Picture::SELECTED, event));
                 if is_at_once {
                     self.turn(Picture::SELECTED);
@@ -432,7 +440,10 @@ impl Session {
         let Some(event) = self.flight.fleet[place].closing(AnswerKind::TimedOut) else { return };
         self.emit_for(place, event);
         // Where silence means yes, it is no cause for an alert.
-        if !self.flight.fleet[place].next_order().authority.is_advice() {
+        if matches!(
+            self.flight.fleet[place].next_order().authority,
+            Authority::Hold | Authority::Typed
+        ) {
             self.announce(News::TimedOut);
         }
     }

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use super::Flight;
 use super::setup::Stopwatch;
+use crate::milp;
 use crate::supervise::{Comparison, Proposal};
 use crate::world::Forecast;
 
@@ -26,7 +27,7 @@ impl Query {
         let situation =
             self.flight.selected().situation_at(&self.proposal, self.flight.perceived());
         let began = stopwatch();
-        let plan = crate::pilot::replan(&situation, stop);
+        let plan = milp::plan(&situation, &milp::Settings::default(), stop);
         Comparison {
             state: self.flight.selected().state(),
             at_s: self.proposal.at_s,

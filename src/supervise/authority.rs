@@ -6,27 +6,69 @@ use super::ProposalId;
 use super::alerts::Concern;
 use super::event::{AircraftCommand, AircraftEvent};
 use super::flying::{Authority, Order};
-use super::proposal::{Answer, AnswerKind};
+use super::proposal::{Answer, AnswerKind, Proposal};
 use super::refusal::Refusal;
 use super::supervision::Supervision;
 use crate::mission::{Mission, Mode};
+use crate::pilot::Blocked;
 use crate::world::{Heading, Turn, rounded};
 
 impl Supervision {
     /// What will be flown at the next turn point if the operator does nothing more.
     pub fn next_order(&self) -> Order {
-        let advice = self.proposal.as_ref().zip(self.authority_for_advice());
-        let advice = advice.map(|(proposal, authority)| Order { turn: proposal.turn(), authority });
-        self.ledger.ordered.or(advice).unwrap_or_else(|| {
-            let turn = self.held_heading() - self.progress.pose_at(self.turn_point_s).heading;
-            let authority = if self.typed.is_some() { Authority::Typed } else { Authority::Hold };
-            Order { turn: turn.limited(self.progress.aircraft.max_turn), authority }
-        })
+        let Some(proposal) = &self.proposal else {
+            return self.ledger.ordered.unwrap_or(self.held_order());
+        };
+        let advice =
+            self.authority_for_advice().map(|authority| Order { turn: proposal.turn(), authority });
+        // What was accepted before the link was lost has reached the aircraft.
+        let stands = |advice: &Order| {
+            let procedure = proposal.procedure.map(|it| it.authority);
+            advice.authority == Authority::Accepted
+                || procedure.is_none_or(|it| it == Authority::Continue)
+        };
+        let guard =
+            proposal.guard.as_ref().map(|&(turn, _)| Order { turn, authority: Authority::Guard });
+        let order = self.ledger.ordered.or(advice.filter(stands)).or(self.procedure()).or(guard);
+        order.unwrap_or_else(|| self.held_order())
+    }
+
+    /// The lost-link procedure's order. It does not fly advice that was refused in time.
+    fn procedure(&self) -> Option<Order> {
+        let is_refused = self.answer.is_some_and(|answer| !answer.flown && !answer.link_lost);
+        self.proposal.as_ref()?.procedure.filter(|it| !(is_refused && it.authority.is_advice()))
+    }
+
+    /// The turn toward the heading that is held.
+    pub fn held_order(&self) -> Order {
+        self.held_order_at(self.turn_point_s)
+    }
+
+    pub(crate) fn held_order_at(&self, time_s: f64) -> Order {
+        let turn = self.held_heading() - self.progress.pose_at(time_s).heading;
+        let authority = if self.typed.is_some() { Authority::Typed } else { Authority::Hold };
+        Order { turn: turn.limited(self.progress.aircraft.max_turn), authority }
+    }
+
+    /// Whether the guard will turn away from a zone, should the heading be held.
+    pub fn is_kept_out_of(&self, zone: &str) -> bool {
+        let is_cornered =
+            |it: &Arc<Proposal>| matches!(it.decision.blocked, Some(Blocked::Cornered(_)));
+        let is_excused = self.typed.is_some() && self.excused.as_deref() == Some(zone);
+        self.progress.restrictions.guard
+            && !is_excused
+            && self.proposal.as_ref().is_some_and(|it| !is_cornered(it))
+    }
+
+    /// Whether the guard has taken the aircraft, and nobody has decided since.
+    pub fn is_guarded(&self) -> bool {
+        self.progress.authority() == Some(Authority::Guard) && self.typed.is_none()
     }
 
     fn authority_for_advice(&self) -> Option<Authority> {
         match (self.answer, self.mode) {
             (Some(Answer { flown: false, .. }), _) => None,
+            (Some(Answer { link_lost: true, .. }), Mode::Consent) => None,
             (Some(Answer { kind: AnswerKind::Accepted, .. }), _) => Some(Authority::Accepted),
             (Some(_), _) => Some(Authority::Unvetoed),
             (None, mode) if self.typed.is_some() || mode == Mode::Manual => None,
@@ -46,6 +88,7 @@ impl Supervision {
         let departure = match self.typed {
             _ if self.mode == Mode::Manual || self.is_unattended() => return false,
             Some(typed) => turn - (typed - heading).limited(self.progress.aircraft.max_turn),
+            None if self.is_guarded() => return true,
             None => heading + turn - self.agreed,
         };
         departure.abs() > tolerance
@@ -63,8 +106,9 @@ impl Supervision {
         if command.flies() && (is_frozen || self.link_lost) {
             return Err(if is_frozen { Refusal::Frozen } else { Refusal::LinkLost });
         }
-        let overriding =
-            |event| self.closing(AnswerKind::Overridden).into_iter().chain([event]).collect();
+        let overriding = |event| -> Vec<_> {
+            self.closing(AnswerKind::Overridden).into_iter().chain([event]).collect()
+        };
         let only_if = |is_news: bool, event| Vec::from_iter(is_news.then_some(event));
         Ok(match command {
             Command::Accept(id) => vec![self.accepting(id)?],
@@ -80,6 +124,9 @@ impl Supervision {
             }
             Command::Draft(heading) => only_if(heading != self.draft, Drafted(heading)),
             Command::Steer(heading) => overriding(Steered(heading)),
+            Command::Cross(heading, zone) => {
+                [overriding(Steered(heading)), vec![Excused(zone)]].concat()
+            }
             Command::Mode(mode) => only_if(mode != self.mode, ModeSet { mode }),
             Command::Compare(true) if mission.milp_locked => return Err(Refusal::MilpLocked),
             Command::Compare(on) => only_if(on != self.comparing, Comparing { on }),
@@ -141,8 +188,13 @@ impl AircraftCommand {
         matches!(self, Self::Accept(_) | Self::Reject(_) | Self::TakeMilp(_))
     }
 
+    /// Whether it begins a new leg there and then.
+    pub fn is_at_once(&self) -> bool {
+        matches!(self, Self::Steer(_) | Self::Cross(..))
+    }
+
     /// Whether it must reach the aircraft.
     pub fn flies(&self) -> bool {
-        self.is_answer() || matches!(self, Self::Steer(_) | Self::Mode(_))
+        self.is_answer() || matches!(self, Self::Mode(_)) || self.is_at_once()
     }
 }

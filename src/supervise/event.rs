@@ -26,6 +26,8 @@ pub enum AircraftCommand {
     Draft(Option<Heading>),
     /// Start a new leg toward a heading at once, then hold it until a proposal is accepted.
     Steer(Heading),
+    /// The same, confirmed a second time: the guard lets it cross the zone of this name.
+    Cross(Heading, String),
     Mode(Mode),
     /// Show or hide the MILP comparison.
     Compare(bool),
@@ -49,6 +51,8 @@ pub enum AircraftEvent {
     Drafted(Option<Heading>),
     /// The operator gave a heading. A leg toward it follows.
     Steered(Heading),
+    /// That heading may cross the zone of this name.
+    Excused(String),
 
     Leg(AppraisedLeg),
     /// The vehicle departed from its prediction: this is the leg from now on.

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use serde::Serialize;
 
+use super::flying::Order;
 use crate::pilot::{Appraisal, Decision};
 use crate::world::{Forecast, Heading, Pose, Turn};
 
@@ -26,6 +27,12 @@ pub struct Proposal {
     pub decision: Decision,
     /// What follows if it is not flown and the heading is held.
     pub hold: Forecast,
+    /// What the guard flies in place of that, and the zone that it keeps out of.
+    pub guard: Option<(Turn, String)>,
+    /// What is flown for want of a link.
+    pub procedure: Option<Order>,
+    /// The steps that the rest of the route needs, where the time limit is to be set by them.
+    pub steps_needed: Option<f64>,
     /// The real time that the decision and both forecasts took.
     pub decision_us: f64,
 }

@@ -18,4 +18,6 @@ pub enum Refusal {
     MilpLocked,
     /// The MILP has no plan for the present state.
     NoPlan,
+    /// A turn begun in mid-leg would leave no clear way on.
+    NoRoom,
 }

@@ -2,6 +2,8 @@
 
 use std::sync::Arc;
 
+use itertools::Itertools;
+
 use super::Comparison;
 use super::alerts::Alert;
 use super::event::AircraftEvent;
@@ -9,7 +11,9 @@ use super::flying::{Authority, Leg, Order, Progress};
 use super::proposal::{Answer, AnswerKind, Now, Proposal, Window};
 use super::refusal::Refusal;
 use crate::mission::{Mission, Mode};
-use crate::world::{Environment, Heading, INSTANT_S, Situation, Trajectory};
+use crate::world::{
+    Environment, Forecast, Heading, INSTANT_S, Site, Situation, TIME_ALLOWED, Trajectory,
+};
 
 /// How long a refusal stays on the screen, in wall-clock seconds of running flight.
 const REFUSAL_S: f64 = 3.0;
@@ -25,6 +29,8 @@ pub struct Supervision {
     pub agreed: Heading,
     /// The operator's own heading, while it is pursued or held. Silence then keeps it in any mode.
     pub typed: Option<Heading>,
+    /// The zone that it was confirmed twice to cross.
+    pub excused: Option<String>,
     /// A heading being previewed.
     pub draft: Option<Heading>,
     pub turn_point_s: f64,
@@ -56,6 +62,8 @@ pub struct Ledger {
     pub changed: Vec<String>,
     /// The operator's own order for the next turn point.
     pub ordered: Option<Order>,
+    /// The waypoint that was next when the time limit was last set by the way.
+    pub timed: Option<usize>,
     pub closed_wall_s: Option<f64>,
     refused_s: f64,
 }
@@ -69,6 +77,7 @@ impl Supervision {
             link_lost: false,
             agreed: mission.start.heading,
             typed: None,
+            excused: None,
             draft: None,
             turn_point_s: 0.0,
             proposal: None,
@@ -148,9 +157,10 @@ impl Supervision {
             Drafted(heading) => self.draft = *heading,
             &Steered(heading) => {
                 (self.typed, self.agreed, self.draft) = (Some(heading), heading, None);
-                (self.turn_point_s, self.refusal) = (now.time_s, None);
+                (self.turn_point_s, self.refusal, self.excused) = (now.time_s, None, None);
                 self.withdraw();
             }
+            Excused(zone) => self.excused = Some(zone.clone()),
             Leg((leg, _)) => self.begin(leg, truth),
             Observed(rest) => {
                 let flown = progress.trajectory.between(f64::MIN, now.time_s);
@@ -174,6 +184,12 @@ impl Supervision {
             self.window = proposal.prompt.then(|| Window::open(self.window_s, self.ledger.now));
         }
         (self.proposal, self.turn_point_s) = (Some(proposal.clone()), proposal.at_s);
+        if let Some(steps) = proposal.steps_needed {
+            let limit_s =
+                proposal.at_s + (TIME_ALLOWED * steps).ceil() * self.progress.aircraft.step_s;
+            (self.progress.limit_s, self.ledger.timed) =
+                (self.progress.limit_s.max(limit_s), Some(proposal.waypoint));
+        }
         self.ledger.proposals = self.ledger.proposals.max(proposal.id.0);
         self.ledger.state += 1;
         self.ledger.outdated = false;
@@ -206,6 +222,7 @@ impl Supervision {
     pub(crate) fn replace(&mut self, old: &Mission, new: &Mission) {
         let progress = &mut self.progress;
         (progress.aircraft, progress.start) = (new.aircraft, new.start);
+        progress.restrictions = new.restrictions().clone();
         progress.route = new.route.as_slice().into();
         progress.reached = progress.reached.min(new.route.len().saturating_sub(1));
         if progress.leg.is_none() {
@@ -232,12 +249,33 @@ impl Supervision {
     pub(crate) fn reroute(&mut self, truth: &Environment) {
         let steps = self.progress.situation(truth).step_limit() as f64;
         self.progress.limit_s = self.progress.time_s + steps * self.progress.aircraft.step_s;
+        self.ledger.timed = None;
         self.withdraw();
     }
 
     /// The advice must be worked out again, though it may come out the same.
     pub(crate) fn outdate(&mut self) {
         self.ledger.outdated = true;
+        self.ledger.state += 1;
+    }
+
+    /// Takes in a change to a threat. One that is nowhere near what was advised, before or after, can
+    /// wait for the next advice.
+    pub(crate) fn notice(&mut self, name: &str, sites: [Option<&Site>; 2]) {
+        let (aircraft, standoff_km) = (
+            self.progress.aircraft,
+            self.progress.restrictions.standoff_km(&self.progress.aircraft),
+        );
+        let matters = self.proposal.as_ref().is_none_or(|it| {
+            let others = it.decision.ways.iter().map(|way| &way.forecast);
+            let forecasts = [&it.decision.forecast, &it.hold].into_iter().chain(others);
+            let is_near = |(forecast, site): (&Forecast, &Site)| {
+                forecast.passes_near(aircraft, it.at_s, site, standoff_km)
+            };
+            forecasts.cartesian_product(sites.into_iter().flatten()).any(is_near)
+        });
+        self.ledger.changed.extend(matters.then(|| name.into()));
+        self.ledger.outdated |= matters;
         self.ledger.state += 1;
     }
 

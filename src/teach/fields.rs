@@ -3,7 +3,9 @@
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
-use crate::world::{Aircraft, Environment, Heading, Point, Pose, Situation, Threat, Waypoint};
+use crate::world::{
+    Aircraft, Environment, Heading, Point, Pose, Restrictions, Situation, Threat, Waypoint,
+};
 
 /// A kind of field.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -22,6 +24,8 @@ pub struct Field {
     pub start: Pose,
     pub route: [Waypoint; 1],
     pub environment: Environment,
+    /// At first those of the paper's problem, which has no stand-off.
+    pub restrictions: Restrictions,
 }
 
 impl Field {
@@ -40,6 +44,7 @@ impl Field {
                 threats.into_iter().enumerate().map(threat).collect(),
                 Vec::new(),
             ),
+            restrictions: Restrictions { standoff_km: Some(0.0), ..Restrictions::DEFAULT.clone() },
         }
     }
 
@@ -49,6 +54,7 @@ impl Field {
             pose: self.start,
             route: &self.route,
             hazards: self.environment.at(0.0),
+            restrictions: &self.restrictions,
         }
     }
 }

@@ -82,6 +82,7 @@ impl Display for AircraftEvent {
             Self::Drafted(Some(heading)) => write!(f, "previewed heading {heading}"),
             Self::Drafted(None) => f.write_str("put the preview away"),
             Self::Steered(heading) => write!(f, "steered heading {heading}"),
+            Self::Excused(zone) => write!(f, "confirmed that it may cross {zone}"),
             Self::Leg((leg, _)) => {
                 let Order { turn, authority } = leg.order;
                 write!(f, "flew {turn} to {} ({})", leg.aim(), authority.words())

@@ -5,7 +5,7 @@ use std::fmt::{self, Display, Formatter};
 use crate::pilot::{Blocked, Overruled, Reason};
 use crate::session::{Outcome, Verdict};
 use crate::supervise::{Alert, AnswerKind, Authority, Concern, News, Refusal};
-use crate::world::{Onset, duration_words};
+use crate::world::duration_words;
 
 /// `rules say right 20, but that enters SAM 3 in 4 min`.
 impl Display for Overruled {
@@ -19,20 +19,39 @@ impl Display for Overruled {
 
 impl Display for Reason {
     fn fmt(&self, f: &mut Formatter) -> fmt::Result {
-        let when = |onset: &Onset| format!("{} in {}", onset.name, duration_words(onset.in_s));
         match self {
-            Self::Crosses(onset) => write!(f, "that crosses {}", when(onset)),
-            Self::CrossesMore => f.write_str("that is worse for the zones"),
-            Self::Misses(waypoint) => write!(f, "that misses {waypoint}"),
-            Self::Enters(onset) => write!(f, "that enters {}", when(onset)),
-            Self::Riskier(threat) => write!(f, "that takes more risk, most deeply in {threat}"),
-            Self::Longer { seconds, riskier } => {
-                let risk = if *riskier { "more risk and " } else { "" };
-                write!(f, "that takes {risk}{} longer", duration_words(*seconds))
+            Self::Crosses(zone) => write!(f, "that would cross {zone}"),
+            Self::TooClose(zone) => write!(f, "that would pass too close to {zone}"),
+            Self::ClosedSide(hazard) => {
+                write!(f, "that is not the side of {hazard} that was chosen")
             }
-            Self::Further => f.write_str("that leaves further to go"),
+            Self::Misses(waypoint) => write!(f, "that would miss {waypoint}"),
+            Self::Riskier(threat) => write!(f, "that would go deeper into {threat}"),
+            Self::Longer { seconds, lining_up: None } => {
+                write!(f, "that is {} longer", duration_words(*seconds))
+            }
+            Self::Longer { seconds, lining_up: Some(next) } => {
+                write!(f, "lining up for {next} saves {}", duration_words(*seconds))
+            }
+            Self::Weaves => f.write_str("that would have to be turned back again"),
+            Self::FirstRound(name) => write!(f, "the way makes for {name} first"),
+            Self::Guard(zone) => write!(f, "the guard turns away from {zone}"),
+            Self::Orbits => f.write_str("there is no way on, so the aircraft orbits"),
             Self::SurerAfter(turn) => write!(f, "they are surer after {turn}"),
             Self::MilpPlans(turn) => write!(f, "the MILP plans {turn}"),
+        }
+    }
+}
+
+impl Display for Blocked {
+    fn fmt(&self, f: &mut Formatter) -> fmt::Result {
+        match self {
+            Self::NoWayRound { zone, waypoint, .. } => {
+                write!(f, "no way round {zone} to {waypoint}")
+            }
+            Self::Cornered(zone) => write!(f, "no turn can keep clear of {zone}"),
+            Self::Bound(hazard) => write!(f, "no way passes {hazard} on the side chosen"),
+            Self::Quoted(words) => f.write_str(words),
         }
     }
 }
@@ -41,11 +60,9 @@ impl Display for Concern {
     fn fmt(&self, f: &mut Formatter) -> fmt::Result {
         match self {
             Self::Breach(zone) => write!(f, "on the wrong side of {zone}"),
-            Self::Blocked(Blocked::Already(zone)) => {
-                write!(f, "we are already on the wrong side of {zone}")
-            }
-            Self::Blocked(Blocked::NoWayRound(zone)) => write!(f, "no way round {zone} was found"),
-            Self::Blocked(Blocked::Quoted(words)) => f.write_str(words),
+            Self::Blocked(why) => why.fmt(f),
+            Self::Guard(zone) => write!(f, "the guard will keep out of {zone}, and orbit"),
+            Self::Close(zone) => write!(f, "no room for the stand-off from {zone}"),
             Self::ZoneAhead(zone) => write!(f, "crossing {zone}"),
             Self::Intrusion(threat) => write!(f, "inside {threat}"),
             Self::ThreatAhead(threat) => write!(f, "entering {threat}"),
@@ -101,6 +118,7 @@ impl fmt::Display for Refusal {
             Self::LinkLost => "link lost: that did not reach the aircraft",
             Self::Frozen => "the flight is frozen",
             Self::MilpLocked => "this mission has no MILP comparison",
+            Self::NoRoom => "no room to turn just here: try again in a moment",
             Self::NoPlan => "the MILP has no plan for this turn yet",
         })
     }
@@ -148,6 +166,10 @@ impl Authority {
             Self::Milp => "MILP's turn",
             Self::Typed => "own heading",
             Self::Hold => "held",
+            Self::Guard => "guard",
+            Self::Orbit => "lost link, orbit",
+            Self::Continue => "lost link, continue",
+            Self::Return => "lost link, return",
         }
     }
 }

@@ -1,12 +1,14 @@
 //! The one assessment of a trajectory in an environment: its cost, its visits to hazards and its
 //! closest approaches. Every crossing is solved on the curve rather than sampled.
 
+use std::ops::ControlFlow;
+
 use itertools::{Either, Itertools};
 
 use super::cost::Cost;
 use super::hazards::Site;
 use super::trajectory::{INSTANT_S, Segment};
-use super::{Curve, Environment, HazardId, Point, Threat};
+use super::{Curve, Environment, HazardId, Point, Sweep, Threat};
 
 /// The best route often clips an edge. Within this share of the radius and this many steps of risk
 /// that is only a graze: a warning on good advice would teach the operator to ignore warnings.
@@ -63,9 +65,9 @@ pub fn assess<'a>(
 ) -> Assessment<'a> {
     let (mut visits, mut steps) = (Vec::new(), 0.0);
     for segment in trajectory {
-        let (start, length_km) = (segment.curve.start().position, segment.curve.length_km());
+        let sweep = Sweep::from(&segment.curve);
         steps += segment.seconds() / step_s;
-        for (place, site) in sites_within(environment, segment, 0.0) {
+        for (place, site) in sites_within(environment, segment, &sweep, 0.0) {
             let Threat { radius_km, risk, .. } = site.threat;
             for (seen, centre) in seen_from(site, segment) {
                 visits.extend(seen.curve.spans_within(centre, radius_km).into_iter().map(|span| {
@@ -81,7 +83,7 @@ pub fn assess<'a>(
                 }));
             }
         }
-        for (place, _) in environment.zones_near(start, length_km) {
+        for place in environment.zones_along(&sweep) {
             visits.extend(environment.breaches(place, &segment.curve).into_iter().map(|span| {
                 let (from_s, to_s) = (segment.time_at(span.from), segment.time_at(span.to));
                 let hazard = HazardId::Zone(place);
@@ -110,19 +112,25 @@ fn joined(mut visits: Vec<Visit>) -> Vec<Visit> {
     visits
 }
 
-/// The threats whose edge may come within a distance of a segment.
+/// The threats whose edge may come within a distance of a segment, in order.
 fn sites_within<'a>(
     environment: &'a Environment,
     segment: &Segment,
+    sweep: &Sweep,
     km: f64,
-) -> impl Iterator<Item = (usize, &'a Site)> + use<'a> {
-    let (start, reach_km) = (segment.curve.start().position, segment.curve.length_km() + km);
-    let (from_s, seconds) = (segment.from_s, segment.seconds());
-    environment.sites_near(start, reach_km).filter(move |(_, site)| {
-        let drift_km = site.velocity.abs().element_sum() * seconds;
-        let reach_km = reach_km + site.threat.radius_km + drift_km;
-        site.centre_at(from_s).distance_squared(start) <= reach_km * reach_km
-    })
+) -> Vec<(usize, &'a Site)> {
+    let mut sites = Vec::new();
+    environment.sites_along(sweep, km, |place, site| {
+        let (centre, drift_km) =
+            (site.centre_at(segment.from_s), site.velocity.abs().element_sum() * segment.seconds());
+        if sweep.nearest(centre).distance(centre)
+            <= km + site.threat.radius_km * (1.0 + 1e-9) + drift_km
+        {
+            sites.push((place, site));
+        }
+    });
+    sites.sort_unstable_by_key(|site| site.0);
+    sites
 }
 
 /// A segment in a threat's own frame, in pieces, each with the threat's centre there.
@@ -161,13 +169,26 @@ impl Assessment<'_> {
         self.crossings().fold(0.0, |sum, visit| sum + visit.to_s - visit.from_s)
     }
 
+    /// The closest approach to any hazard.
+    pub fn closest(&self) -> Option<Approach> {
+        self.closest_threat()
+            .into_iter()
+            .chain(self.closest_zone())
+            .min_by(|a, b| a.km.total_cmp(&b.km))
+    }
+
     pub fn closest_threat(&self) -> Option<Approach> {
         let first = self.trajectory.first()?;
         let start = first.curve.start().position;
         let threat = self.environment.at(first.from_s).nearest_threat(start)?;
         let mut closest = Approach { hazard: threat.id, km: threat.clearance_km(start) };
         for segment in self.trajectory {
-            for (place, site) in sites_within(self.environment, segment, closest.km.max(0.0)) {
+            for (place, site) in sites_within(
+                self.environment,
+                segment,
+                &(&segment.curve).into(),
+                closest.km.max(0.0),
+            ) {
                 for (seen, centre) in seen_from(site, segment) {
                     closest.keep(
                         HazardId::Threat(place),
@@ -187,11 +208,10 @@ impl Assessment<'_> {
             self.environment.zone_close_to(self.trajectory.first()?.curve.start().position)?;
         let mut closest = Approach { hazard: HazardId::Zone(place), km };
         for Segment { curve, .. } in self.trajectory {
-            let reach_km = curve.length_km() + closest.km;
-            for (place, _) in self.environment.zones_near(curve.start().position, reach_km) {
-                let km = self.environment.outline_distance_km(place, curve, closest.km);
-                closest.keep(HazardId::Zone(place), km);
-            }
+            let _ = self.environment.contacts::<()>(&curve.into(), closest.km, |contact| {
+                closest.keep(HazardId::Zone(contact.zone), contact.km);
+                ControlFlow::Continue(())
+            });
         }
         Some(closest)
     }

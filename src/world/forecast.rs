@@ -2,7 +2,7 @@
 
 use super::assessment::{Approach, Visit};
 use super::situation::arrivals;
-use super::{Aircraft, Curve, Pose, Situation, Turn};
+use super::{Aircraft, Curve, Pose, Segment, Site, Situation, Turn};
 
 /// A list of turns, flown with the real motion and assessed. Times count from its start.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -21,7 +21,7 @@ pub struct Forecast {
     pub grazes: bool,
     /// The first zone that it is on the wrong side of.
     pub breach: Option<Onset>,
-    /// Its closest approach to any threat's edge.
+    /// Its closest approach to any hazard that it is not on the wrong side of.
     pub closest: Option<Clearance>,
 }
 
@@ -50,7 +50,8 @@ impl Forecast {
             }
             (leg.turn, leg.segment)
         });
-        let (turns, trajectory): (_, Vec<_>) = legs.unzip();
+        let (turns, mut trajectory): (_, Vec<Segment>) = legs.unzip();
+        trajectory.dedup_by(|next, last| last.join(next));
         let assessment = situation.assess(&trajectory);
         let onset = |visit: &Visit| Onset {
             name: hazards.name(visit.hazard).into(),
@@ -68,8 +69,31 @@ impl Forecast {
             intrusion: intrusion.map(onset),
             grazes: intrusion.is_some() && assessment.intrusions().all(Visit::is_graze),
             breach: breach.map(onset),
-            closest: assessment.closest_threat().map(clearance),
+            closest: if breach.is_some() {
+                assessment.closest_threat()
+            } else {
+                assessment.closest()
+            }
+            .map(clearance),
         }
+    }
+
+    /// Whether a threat comes within a distance of it, when it begins at a mission time.
+    pub fn passes_near(&self, aircraft: Aircraft, from_s: f64, site: &Site, km: f64) -> bool {
+        let reach_km = site.threat.radius_km
+            + km
+            + aircraft.step_km()
+            + site.velocity.length() * aircraft.step_s;
+        let (low, high) = site.bounds();
+        let is_in_range = self.start.position.clamp(low, high).distance(self.start.position)
+            < reach_km + self.steps * aircraft.step_km();
+        let mut legs = self.curves(aircraft).zip(0..);
+        is_in_range
+            && legs.any(|(curve, leg)| {
+                site.centre_at(from_s + f64::from(leg) * aircraft.step_s)
+                    .distance(curve.start().position)
+                    < reach_km
+            })
     }
 
     /// Its shape. The last curve is cut short where it arrives.
@@ -82,7 +106,7 @@ impl Forecast {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::world::{Environment, Point, Threat, Waypoint};
+    use crate::world::{Environment, Point, Restrictions, Threat, Waypoint};
 
     #[test]
     fn flying_straight_at_a_threat_names_it_and_the_time() {
@@ -95,6 +119,7 @@ mod tests {
             pose: Pose::default(),
             route: &route,
             hazards: field.at(0.0),
+            restrictions: Restrictions::DEFAULT,
         };
         let forecast = Forecast::of(&situation, [Turn::NONE; 20]);
         assert_eq!(forecast.turns.len(), 12);

@@ -3,7 +3,10 @@
 use super::assessment::{Assessment, assess};
 use super::hazards::Snapshot;
 use super::trajectory::Segment;
-use super::{Aircraft, Curve, Point, Pose, Turn};
+use super::{Aircraft, Curve, Point, Pose, Restrictions, Turn};
+
+/// A flight is given this many times as long as its way needs.
+pub const TIME_ALLOWED: f64 = 5.0;
 
 /// A place to reach.
 #[derive(Clone, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
@@ -24,6 +27,7 @@ pub struct Situation<'a> {
     pub route: &'a [Waypoint],
     /// The hazards, and the mission time.
     pub hazards: Snapshot<'a>,
+    pub restrictions: &'a Restrictions,
 }
 
 /// A leg as a pilot foresees it.
@@ -102,12 +106,12 @@ impl<'a> Situation<'a> {
         self.route.is_empty()
     }
 
-    /// The steps after which a flight from here is given up: 60, or five times the route's straight length.
+    /// The least steps that a flight from here is given: 60, or five times the route's straight length.
     pub fn step_limit(&self) -> usize {
         let (km, _) = (self.route.iter()).fold((0.0, self.pose.position), |(km, from), to| {
             (km + from.distance(to.position), to.position)
         });
-        ((5.0 * km / self.aircraft.step_km()).ceil() as usize).max(60)
+        ((TIME_ALLOWED * km / self.aircraft.step_km()).ceil() as usize).max(60)
     }
 }
 
@@ -126,6 +130,7 @@ mod tests {
             pose: Pose::default(),
             route: &route,
             hazards: environment.at(0.0),
+            restrictions: Restrictions::DEFAULT,
         };
         let leg = now.fly(Turn::NONE);
         (leg.reached, now.assess(&[leg.segment]).cost().steps)

@@ -34,6 +34,19 @@ impl Segment {
         if time_s >= self.to_s { 1.0 } else { ((time_s - self.from_s) / self.seconds()).max(0.0) }
     }
 
+    /// Takes in the segment that follows, if that bends alike and the two turn little in all.
+    pub fn join(&mut self, next: &Self) -> bool {
+        let (own, other) = (self.curve, next.curve);
+        let (turn, length_km) = (own.turn() + other.turn(), own.length_km() + other.length_km());
+        let bend =
+            own.turn().degrees() * other.length_km() - other.turn().degrees() * own.length_km();
+        let joins = bend.abs() < 1e-12 * length_km && turn.abs().degrees() <= 65.0;
+        if joins {
+            (self.to_s, self.curve) = (next.to_s, Curve::new(own.start(), turn, length_km));
+        }
+        joins
+    }
+
     /// The part between two mission times, if there is any.
     pub fn between(&self, from_s: f64, to_s: f64) -> Option<Self> {
         let (from_s, to_s) = (from_s.max(self.from_s), to_s.min(self.to_s));

@@ -3,7 +3,7 @@
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 use rayon::prelude::*;
-use wilco::milp::{Settings, plan_via};
+use wilco::milp::Settings;
 use wilco::world::{Environment, Forecast, Keep, Point, Pose, Shape, Threat, Turn, Waypoint, Zone};
 
 use crate::reference::{Case, brute_force};

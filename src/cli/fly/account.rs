@@ -6,11 +6,11 @@ use std::path::Path;
 use serde::Serialize;
 
 use crate::input::plain;
-use crate::pilot::{PilotKind, Source};
+use crate::pilot::{PilotKind, Source, WaySource};
 use crate::session::{Event, Outcome, Picture, ScriptEvent, Stamped, TurnPoint, TurnPoints};
 use crate::supervise::{AircraftEvent, AnswerKind, Authority};
 use crate::text::Summary;
-use crate::world::{Heading, Turn, clock_words};
+use crate::world::{Heading, Pass, Turn, assess, clock_words};
 
 /// The legs of a flight, gathered from its events.
 #[derive(Default)]
@@ -36,6 +36,16 @@ struct Step {
     advised_deg: Option<Turn>,
     #[serde(skip_serializing_if = "Option::is_none")]
     overruled: Option<String>,
+    ways: Vec<WayJson>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    way_source: Option<WaySource>,
+}
+
+#[derive(Serialize)]
+struct WayJson {
+    passes: Vec<Pass>,
+    cost: f64,
+    time_s: f64,
 }
 
 #[derive(Serialize)]
@@ -53,6 +63,7 @@ struct Json<'a> {
     waypoints: usize,
     threats_entered: Vec<&'a String>,
     zones_crossed: Vec<&'a String>,
+    closest_zone_m: Option<f64>,
     decisions: usize,
     accepted: usize,
     rejected: usize,
@@ -79,7 +90,8 @@ impl Account {
         log: Option<&Path>,
         out: &mut impl Write,
     ) -> io::Result<()> {
-        let tally = end.tally();
+        let (tally, track) = (end.tally(), Vec::from_iter(end.selected().progress.track()));
+        let closest = assess(&track, &end.truth, end.mission.aircraft.step_s).closest_zone();
         let flight = Json {
             mission: &end.mission.name,
             pilot: end.automation.pilot,
@@ -94,6 +106,7 @@ impl Account {
             waypoints: end.selected().progress.route.len(),
             threats_entered: tally.threats.keys().collect(),
             zones_crossed: tally.zones.keys().collect(),
+            closest_zone_m: closest.map(|closest| 1000.0 * closest.km),
             decisions: tally.answers(),
             accepted: tally.accepted,
             rejected: tally.rejected,
@@ -148,6 +161,8 @@ impl Step {
                 (Some(decision), _) => decision.source.into(),
                 (None, Authority::Milp) => Source::Milp.into(),
                 (None, Authority::Hold) => "hold",
+                (None, Authority::Guard) => Source::Guard.into(),
+                (None, Authority::Orbit | Authority::Return) => "lost_link",
                 (None, _) => "operator",
             },
             decision_us: proposal.as_ref().map_or(0.0, |proposal| proposal.decision_us),
@@ -155,6 +170,14 @@ impl Step {
             answer: point.answer.map(|answer| answer.kind),
             advised_deg: decision.filter(|_| flown.is_none()).map(|decision| decision.turn),
             overruled: flown.and_then(|decision| Some(decision.overruled.as_ref()?.to_string())),
+            ways: (decision.iter().flat_map(|decision| &decision.ways))
+                .map(|way| WayJson {
+                    passes: way.passes.clone(),
+                    cost: way.cost,
+                    time_s: way.time_s,
+                })
+                .collect(),
+            way_source: decision.map(|decision| decision.way_source),
         })
     }
 

@@ -9,6 +9,7 @@ use crate::input::{Flaw, Problem};
 use crate::mission::{Airframe, Mission, Mode};
 use crate::pilot::{PilotKind, Rulebook};
 use crate::session::Setup;
+use crate::world::Pass;
 
 #[derive(Clone, Debug, Default, clap::Args)]
 pub struct Flags {
@@ -21,6 +22,9 @@ pub struct Flags {
     /// A tree file, or a built-in tree's name
     #[arg(long, value_name = "FILE")]
     pub tree: Option<PathBuf>,
+    /// Go to one side of a threat or zone, such as "SAM 1=left". It may be given several times
+    #[arg(long = "pass", value_name = "NAME=SIDE", value_parser = pass)]
+    pub passes: Vec<Pass>,
     /// The seed of noise, faults and turbulence, in place of the mission's
     #[arg(long)]
     pub seed: Option<u64>,
@@ -32,11 +36,18 @@ pub struct Flags {
     pub autopilot: Option<PathBuf>,
 }
 
+fn pass(text: &str) -> Result<Pass, &'static str> {
+    let wrong = "give a name and a side, such as \"SAM 1=left\"";
+    let (name, side) = text.rsplit_once('=').ok_or(wrong)?;
+    Ok(Pass { name: name.trim().into(), side: side.trim().parse().or(Err(wrong))? })
+}
+
 impl Flags {
     /// A mission with these flags' choices in place of its own.
     pub fn apply(&self, mission: &Mission) -> Result<Arc<Mission>, Flaw> {
         let edited = mission.edited(|draft| {
             draft.mode = self.mode.unwrap_or(draft.mode);
+            draft.passes.extend(self.passes.iter().cloned());
             draft.seed = self.seed.unwrap_or(draft.seed);
             let implied = self.autopilot.as_ref().map(|_| Airframe::F16);
             draft.airframe = self.airframe.or(implied).unwrap_or(draft.airframe);

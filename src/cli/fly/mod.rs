@@ -21,7 +21,7 @@ use crate::session::{Detail, Session};
 /// Fly a mission with no terminal, under a simulated operator.
 ///
 /// The mode is auto unless --mode says otherwise. It prints each leg and the outcome. A flight
-/// that has not arrived after 60 steps, or five times its route's straight length if that is more,
+/// that has not arrived after 60 steps, or five times as long as its way needs if that is more,
 /// ends there.
 #[derive(Debug, clap::Args)]
 #[command(after_help = "Examples:

@@ -11,7 +11,6 @@ use crate::{pilot, session, supervise, world};
 
 stored! {
     enum PilotKind for pilot::PilotKind { Default, Rules, Lookahead, Milp }
-    enum Source for pilot::Source { Rules, Projection, Lookahead, Milp }
     struct Explanation for pilot::Explanation {
         turn "turn_deg": f64, clauses: Vec<String>, rules: Vec<FiredRule>, vote: Vec<Vote>, confidence: f64
     }
@@ -31,10 +30,10 @@ stored! {
     }
     enum AnswerKind for supervise::AnswerKind { Accepted, Rejected, Overridden, TimedOut }
     struct Order for supervise::Order { turn "turn_deg": f64, authority: Authority }
-    enum Authority for supervise::Authority { Auto, Correction, Accepted, Unvetoed, Milp, Typed, Hold }
+    enum Authority for supervise::Authority { Auto, Correction, Accepted, Unvetoed, Milp, Typed, Hold, Guard, Orbit, Continue, Return }
     enum Level for supervise::Level { Warning, Caution, Advisory }
     enum Refusal for supervise::Refusal {
-        Late, TooSoon, Answered, NotAsked, Manual, LinkLost, Frozen, MilpLocked, NoPlan
+        Late, TooSoon, Answered, NotAsked, Manual, LinkLost, Frozen, MilpLocked, NoPlan, NoRoom
     }
     struct Comparison for supervise::Comparison {
         state: u64, at_s: f64, plan: Result<Forecast, String>, proven: bool, solve_ms: f64
@@ -57,6 +56,12 @@ pub struct Proposal<D, A> {
     prompt: bool,
     pub decision: D,
     pub hold: Forecast,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    guard: Option<(f64, String)>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    procedure: Option<Order>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    steps_needed: Option<f64>,
     #[serde(skip_serializing_if = "Option::is_none")]
     appraisal: Option<A>,
     #[serde(default, skip_serializing_if = "is_default")]
@@ -69,7 +74,7 @@ impl<D: Store<pilot::Decision>, A: Store<pilot::Appraisal>> Store<supervise::App
 {
     fn store(advice: &supervise::Appraised) -> Self {
         let it = &*advice.proposal;
-        let supervise::Proposal { at_s, waypoint, prompt, decision_us, .. } = *it;
+        let supervise::Proposal { at_s, waypoint, prompt, steps_needed, decision_us, .. } = *it;
         let (id, decision, hold) = (it.id.0, D::store(&it.decision), Store::store(&it.hold));
         let (appraisal, bad) = (Store::store(&advice.appraisal), advice.bad);
         Box::new(Proposal {
@@ -79,6 +84,9 @@ impl<D: Store<pilot::Decision>, A: Store<pilot::Appraisal>> Store<supervise::App
             prompt,
             decision,
             hold,
+            guard: Store::store(&it.guard),
+            procedure: Store::store(&it.procedure),
+            steps_needed,
             appraisal,
             bad,
             decision_us,
@@ -90,12 +98,27 @@ impl<D: Restore<pilot::Decision>, A: Restore<pilot::Appraisal>> Restore<supervis
     for Box<Proposal<D, A>>
 {
     fn restore(self) -> supervise::Appraised {
-        let Proposal { id, at_s, waypoint, prompt, decision, hold, appraisal, bad, decision_us } =
-            *self;
-        let (id, decision, hold) = (id.restore(), decision.restore(), hold.restore());
-        let proposal =
-            supervise::Proposal { id, at_s, waypoint, prompt, decision, hold, decision_us };
-        supervise::Appraised { proposal: Arc::new(proposal), appraisal: appraisal.restore(), bad }
+        let Proposal { at_s, waypoint, prompt, steps_needed, bad, decision_us, .. } = *self;
+        let (id, decision, hold) =
+            (self.id.restore(), self.decision.restore(), self.hold.restore());
+        let (guard, procedure) = (self.guard.restore(), self.procedure.restore());
+        let proposal = supervise::Proposal {
+            id,
+            at_s,
+            waypoint,
+            prompt,
+            decision,
+            hold,
+            guard,
+            procedure,
+            steps_needed,
+            decision_us,
+        };
+        supervise::Appraised {
+            proposal: Arc::new(proposal),
+            appraisal: self.appraisal.restore(),
+            bad,
+        }
     }
 }
 

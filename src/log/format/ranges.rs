@@ -64,6 +64,11 @@ pub fn is_possible(stamped: &Stamped) -> bool {
             is_size(proposal.at_s)
                 && is_size(proposal.id.0 as f64)
                 && is_place(&proposal.start().position)
+                && proposal.steps_needed.is_none_or(is_size)
+                && proposal
+                    .decision
+                    .origin
+                    .is_none_or(|it| is_size(it.time_s) && is_place(&it.pose.position))
         }
         Event::Aircraft(Reached { waypoint, .. }) => is_size(*waypoint as f64),
         Event::Clock(ClockEvent::Paced { acceleration }) => ACCELERATIONS.contains(acceleration),

@@ -33,7 +33,7 @@ stored!(@restore Proposal, supervise::Appraised, |it| {
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
 pub struct Decision {
     turn_deg: f64,
-    source: parts::Source,
+    source: Source,
     explanation: parts::Explanation,
     overruled: Option<String>,
     no_way_round: Option<String>,
@@ -41,6 +41,11 @@ pub struct Decision {
     #[serde(default)]
     via: Vec<missions::Place>,
 }
+
+stored!(@variants [old] Source pilot Source {
+    Rules [pilot::Source::Rules], Projection [pilot::Source::Planner],
+    Lookahead [pilot::Source::Lookahead], Milp [pilot::Source::Milp]
+});
 
 stored!(@restore Decision, pilot::Decision, |it| pilot::Decision {
     turn: it.turn_deg.restore(),
@@ -50,6 +55,8 @@ stored!(@restore Decision, pilot::Decision, |it| pilot::Decision {
     blocked: it.no_way_round.map(Blocked::Quoted),
     forecast: it.outlook.restore(),
     via: it.via.restore(),
+    way_source: pilot::WaySource::Planner,
+    ..Default::default()
 });
 
 #[derive(Clone, PartialEq, Serialize, Deserialize)]

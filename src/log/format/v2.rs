@@ -3,10 +3,9 @@
 use serde::{Deserialize, Serialize};
 
 use super::mirror::{Restore, Store, is_default, stored};
-use super::parts::Onset;
 use super::{missions, parts};
 use crate::session::{self, Automation};
-use crate::{pilot, supervise, world};
+use crate::{pilot, plan, supervise, world};
 
 parts::events!([]
     Began { mission: missions::Mission, pilot: parts::PilotKind, tree: String, clone: Option<String>, hops: bool }
@@ -14,24 +13,33 @@ parts::events!([]
     Resumed { taken_over_by: Option<String>, clone: Option<String>, hops: bool }
         [Flight(F::Resumed { taken_over_by, clone, hops })],
     Proposed(it: Box<parts::Proposal<Decision, Appraisal>>) [Aircraft(A::Proposed(it))],
+    Excused(it: String) [Aircraft(A::Excused(it))],
     Observed(it: Vec<Segment>) [Aircraft(A::Observed(world::Trajectory(it)))]
 );
 
 stored! {
     struct Decision for pilot::Decision {
-        turn "turn_deg": f64, source: parts::Source, explanation: parts::Explanation,
-        forecast: parts::Forecast;
-        overruled: Option<Overruled>, blocked: Option<Blocked>, via: Vec<missions::Place>
+        turn "turn_deg": f64, source: Source, explanation: parts::Explanation,
+        forecast: parts::Forecast, way_source: WaySource;
+        overruled: Option<Overruled>, blocked: Option<Blocked>, via: Vec<missions::Place>,
+        ways: Vec<Way>, origin: Option<Origin>
     }
+    enum Source for pilot::Source { Rules, Planner, Guard, Lookahead, Milp }
+    enum WaySource for pilot::WaySource { Rules, Planner, Milp, Operator }
+    struct Origin for plan::Origin { time_s: f64, pose: missions::Pose, waypoints: usize }
     enum Overruled for pilot::Overruled { Because { rules "rules_deg": f64, reason: Reason }, Quoted(it: String) }
     enum Reason for pilot::Reason {
-        Crosses(it: Onset), CrossesMore, Misses(it: String), Enters(it: Onset), Riskier(it: String),
-        Longer { seconds: f64, riskier: bool }, Further, SurerAfter(it: f64), MilpPlans(it: f64)
+        Crosses(it: String), TooClose(it: String), ClosedSide(it: String), Misses(it: String),
+        Riskier(it: String), Longer { seconds: f64, lining_up: Option<String> }, Weaves,
+        FirstRound(it: String), Guard(it: String), Orbits, SurerAfter(it: f64), MilpPlans(it: f64)
     }
-    enum Blocked for pilot::Blocked { Already(it: String), NoWayRound(it: String), Quoted(it: String) }
+    enum Blocked for pilot::Blocked {
+        NoWayRound { zone: String, waypoint: String, place "position_km": missions::Place },
+        Cornered(it: String), Bound(it: String), Quoted(it: String)
+    }
     enum Concern for supervise::Concern {
         Breach(it: String), Blocked(it: Blocked), ZoneAhead(it: String), Intrusion(it: String),
-        ThreatAhead(it: String), LinkLost, Graze(it: String), News(it: News)
+        ThreatAhead(it: String), Guard(it: String), LinkLost, Graze(it: String), Close(it: String), News(it: News)
     }
     enum News for supervise::News {
         Appeared(it: String), Vanished(it: String), Moving(it: String), Resized(it: String), NewTarget,
@@ -40,6 +48,23 @@ stored! {
     }
     struct Segment for world::Segment { from_s: f64, to_s: f64, curve: Curve }
 }
+
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+pub struct Way {
+    passes: Vec<missions::Pass>,
+    cost: f64,
+    time_s: f64,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    forecast: Option<parts::Forecast>,
+}
+
+stored!(@convert [] Way, plan::Way, |it| {
+    let forecast = (!it.forecast.turns.is_empty()).then(|| Store::store(&it.forecast));
+    Self { passes: Store::store(&it.passes), cost: it.cost, time_s: it.time_s, forecast }
+}, |it| {
+    let forecast = it.forecast.map(Restore::restore).unwrap_or_default();
+    plan::Way { passes: it.passes.restore(), cost: it.cost, time_s: it.time_s, forecast }
+});
 
 /// Its start, its turn and its length in km.
 type Curve = (missions::Pose, f64, f64);

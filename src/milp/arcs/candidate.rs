@@ -6,6 +6,7 @@ use itertools::Itertools;
 
 use super::obstacle::{Obstacle, WRONG_SIDE_SLOPE};
 use crate::milp::line::{self, Goal};
+use crate::plan::Terrain;
 use crate::world::{Aircraft, Cost, Curve, Point, Pose, Snapshot, ThreatAt, Turn, assess};
 
 /// The weight on the square of each turn in radians: the paper's γ. Time alone is least when each
@@ -15,6 +16,8 @@ pub const EFFORT: f64 = 1.0 / 12.0;
 pub const MISS_COST: f64 = 12.0;
 /// Plans aim for this share of the goal's radius, so that rounding cannot make them miss.
 pub const AIM: f64 = 0.97;
+/// The radius, in steps, of a goal that is only a point on the way.
+pub const PASSING_RADIUS: f64 = 0.5;
 
 /// What every node of one search shares.
 #[derive(Clone, Copy)]
@@ -27,6 +30,9 @@ pub struct Task<'a> {
     /// Zones weigh this many times more than usual, to outweigh threats of more than the usual risk.
     pub zone_weight: f64,
     pub exit: Option<&'a Exit<'a>>,
+    /// For the room kept from zones, and the sides that are closed on the way to this waypoint.
+    pub terrain: &'a Terrain<'a>,
+    pub waypoint: Point,
 }
 
 #[derive(Clone)]
@@ -109,7 +115,10 @@ impl<'a> Task<'a> {
 
     pub fn risk(&self, leg: &Curve, obstacles: &[Obstacle]) -> f64 {
         let weight = |o: &Obstacle| if let Obstacle::Zone(_) = o { self.zone_weight } else { 1.0 };
-        obstacles.iter().map(|o| weight(o) * o.cost(leg, self.step_km())).sum()
+        obstacles
+            .iter()
+            .map(|o| weight(o) * o.cost(leg, self.step_km(), self.terrain.scale.keep_km))
+            .sum()
     }
 
     /// The true cost of some legs from the start, and their steps on the wrong side of zones.
@@ -126,7 +135,13 @@ impl<'a> Task<'a> {
         let (exit, _) = self.true_cost(candidate.way_out.iter().copied());
         let miss = MISS_COST * candidate.miss_km(1.0) / self.step_km();
         let steps = cost.steps + miss + WRONG_SIDE_SLOPE * self.zone_weight * wrong_side;
-        Cost { crossings: 2 * cost.crossings + exit.crossings.min(1), steps }
+        let is_closed = candidate
+            .all_legs()
+            .any(|leg| self.terrain.closed_side(&(&leg).into(), self.waypoint).is_some());
+        Cost {
+            crossings: 2 * (cost.crossings + u32::from(is_closed)) + exit.crossings.min(1),
+            steps,
+        }
     }
 
     /// The candidate itself if it arrives, or else its best ending by pursuit of the goal.

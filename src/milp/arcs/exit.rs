@@ -14,10 +14,11 @@ pub const EXIT_WEIGHT: f64 = 0.01;
 
 impl<'a> Exit<'a> {
     /// There is one if the route goes on from this goal, and a zone is within a turn of it.
-    pub fn from(situation: &Situation<'a>, goal: Goal) -> Option<Self> {
+    pub fn from(situation: &Situation<'a>, goal: Goal, keep_km: f64) -> Option<Self> {
         let [here, next, ..] = situation.route else { return None };
         let aircraft = situation.aircraft;
-        let reach_km = goal.radius_km + aircraft.step_km() + 2.0 * aircraft.turn_radius_km();
+        let reach_km =
+            goal.radius_km + keep_km + aircraft.step_km() + 2.0 * aircraft.turn_radius_km();
         let zones: Vec<_> = (situation.hazards.environment.zones_near(goal.centre, reach_km))
             .filter(|(_, zone)| (0.0..reach_km).contains(&zone.clearance_km(goal.centre)))
             .map(|(_, zone)| Obstacle::Zone(zone))

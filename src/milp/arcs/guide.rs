@@ -4,13 +4,10 @@ use std::f64::consts::PI;
 
 use itertools::{Itertools, iproduct};
 
-use super::candidate::{AIM, Candidate, Task};
+use super::candidate::{AIM, Candidate, PASSING_RADIUS, Task};
 use super::obstacle::Obstacle;
 use crate::milp::line::{self, Goal};
 use crate::world::{Curve, Point, Turn};
-
-/// The radius, in steps, of a goal that is only a point on the way.
-const PASSING_RADIUS: f64 = 0.5;
 
 /// Openings, as the degrees turned one after another, each as hard as the aircraft can.
 const TURNS: &[&[f64]] = &[&[65.0], &[130.0], &[195.0], &[260.0]];
@@ -26,35 +23,6 @@ const REVERSALS: &[&[f64]] = &[
 ];
 
 impl Task<'_> {
-    /// Cuts a line to a distant waypoint at the horizon, or at the first clear point after it. The
-    /// cut comes after any zone that the line crosses, since the way round that may begin here.
-    pub fn within_horizon(
-        &self,
-        line: Vec<Point>,
-        goal: Goal,
-        horizon: usize,
-    ) -> (Vec<Point>, Goal) {
-        let (mut along_km, mut cut_km) = (0.0, horizon as f64 * self.step_km());
-        for leg in line::legs(&line) {
-            for span in self.field.zones().iter().filter_map(|z| Obstacle::Zone(z).crossing(&leg)) {
-                cut_km = cut_km.max(along_km + span.to * leg.length_km() + self.step_km());
-            }
-            along_km += leg.length_km();
-        }
-        // The stride grows so that a vast threat is passed in few tries.
-        let mut stride_km = self.step_km() / 4.0;
-        while cut_km + goal.radius_km < along_km {
-            let (centre, _) = line::point_along(&line, cut_km);
-            if self.field.threats_near(centre, 0.0).next().is_none() {
-                let radius_km = PASSING_RADIUS * self.step_km();
-                return (line::split(&line, cut_km).0, Goal { centre, radius_km });
-            }
-            cut_km += stride_km;
-            stride_km *= 1.1;
-        }
-        (line, goal)
-    }
-
     /// The two lines that follow a candidate but go round an obstacle that it enters, one on each side.
     pub fn detours(
         &self,

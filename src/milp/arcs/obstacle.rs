@@ -8,7 +8,7 @@ use crate::world::{Curve, Keep, Point, Shape, Span, ThreatAt, Zone, nearest_on_e
 
 /// The slope that a linear programme gives a step on the wrong side of a zone. Plans rank by [`Cost`].
 pub const WRONG_SIDE_SLOPE: f64 = 1000.0;
-/// The room, in steps, that a plan leaves beside a zone where it can.
+/// The room, in steps, that a plan leaves beside a zone where it can, beyond the stand-off.
 const ZONE_MARGIN: f64 = 0.06;
 /// The cost of a step along a zone's very outline. It falls to nothing across the margin.
 const MARGIN_COST: f64 = 4.0;
@@ -44,14 +44,14 @@ impl Obstacle<'_> {
     }
 
     /// What it adds, in steps, to the cost of a leg.
-    pub fn cost(self, leg: &Curve, step_km: f64) -> f64 {
+    pub fn cost(self, leg: &Curve, step_km: f64, keep_km: f64) -> f64 {
         match self {
             Self::Threat(threat) => {
                 threat.risk * leg.depth_integral_km(threat.centre, threat.radius_km) / step_km
             }
             Self::Zone(zone) => {
                 let breached: f64 = zone.breaches(leg).iter().map(|s| s.to - s.from).sum();
-                let crowded_km = crowding_km(zone, leg, ZONE_MARGIN * step_km);
+                let crowded_km = crowding_km(zone, leg, keep_km + ZONE_MARGIN * step_km);
                 (WRONG_SIDE_SLOPE * breached * leg.length_km() + MARGIN_COST * crowded_km) / step_km
             }
         }

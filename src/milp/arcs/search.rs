@@ -15,7 +15,7 @@ use crate::milp::line::{self, Goal};
 use crate::world::{Cost, Point};
 
 /// A branch that cannot gain this many steps is not worth searching.
-const GAP: f64 = 0.01;
+pub const GAP: f64 = 0.01;
 /// The most ways of turning onto one line that become nodes.
 const OPENINGS: usize = 3;
 /// The steps that solving may take off an opening's estimate.
@@ -62,16 +62,16 @@ impl<'a> Search<'a> {
         Self { task, goal, open: vec![root], solved: Vec::new(), best_rank: task.rank(&best), best }
     }
 
-    /// Searches best first, and says whether it came to the end.
-    pub fn run(&mut self, budget: &mut Budget) -> bool {
+    /// Searches best first.
+    pub fn run(&mut self, budget: &mut Budget) {
         loop {
             self.open.retain(|node| Cost::of_steps(node.bound + GAP) < self.best_rank);
             let key = |node: &Node| if budget.half_spent() { node.promise } else { node.bound };
             let Some(next) = self.open.iter().map(key).position_min_by(f64::total_cmp) else {
-                return true;
+                return;
             };
             if !budget.take_node() {
-                return false;
+                return;
             }
             let node = self.open.remove(next);
             let (candidate, obstacles) = self.first_flight(node);

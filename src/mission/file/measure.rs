@@ -90,6 +90,13 @@ impl Ruler {
         at_most_one(keys)?.map(|(key, unit, &value)| self.km_of(key, value, unit)).transpose()
     }
 
+    /// The same, but it may be nothing.
+    pub fn optional_distance(&self, keys: Keys<f64, 3>) -> Result<Option<f64>, Flaw> {
+        let km =
+            |(key, unit, &value)| if value == 0.0 { Ok(0.0) } else { self.km_of(key, value, unit) };
+        at_most_one(keys)?.map(km).transpose()
+    }
+
     /// The length under a key, in kilometres. A flaw speaks in the file's own unit.
     pub fn km_of(&self, key: &str, value: f64, unit: Unit) -> Result<f64, Flaw> {
         let range = match unit {

@@ -12,11 +12,11 @@ use serde::Deserialize;
 pub(super) use self::measure::{Ruler, Unit};
 
 use self::event::RawEvent;
-use self::measure::{Pair, lat_lon};
+use self::measure::{Pair, lat_lon, length};
 use self::tables::{RawThreat, RawUav, RawWaypoint, RawZone};
 use super::check::{Cast, check_count, default_name};
 use super::{
-    Action, Draft, FaultKind, Mission, Mode, Questionnaire, Scale, Transparency, limits,
+    Action, Draft, FaultKind, Mission, Mode, Procedure, Questionnaire, Scale, Transparency, limits,
     threat_list,
 };
 use crate::input::{Document, Flaw, Kind, Problem, SourceText, Within};
@@ -36,6 +36,11 @@ struct RawMission {
     briefing: String,
     origin: Option<Pair>,
     units: Option<Units>,
+    standoff_km: Option<f64>,
+    standoff_m: Option<f64>,
+    standoff_nm: Option<f64>,
+    guard: Option<bool>,
+    on_lost_link: Option<Procedure>,
     mode: Mode,
     tolerance_deg: Option<f64>,
     window_s: Option<f64>,
@@ -173,6 +178,12 @@ impl RawMission {
             threats: document.list("threat", self.threat, |raw| raw.resolve(&ruler))?,
             zones: document.list("zone", self.zone, |raw| raw.resolve(&ruler))?,
             script: document.list("event", self.event, |raw| raw.cue(&ruler, aircraft))?,
+            standoff_km: ruler
+                .optional_distance(length!(self, standoff_km, standoff_m, standoff_nm))
+                .map_err(located)?,
+            unguarded: self.guard == Some(false),
+            passes: Vec::new(),
+            on_lost_link: self.on_lost_link,
             units: self.units.unwrap_or_else(|| ruler.units()),
             mode: self.mode,
             tolerance: self.tolerance_deg.map_or(usual.tolerance, Turn::from_degrees),

@@ -66,6 +66,9 @@ impl File<'_> {
             writeln!(f, "origin = [{}, {}]", origin.latitude(), origin.longitude())?;
         }
         unusual(f, "units", &draft.units, &usual.units)?;
+        draft.standoff_km.iter().try_for_each(|&km| writeln!(f, "{}", length("standoff", km)))?;
+        unusual(f, "guard", &!draft.unguarded, &true)?;
+        unusual(f, "on_lost_link", &draft.on_lost_link, &None)?;
         unusual(f, "mode", &draft.mode, &usual.mode)?;
         unusual(f, "tolerance_deg", &draft.tolerance, &usual.tolerance)?;
         unusual(f, "window_s", &draft.window_s, &usual.window_s)?;

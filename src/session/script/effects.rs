@@ -64,7 +64,9 @@ impl Effects {
             }
             Action::Freeze(probes) => picture.quiz.questions.extend(probes),
             Action::LostLink(until) | Action::Noise { until, .. } | Action::Fault { until, .. } => {
-                fleet.for_each(|own| own.link_lost |= matches!(action, Action::LostLink(_)));
+                for own in fleet.filter(|_| matches!(action, Action::LostLink(_))) {
+                    (own.link_lost, own.ledger.outdated) = (true, true);
+                }
                 let end = match *until {
                     Until::End => None,
                     Until::ElapsedS(seconds) => Some(Trigger::TimeS(began_s + seconds)),

@@ -73,6 +73,11 @@ impl Flight {
         self.fleet.get(place)?.proposal.as_ref().and(self.advice[place].as_ref())
     }
 
+    /// The last that there was, even if it has been flown or withdrawn.
+    pub(crate) fn last_advice(&self, place: usize) -> Option<&Appraised> {
+        self.advice.get(place)?.as_ref()
+    }
+
     /// Moves both clocks on to a moment before the next event.
     pub fn tick(&mut self, time_s: f64, wall_s: f64) {
         self.picture.tick(time_s, wall_s);
@@ -161,6 +166,7 @@ impl Flight {
             ScriptEvent::Perceived(perception) => self.belief = Belief::new(perception.clone()),
             ScriptEvent::LinkRestored => picture.fleet.iter_mut().for_each(|own| {
                 own.link_lost = false;
+                own.ledger.outdated = true;
                 own.renew_window();
             }),
         }

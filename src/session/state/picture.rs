@@ -91,10 +91,10 @@ impl Picture {
 
     /// The same, calling for new advice.
     pub(crate) fn change(&mut self, name: &str, edit: impl FnOnce(Option<Site>) -> Option<Site>) {
+        let old = self.truth.site_named(name).cloned();
         self.edit(name, edit);
-        for own in &mut self.fleet {
-            own.ledger.changed.push(name.into());
-            own.outdate();
-        }
+        self.fleet
+            .iter_mut()
+            .for_each(|own| own.notice(name, [old.as_ref(), self.truth.site_named(name)]));
     }
 }

@@ -30,8 +30,12 @@ pub enum Concern {
     /// The aircraft is inside a threat.
     Intrusion(String),
     ThreatAhead(String),
+    /// Unless someone decides otherwise, the guard turns away from this zone.
+    Guard(String),
     LinkLost,
     Graze(String),
+    /// The advice gives up the stand-off from this zone.
+    Close(String),
     /// It goes away by itself.
     News(News),
 }
@@ -67,9 +71,8 @@ impl Concern {
     pub fn hazard(&self) -> Option<&str> {
         use Concern::*;
         match self {
-            Breach(name) | ZoneAhead(name) | Intrusion(name) | ThreatAhead(name) | Graze(name) => {
-                Some(name)
-            }
+            Breach(name) | ZoneAhead(name) | Intrusion(name) | ThreatAhead(name) | Graze(name)
+            | Guard(name) | Close(name) => Some(name),
             Blocked(_) | LinkLost | News(_) => None,
         }
     }

@@ -5,7 +5,7 @@ use super::alert::{Alert, Concern};
 use crate::supervise::event::AircraftEvent;
 use crate::supervise::flying::{Authority, Lookout};
 use crate::supervise::supervision::Supervision;
-use crate::world::{Environment, INSTANT_S, Trajectory};
+use crate::world::{Environment, HazardId, INSTANT_S, Trajectory};
 
 /// How many legs past the next turn point are watched.
 const LEGS_WATCHED: usize = 3;
@@ -45,6 +45,7 @@ fn wanted(own: &Supervision, lookout: &Lookout, perceived: &Environment) -> (Vec
         let is_cut_off = expected.last().is_some_and(|last| last.to_s <= visit.to_s);
         let (level, concern) = match (visit.hazard.is_zone(), ahead) {
             (true, false) => (Level::Warning, Concern::Breach(name)),
+            (true, true) if own.is_kept_out_of(&name) => (Level::Caution, Concern::Guard(name)),
             (true, true) => (Level::Warning, Concern::ZoneAhead(name)),
             // How deep it goes is not yet in view.
             (_, true) if visit.is_graze() && is_cut_off => continue,
@@ -53,12 +54,31 @@ fn wanted(own: &Supervision, lookout: &Lookout, perceived: &Environment) -> (Vec
             (_, true) => (Level::Caution, Concern::ThreatAhead(name)),
         };
         if alerts.len() < MOST_HAZARDS && alerts.iter().all(|alert| alert.concern != concern) {
-            alerts.push(Alert::new(level, concern, ahead.then_some(visit.from_s)));
+            let due_s = (ahead && !matches!(concern, Concern::Guard(_))).then_some(visit.from_s);
+            alerts.push(Alert::new(level, concern, due_s));
         }
     }
     let blocked = own.proposal.as_ref().and_then(|proposal| proposal.decision.blocked.clone());
     alerts.extend(blocked.map(|why| Alert::new(Level::Warning, Concern::Blocked(why), None)));
     alerts.extend(own.link_lost.then(|| Alert::new(Level::Caution, Concern::LinkLost, None)));
+    if let Some(proposal) = &own.proposal {
+        let guard =
+            proposal.guard.as_ref().filter(|_| own.next_order().authority == Authority::Guard);
+        let is_new = |concern: &Concern| alerts.iter().all(|alert| alert.concern != *concern);
+        let guard = guard.map(|(_, zone)| Concern::Guard(zone.clone())).filter(is_new);
+        alerts.extend(guard.map(|concern| Alert::new(Level::Caution, concern, None)));
+        let standoff_km = own.progress.restrictions.standoff_km(&own.progress.aircraft);
+        let is_zone = |name: &str| perceived.named(name).is_some_and(HazardId::is_zone);
+        let close = proposal
+            .decision
+            .forecast
+            .closest
+            .as_ref()
+            .filter(|it| it.km < 0.95 * standoff_km && is_zone(&it.name));
+        alerts.extend(
+            close.map(|it| Alert::new(Level::Advisory, Concern::Close(it.name.clone()), None)),
+        );
+    }
     (alerts, due_s)
 }
 
@@ -67,7 +87,9 @@ fn expected(own: &Supervision) -> Trajectory {
     let Some(proposal) = &own.proposal else { return own.rest_of_leg() };
     let (aircraft, order) = (own.progress.aircraft, own.next_order());
     let curves: Vec<_> = match order.authority {
-        Authority::Milp => vec![aircraft.curve(proposal.start(), order.turn)],
+        Authority::Milp | Authority::Guard | Authority::Orbit | Authority::Return => {
+            vec![aircraft.curve(proposal.start(), order.turn)]
+        }
         advice if advice.is_advice() => {
             proposal.decision.forecast.curves(aircraft).take(LEGS_WATCHED).collect()
         }

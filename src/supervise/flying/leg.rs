@@ -22,12 +22,21 @@ pub enum Authority {
     /// Toward a typed heading, or holding it.
     Typed,
     Hold,
+    /// Away from a zone, and round an orbit until someone decides.
+    Guard,
+    /// The lost-link procedures.
+    Orbit,
+    Continue,
+    Return,
 }
 
 impl Authority {
     /// Whether the leg is the automation's advice.
     pub fn is_advice(self) -> bool {
-        matches!(self, Self::Auto | Self::Correction | Self::Accepted | Self::Unvetoed)
+        matches!(
+            self,
+            Self::Auto | Self::Correction | Self::Accepted | Self::Unvetoed | Self::Continue
+        )
     }
 }
 

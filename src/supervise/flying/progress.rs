@@ -2,19 +2,21 @@
 
 use std::sync::Arc;
 
-use super::leg::Leg;
+use super::leg::{Authority, Leg};
 use super::tally::Tally;
 use super::track::Track;
 use crate::mission::Mission;
 use crate::vehicle::Reading;
 use crate::world::{
-    Aircraft, Environment, Hazard, INSTANT_S, Pose, Segment, Situation, Trajectory, Waypoint,
+    Aircraft, Environment, Hazard, INSTANT_S, Pose, Restrictions, Segment, Situation, Trajectory,
+    Waypoint,
 };
 
 /// One aircraft's flying, up to a mission time.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Progress {
     pub aircraft: Aircraft,
+    pub restrictions: Arc<Restrictions>,
     pub start: Pose,
     pub time_s: f64,
     /// The leg under way. There is none while the aircraft waits at T+0.
@@ -38,6 +40,7 @@ impl Progress {
     pub fn new(mission: &Mission) -> Self {
         Self {
             aircraft: mission.aircraft,
+            restrictions: mission.restrictions().clone(),
             start: mission.start,
             time_s: 0.0,
             leg: None,
@@ -50,6 +53,11 @@ impl Progress {
             track: Track::default(),
             settled: Tally::default(),
         }
+    }
+
+    /// On whose authority the leg under way is flown.
+    pub fn authority(&self) -> Option<Authority> {
+        Some(self.leg.as_ref()?.order.authority)
     }
 
     pub fn pose(&self) -> Pose {
@@ -80,7 +88,8 @@ impl Progress {
         environment: &'a Environment,
     ) -> Situation<'a> {
         let route = self.route.get(reached..).unwrap_or_default();
-        Situation { aircraft: self.aircraft, pose, route, hazards: environment.at(time_s) }
+        let (aircraft, restrictions) = (self.aircraft, &self.restrictions);
+        Situation { aircraft, pose, route, hazards: environment.at(time_s), restrictions }
     }
 
     /// The track up to now, oldest first. Reverse it to draw only the latest.

@@ -1,18 +1,15 @@
 //! Rehearsing a drill, to find the scripted faults that no trainee could ever catch.
 
+use std::collections::HashSet;
 use std::sync::Arc;
 
 use crate::input::Problem;
 use crate::mission::{Action, Fault, Mission, Mode};
-use crate::pilot::{Pilot, Rulebook};
-use crate::session::{
-    Command, Detail, Flight, Intent, Operator, Perception, Session, Setup, Simulated,
-};
+use crate::pilot::Rulebook;
+use crate::plan::Planner;
+use crate::session::{Command, Detail, Flight, Intent, Operator, Session, Setup, Simulated};
 use crate::supervise::{AircraftCommand, Appraised};
-use crate::world::Turn;
-
-/// A fault changes the advice if it moves the turn by more than this.
-const NOTICEABLE: Turn = Turn::from_degrees(1.0);
+use crate::world::{Environment, Site, Turn};
 
 /// The places in a mission's script of the faults that never change the advice, whether the
 /// operator accepts every turn or only the good ones.
@@ -22,8 +19,7 @@ pub fn idle_faults(mission: &Mission, rulebook: Arc<Rulebook>) -> Result<Vec<usi
         _ => None,
     });
     let setup = Setup::new(rulebook);
-    let pilot = Pilot::new(setup.pilot, setup.rulebook.clone());
-    let mut rehearsal = Rehearsal { idle: idle.collect(), pilot, operator: Simulated::Accept };
+    let mut rehearsal = Rehearsal { idle: idle.collect(), operator: Simulated::Accept };
     for (operator, detail) in [(Simulated::Accept, Detail::Turns), (Simulated::Ideal, Detail::Full)]
     {
         if rehearsal.idle.is_empty() {
@@ -41,22 +37,39 @@ pub fn idle_faults(mission: &Mission, rulebook: Arc<Rulebook>) -> Result<Vec<usi
 /// An operator who also asks, of each fault, what the advice would have been without it.
 struct Rehearsal<'a> {
     idle: Vec<(usize, &'a Fault)>,
-    pilot: Pilot,
     operator: Simulated,
 }
 
 impl Operator for Rehearsal<'_> {
     fn choose(&mut self, flight: &Flight, advice: &Appraised) -> Intent {
+        let (own, proposal) = (flight.selected(), &advice.proposal);
+        let (aircraft, perceived) = (own.progress.aircraft, flight.perceived());
+        let standing: HashSet<_> = flight.perception().faults.iter().map(Fault::name).collect();
+        let forecasts = [&proposal.decision.forecast, &proposal.hold];
+        let is_near = |site: &&Site| {
+            forecasts
+                .iter()
+                .any(|it| it.passes_near(aircraft, proposal.at_s, site, aircraft.step_km()))
+        };
+        let turn_in = |seen: &Environment| {
+            let best = Planner::default().estimate(&own.situation_at(proposal, seen));
+            best.ok().and_then(|best| best.turns.first().copied()).unwrap_or_default()
+        };
+        let mut trial: Option<(Environment, Turn)> = None;
         self.idle.retain(|&(cue, fault)| {
-            if !flight.effects.cued.contains(&cue) || !flight.perception().faults.contains(fault) {
+            let name = fault.name();
+            let sites = [flight.truth.site_named(name), perceived.site_named(name)];
+            if !flight.effects.cued.contains(&cue)
+                || !standing.contains(name)
+                || !sites.iter().flatten().any(is_near)
+            {
                 return true;
             }
-            let mut without = Perception::clone(flight.perception());
-            without.faults.retain(|other| other != fault);
-            let seen = without.of(&flight.truth);
-            let turn =
-                self.pilot.decide(&flight.selected().situation_at(&advice.proposal, &seen)).turn;
-            (turn - advice.proposal.turn()).abs() <= NOTICEABLE
+            let (seen, turn) = trial.get_or_insert_with(|| (perceived.clone(), turn_in(perceived)));
+            seen.edit(name, |_| sites[0].cloned());
+            let is_idle = (turn_in(seen) - *turn).abs() <= Turn::SAME;
+            seen.edit(name, |_| sites[1].cloned());
+            is_idle
         });
         self.operator.choose(flight, advice)
     }

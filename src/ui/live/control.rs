@@ -119,7 +119,9 @@ impl Live {
             (_, Some(Action::Digit(digit))) => helm.type_digit(digit),
             (_, Some(Action::Confirm)) => {
                 let breach = self.flight().shown().preview.and_then(|forecast| forecast.breach);
-                match (helm.heading(), breach.filter(|zone| zone.in_s > 0.0 && !helm.warned)) {
+                let breach = breach.filter(|zone| zone.in_s > 0.0);
+                let crossed = breach.as_ref().map(|zone| zone.name.clone());
+                match (helm.heading(), breach.filter(|_| !helm.warned)) {
                     (None, _) => self.say("a heading is from 0 to 360"),
                     (Some(_), Some(zone)) => {
                         helm.warned = true;
@@ -127,7 +129,10 @@ impl Live {
                         self.remark = Some((Level::Warning, words));
                     }
                     (Some(heading), None) => {
-                        self.ask(AircraftCommand::Steer(heading));
+                        self.ask(match crossed {
+                            Some(zone) => AircraftCommand::Cross(heading, zone),
+                            None => AircraftCommand::Steer(heading),
+                        });
                         return self.ask(AircraftCommand::Draft(None));
                     }
                 }

@@ -24,7 +24,12 @@ impl Panels<'_> {
         let mut lines = Vec::new();
         for (stroke, name, forecast, from_s) in forecasts {
             let (symbol, ink) = stroke.sample(theme);
-            let (words, style) = self.consequence(forecast, from_s, theme);
+            let (words, style) = match forecast.breach.as_ref().filter(|_| stroke == Stroke::Held) {
+                Some(zone) if zone.in_s > 0.0 && self.own.is_kept_out_of(&zone.name) => {
+                    (format!("the GUARD turns away from {}, and orbits", zone.name), theme.caution)
+                }
+                _ => self.consequence(forecast, from_s, theme),
+            };
             let mut rows =
                 hang(Span::styled(format!("{symbol} {name:<7}"), ink), &words, width, style);
             // Two rows each, needed or not, so that the sections keep their places.

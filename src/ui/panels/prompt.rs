@@ -36,9 +36,12 @@ impl Panels<'_> {
             0.0 => format!(" FLY STRAIGHT on heading {}? ", ask.heading()),
             _ => format!(" TURN {turn} to heading {}? ", ask.heading()),
         };
-        let silence = match self.own.next_order().authority.is_advice() {
-            true => "FLY IT".into(),
-            false => format!("HOLD {}", self.own.held_heading()),
+        let silence = match self.own.next_order().authority {
+            advice if advice.is_advice() => "FLY IT".into(),
+            Authority::Guard => "GUARD".into(),
+            Authority::Orbit => "ORBIT".into(),
+            Authority::Return => "RETURN".into(),
+            _ => format!("HOLD {}", self.own.held_heading()),
         };
         let left = format!(" {:>2} s", window.left_s.ceil());
         let urgency = if window.left_s <= HURRY_S { theme.caution } else { theme.good };
@@ -67,6 +70,10 @@ impl Panels<'_> {
             (Authority::Accepted, _) => ("Accepted:", turning),
             (Authority::Unvetoed, _) => ("Not vetoed:", turning),
             (Authority::Milp, _) => ("The MILP's turn:", turning),
+            (Authority::Guard, _) => ("The guard turns:", turning),
+            (Authority::Orbit, _) => ("No link, orbiting:", turning),
+            (Authority::Continue, _) => ("No link, flying on:", turning),
+            (Authority::Return, _) => ("No link, returning:", turning),
             (Authority::Auto, _) => ("Auto:", turning),
             (Authority::Correction, _) => ("Nothing to answer:", turning),
             (_, Some(AnswerKind::TimedOut)) => ("Timed out:", format!("holding {held}")),

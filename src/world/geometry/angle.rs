@@ -49,6 +49,8 @@ impl From<f64> for Heading {
 
 impl Turn {
     pub const NONE: Self = Self(0.0);
+    /// Two turns that differ by no more than this count as the same.
+    pub const SAME: Self = Self(1.0);
 
     /// A turn of so many degrees, right positive.
     pub const fn from_degrees(degrees: f64) -> Self {

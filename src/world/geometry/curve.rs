@@ -157,30 +157,6 @@ impl Curve {
         self.point_at(self.nearest_share(point)).distance(point)
     }
 
-    /// The greatest distance between the curve and a point.
-    pub fn farthest_km(&self, point: Point) -> f64 {
-        let opposite = (self.half_curvature != 0.0).then(|| {
-            let across = self.start.position - self.ahead.perp() / (2.0 * self.half_curvature);
-            self.nearest_share(2.0 * across - point)
-        });
-        let shares = [0.0, 1.0].into_iter().chain(opposite);
-        shares.map(|share| self.point_at(share).distance(point)).fold(0.0, f64::max)
-    }
-
-    /// The least distance between the curve and the edge from `a` to `b`.
-    pub fn edge_distance_km(&self, a: Point, b: Point) -> f64 {
-        if !self.crossings(a, b).is_empty() {
-            return 0.0;
-        }
-        // Away from the ends of either, the two are nearest where they are parallel.
-        let (off, turn) =
-            ((Heading::of(b - a) - self.start.heading).degrees(), self.turn.degrees());
-        let parallel = (off * turn.signum()).rem_euclid(180.0) / turn.abs();
-        let points = [0.0, 1.0, parallel.min(1.0)].map(|share| self.point_at(share));
-        let apart = points.map(|point| nearest_on_edge(point, a, b).distance(point));
-        apart.into_iter().fold(self.distance_km(a).min(self.distance_km(b)), f64::min)
-    }
-
     /// The integral over a span's shares of depth inside a circle, as a share of its radius, and
     /// the least distance to its centre.
     pub fn depth_within(&self, span: Span, centre: Point, radius_km: f64) -> (f64, f64) {
@@ -253,6 +229,7 @@ mod tests {
     use rand_chacha::ChaCha8Rng;
 
     use super::*;
+    use crate::world::Sweep;
 
     #[test]
     fn a_quarter_turn_ends_one_radius_ahead_and_aside() {
@@ -300,10 +277,13 @@ mod tests {
             assert!((curve.distance_km(centre) - least).abs() < 0.01, "case {case}");
 
             let most = samples.iter().map(|p| p.distance(centre)).fold(0.0, f64::max);
-            assert!((curve.farthest_km(centre) - most).abs() < 0.01, "case {case}");
+            let sweep = Sweep::from(&curve);
+            assert!((sweep.nearest(centre).distance(centre) - least).abs() < 0.01, "case {case}");
+            assert!((sweep.farthest(centre).distance(centre) - most).abs() < 0.01, "case {case}");
             let to_edge = samples.iter().map(|&p| nearest_on_edge(p, centre, other).distance(p));
             let to_edge = to_edge.fold(f64::INFINITY, f64::min);
-            assert!((curve.edge_distance_km(centre, other) - to_edge).abs() < 0.01, "case {case}");
+            let (own, edges) = sweep.nearest_to_edge(centre, other);
+            assert!((own.distance(edges) - to_edge).abs() < 0.01, "case {case}");
 
             let side = |p: Point| (other - centre).perp_dot(p - centre) > 0.0;
             let beside = |p: Point| (p - centre).dot(p - other) < 0.0;

@@ -1,7 +1,8 @@
 //! Threats and zones together, indexed so that a query or a change costs what is near it.
 
 use std::collections::HashMap;
-use std::ops::Deref;
+use std::convert::Infallible;
+use std::ops::{ControlFlow, Deref};
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, OnceLock};
 
@@ -9,7 +10,7 @@ use super::identity::Hazard;
 use super::index::Index;
 use super::threat::{Site, ThreatAt};
 use super::{HazardId, Keep, Shape, Threat, Zone};
-use crate::world::{Curve, Point, Span};
+use crate::world::{Curve, Point, Span, Sweep};
 
 /// Everything that there is to avoid, at any time.
 #[derive(Clone, Debug, Default)]
@@ -32,6 +33,17 @@ struct Zones {
     edges: Vec<Index>,
 }
 
+/// Where a sweep comes nearest to a circular zone, or to one edge of a polygon.
+#[derive(Clone, Copy, Debug)]
+pub struct Contact {
+    pub zone: usize,
+    /// Zero where it crosses.
+    pub km: f64,
+    /// The place on the sweep, and the direction in which the distance grows.
+    pub at: Point,
+    pub away: Point,
+}
+
 impl PartialEq for Environment {
     fn eq(&self, other: &Self) -> bool {
         self.sites == other.sites && self.zones.all == other.zones.all
@@ -50,12 +62,17 @@ impl Environment {
         let index = Index::new(zones.iter().map(|zone| match zone.keep {
             Keep::Out => zone.shape.bounds(),
             // A keep-in zone forbids all that is outside it, however far.
-            Keep::In => (Point::splat(-1e12), Point::splat(1e12)),
+            Keep::In => (Point::splat(-1e9), Point::splat(1e9)),
         }));
         let edges = zones.iter().map(|zone| Index::new(zone.shape.edges())).collect();
         let site_index = Index::new(sites.iter().flatten().map(Site::bounds));
         let zones = Arc::new(Zones { all: zones, index, edges });
         Self { sites, site_index, zones, stamp: new_stamp(), ..Self::default() }
+    }
+
+    /// The same zones, with these still threats in place of its own.
+    pub fn with_threats(&self, threats: Vec<Threat>) -> Self {
+        Self { zones: self.zones.clone(), ..Self::new(threats, Vec::new()) }
     }
 
     /// The hazards as they stand at a mission time.
@@ -88,6 +105,22 @@ impl Environment {
         self.stamp
     }
 
+    pub fn site_named(&self, name: &str) -> Option<&Site> {
+        self.site(self.place_of(name)?)
+    }
+
+    /// The hazard that goes by a name.
+    pub fn named(&self, name: &str) -> Option<HazardId> {
+        let threat = self.place_of(name).filter(|&place| self.site(place).is_some());
+        let zone = || self.zones().iter().position(|zone| zone.name == name).map(HazardId::Zone);
+        threat.map(HazardId::Threat).or_else(zone)
+    }
+
+    /// Whether any threat moves after a mission time.
+    pub fn moves_after(&self, time_s: f64) -> bool {
+        time_s < self.still_from_s
+    }
+
     /// What the console calls a hazard.
     pub fn name(&self, id: HazardId) -> &str {
         match id {
@@ -100,7 +133,7 @@ impl Environment {
         (if id.is_zone() { Hazard::Zone } else { Hazard::Threat })(self.name(id).into())
     }
 
-    fn site(&self, place: usize) -> Option<&Site> {
+    pub fn site(&self, place: usize) -> Option<&Site> {
         self.sites.get(place)?.as_ref()
     }
 
@@ -130,22 +163,68 @@ impl Environment {
         self.zones.edges[zone].meeting(a, b).filter_map(|edge| shape.edge(edge))
     }
 
+    /// [`Zone::forbids`] for one of [`Self::zones`], looking only at the edges that can matter.
+    pub fn forbids(&self, zone: usize, point: Point) -> bool {
+        self.zones.all[zone].forbids_among(point, |a, b| self.edges(zone, a, b))
+    }
+
     /// [`Zone::breaches`] for one of [`Self::zones`], looking only at the edges that can matter.
     pub fn breaches(&self, zone: usize, curve: &Curve) -> Vec<Span> {
         self.zones.all[zone].breaches_among(curve, |a, b| self.edges(zone, a, b))
     }
 
-    /// How close a curve comes to a zone's outline, or anything above `within_km` if not that close.
-    pub fn outline_distance_km(&self, zone: usize, curve: &Curve, within_km: f64) -> f64 {
-        if let Shape::Circle { centre, radius_km } = self.zones.all[zone].shape {
-            let outside_km = curve.distance_km(centre) - radius_km;
-            return outside_km.max(radius_km - curve.farthest_km(centre)).max(0.0);
-        }
-        let (low, high) = curve.bounds();
-        let (low, high) = (low - within_km, high + within_km);
-        (self.edges(zone, low, high))
-            .filter(|&(a, b)| a.min(b).cmple(high).all() && a.max(b).cmpge(low).all())
-            .fold(f64::INFINITY, |least, (a, b)| least.min(curve.edge_distance_km(a, b)))
+    /// Visits at least the threats that are ever within a distance of a sweep.
+    pub fn sites_along<'a>(
+        &'a self,
+        sweep: &Sweep,
+        km: f64,
+        mut each: impl FnMut(usize, &'a Site),
+    ) {
+        let ControlFlow::<Infallible>::Continue(()) =
+            self.site_index.along(&sweep.strip(km), &mut |place| {
+                self.site(place).into_iter().for_each(|site| each(place, site));
+                ControlFlow::Continue(())
+            });
+    }
+
+    /// The places of the zones that may forbid some of a sweep.
+    pub fn zones_along(&self, sweep: &Sweep) -> Vec<usize> {
+        let mut zones = Vec::new();
+        let ControlFlow::<Infallible>::Continue(()) =
+            self.zones.index.along(&sweep.strip(0.0), &mut |zone| {
+                zones.push(zone);
+                ControlFlow::Continue(())
+            });
+        zones
+    }
+
+    /// Visits a sweep's contacts with zones that are nearer than a distance, until the visitor breaks.
+    pub fn contacts<B>(
+        &self,
+        sweep: &Sweep,
+        within_km: f64,
+        mut each: impl FnMut(Contact) -> ControlFlow<B>,
+    ) -> ControlFlow<B> {
+        let strip = sweep.strip(within_km);
+        let mut meet = |zone, km: f64, at, away: Point| match km < within_km {
+            true => each(Contact { zone, km: km.max(0.0), at, away: away.normalize_or_zero() }),
+            false => ControlFlow::Continue(()),
+        };
+        self.zones.index.along(&strip, &mut |zone| match &self.zones.all[zone] {
+            &Zone { keep: Keep::Out, shape: Shape::Circle { centre, radius_km }, .. } => {
+                let at = sweep.nearest(centre);
+                meet(zone, at.distance(centre) - radius_km, at, at - centre)
+            }
+            &Zone { keep: Keep::In, shape: Shape::Circle { centre, radius_km }, .. } => {
+                let at = sweep.farthest(centre);
+                meet(zone, radius_km - at.distance(centre), at, centre - at)
+            }
+            Zone { shape, .. } => self.zones.edges[zone].along(&strip, &mut |edge| {
+                let Some((a, b)) = shape.edge(edge) else { return ControlFlow::Continue(()) };
+                let (at, on_edge) = sweep.nearest_to_edge(a, b);
+                meet(zone, at.distance(on_edge), at, at - on_edge)
+            }),
+        })
     }
 
     /// A zone whose outline is near a point, though perhaps not the nearest, and its distance.

@@ -1,10 +1,12 @@
 //! A spatial index over the items of a list.
 
+use std::ops::ControlFlow;
+
 use itertools::Either;
 use rstar::primitives::{GeomWithData, Rectangle};
-use rstar::{AABB, RTree};
+use rstar::{AABB, ParentNode, RTree, RTreeNode, RTreeObject};
 
-use crate::world::geometry::Point;
+use crate::world::geometry::{Point, Strip};
 
 /// Bounding boxes by their place in a list.
 #[derive(Clone, Debug, Default)]
@@ -56,8 +58,34 @@ impl Index {
         self.meeting(point - reach_km, point + reach_km)
     }
 
+    /// Visits the items whose boxes meet a strip, until the visitor breaks.
+    pub fn along<B>(
+        &self,
+        strip: &Strip,
+        each: &mut impl FnMut(usize) -> ControlFlow<B>,
+    ) -> ControlFlow<B> {
+        visit(self.tree.root(), strip, each)
+    }
+
     /// An item whose box is nearest to a point.
     pub fn any_close_to(&self, point: Point) -> Option<usize> {
         self.tree.nearest_neighbor(point.to_array()).map(|item| item.data)
     }
+}
+
+fn visit<B>(
+    node: &ParentNode<Item>,
+    strip: &Strip,
+    each: &mut impl FnMut(usize) -> ControlFlow<B>,
+) -> ControlFlow<B> {
+    for child in node.children() {
+        let bounds = child.envelope();
+        if strip.meets(bounds.lower().into(), bounds.upper().into()) {
+            match child {
+                RTreeNode::Leaf(item) => each(item.data)?,
+                RTreeNode::Parent(parent) => visit(parent, strip, each)?,
+            }
+        }
+    }
+    ControlFlow::Continue(())
 }

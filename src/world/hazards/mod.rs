@@ -6,7 +6,7 @@ mod index;
 mod threat;
 mod zone;
 
-pub use environment::{Environment, Snapshot};
+pub use environment::{Contact, Environment, Snapshot};
 pub use identity::{Hazard, HazardId};
 pub use threat::{Site, Threat, ThreatAt};
 pub use zone::{Keep, Shape, Zone};

@@ -57,6 +57,17 @@ impl Site {
         Self { velocity: (to - from) / (to_s - from_s), from_s, to_s, ..self.placed(from) }
     }
 
+    /// Where it is when an aircraft that sets off from a place at a time can first reach it.
+    pub fn met_from(&self, place: Point, time_s: f64, speed_kms: f64) -> Point {
+        if self.to_s <= time_s {
+            return self.centre_at(time_s);
+        }
+        // Each round brings the guess nearer, for any threat that is slower than the aircraft.
+        (0..4).fold(self.centre_at(time_s), |centre, _| {
+            self.centre_at(time_s + centre.distance(place) / speed_kms)
+        })
+    }
+
     pub fn moves_between(&self, from_s: f64, to_s: f64) -> bool {
         self.from_s < to_s && from_s < self.to_s
     }

@@ -74,6 +74,14 @@ impl Shape {
         }
     }
 
+    /// A point of it, well away from its corners, that tells one side of it from the other.
+    pub fn anchor(&self) -> Point {
+        let length = |(a, b): &(Point, Point)| a.distance_squared(*b);
+        let longest = self.edges().max_by(|a, b| length(a).total_cmp(&length(b)));
+        let (a, b) = longest.unwrap_or_else(|| self.bounds());
+        a.midpoint(b)
+    }
+
     /// The south-west and north-east corners of the box around it.
     pub fn bounds(&self) -> (Point, Point) {
         match self {
@@ -99,6 +107,20 @@ impl Zone {
         self.shape.contains(point) == (self.keep == Keep::Out)
     }
 
+    /// The same, given a way to find at least the edges that meet a box.
+    pub(crate) fn forbids_among<I: Iterator<Item = (Point, Point)>>(
+        &self,
+        point: Point,
+        edges: impl Fn(Point, Point) -> I,
+    ) -> bool {
+        match self.shape {
+            Shape::Circle { .. } => self.forbids(point),
+            Shape::Polygon(_) => {
+                encloses(edges(point, point.with_x(1e12)), point) == (self.keep == Keep::Out)
+            }
+        }
+    }
+
     /// The distance from a point to the outline, negative on the wrong side.
     pub fn clearance_km(&self, point: Point) -> f64 {
         let distance = self.shape.nearest_on_outline(point).distance(point);
@@ -117,12 +139,7 @@ impl Zone {
         edges: impl Fn(Point, Point) -> I,
     ) -> Vec<Span> {
         let (low, high) = curve.bounds();
-        let forbids = |point: Point| match self.shape {
-            Shape::Circle { .. } => self.forbids(point),
-            Shape::Polygon(_) => {
-                encloses(edges(point, point.with_x(1e12)), point) == (self.keep == Keep::Out)
-            }
-        };
+        let forbids = |point| self.forbids_among(point, &edges);
         let mut cuts: Vec<f64> = match &self.shape {
             Shape::Circle { centre, radius_km } => curve
                 .spans_within(*centre, *radius_km)
