@@ -98,7 +98,7 @@ impl Author<'_> {
             name: format!("Drill {seed} ({word})"),
             summary: "Accept good advice, and catch the bad".into(),
             briefing: "Fly the route to its target. Your map is right, but the automation's \
-                       flight may not be: check each turn against the map.\n\n\
+                       picture may not be: check each turn against the map.\n\n\
                        Accept good advice. When it is bad, reject it or give your own heading."
                 .into(),
             margin_steps: 0.3,

@@ -18,7 +18,7 @@ use crate::ui::{Input, Screen, Stop, Terminal, Theme, Waker, Watch};
 /// mount reports no changes, and a frozen flight has no frames.
 const POLL: Duration = Duration::from_secs(1);
 
-const FROZEN: &str = "The flight is frozen, and the screen hidden. AnswerKind from memory; if you are \
+const FROZEN: &str = "The flight is frozen, and the screen hidden. Answer from memory; if you are \
                       unsure, guess. The flight goes on as soon as you finish.";
 const LANDED: &str = "The flight is over. The debrief comes after these questions.";
 
