@@ -19,7 +19,6 @@ pub struct Help {
 impl Help {
     const COLUMN: u16 = 38;
 
-    /// A page of these sections.
     pub fn new(sections: impl IntoIterator<Item = HelpSection>) -> Self {
         Self { sections: sections.into_iter().collect(), pager: Pager::default() }
     }

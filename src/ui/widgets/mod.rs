@@ -8,6 +8,6 @@ mod text;
 
 pub use entry::{Entry, Typed};
 pub use help::Help;
-pub use pager::Pager;
+pub use pager::{Pager, popup};
 pub use picker::{Cursor, Picker};
-pub use text::{bar, centred, cut, draw_lines, hang, pad, popup, steady, text_of, wrap};
+pub use text::{bar, centred, cut, draw_lines, hang, pad, steady, text_of, wrap};

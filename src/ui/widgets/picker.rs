@@ -10,7 +10,10 @@ use ratatui::text::Line;
 use ratatui::widgets::Widget;
 use unicode_width::UnicodeWidthStr;
 
+use self::Action::Move;
+use super::pager::scrolled;
 use super::{Help, draw_lines, pad};
+use crate::ui::Key::{Char, Down, Enter, Up};
 use crate::ui::{Binding, Input, Key, KeyTable, Screen, Theme};
 
 /// The chosen row of a list that some screen draws.
@@ -22,17 +25,9 @@ impl Cursor {
 
     /// Moves within a list of `len` rows, if the key is an arrow, a page key, Home or End.
     pub fn key(&mut self, key: Key, len: usize) -> bool {
-        let row = match key {
-            Key::Up => self.0.saturating_sub(1),
-            Key::Down => self.0 + 1,
-            Key::PageUp => self.0.saturating_sub(Self::PAGE),
-            Key::PageDown => self.0 + Self::PAGE,
-            Key::Home => 0,
-            Key::End => len,
-            _ => return false,
-        };
-        self.0 = row.min(len.saturating_sub(1));
-        true
+        let row = scrolled(self.0, key, Self::PAGE, len.saturating_sub(1));
+        self.0 = row.unwrap_or(self.0);
+        row.is_some()
     }
 
     /// The rows to show in `height` lines, with the chosen one near the middle.
@@ -54,20 +49,12 @@ enum Action {
 const KEYS: KeyTable<Action> = KeyTable {
     title: "Choosing",
     rows: &[
-        Binding::new(
-            &[(Key::Up, Action::Move(Key::Up)), (Key::Down, Action::Move(Key::Down))],
-            "choose",
-            "move up, down",
-        ),
-        Binding::new(
-            &[(Key::Char('k'), Action::Move(Key::Up)), (Key::Char('j'), Action::Move(Key::Down))],
-            "",
-            "the same",
-        ),
-        Binding::new(&[(Key::Enter, Action::Choose)], "open", "open the chosen one"),
-        Binding::new(&[(Key::Char(' '), Action::Choose)], "", ""),
-        Binding::new(&[(Key::Char('q'), Action::Quit)], "quit", "quit"),
-        Binding::new(&[(Key::Char('?'), Action::Help)], "help", "this help"),
+        Binding::new(&[(Up, Move(Up)), (Down, Move(Down))], "choose", "move up, down"),
+        Binding::new(&[(Char('k'), Move(Up)), (Char('j'), Move(Down))], "", "the same"),
+        Binding::new(&[(Enter, Action::Choose)], "open", "open the chosen one"),
+        Binding::new(&[(Char(' '), Action::Choose)], "", ""),
+        Binding::new(&[(Char('q'), Action::Quit)], "quit", "quit"),
+        Binding::new(&[(Char('?'), Action::Help)], "help", "this help"),
     ],
 };
 
@@ -141,8 +128,8 @@ impl Screen for Picker<'_> {
             self.help = help.after(key);
             return None;
         }
-        match KEYS.action(key).unwrap_or(Action::Move(key)) {
-            Action::Move(key) => drop(self.cursor.key(key, self.rows.len())),
+        match KEYS.action(key).unwrap_or(Move(key)) {
+            Move(key) => drop(self.cursor.key(key, self.rows.len())),
             Action::Choose => return (!self.rows.is_empty()).then_some(Some(self.cursor.0)),
             Action::Quit => return Some(None),
             Action::Help => self.help = Some(Help::new([KEYS.help()])),

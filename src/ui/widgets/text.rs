@@ -5,23 +5,18 @@ use ratatui::buffer::Buffer;
 use ratatui::layout::{Constraint, Rect};
 use ratatui::style::Style;
 use ratatui::text::{Line, Span};
-use ratatui::widgets::{Clear, Widget};
+use ratatui::widgets::Widget;
 use unicode_segmentation::UnicodeSegmentation;
+use unicode_truncate::UnicodeTruncateStr;
 use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
-
-use crate::ui::Theme;
 
 /// The text, or as much as fits followed by an ellipsis.
 pub fn cut(text: &str, width: usize) -> String {
-    if text.width() <= width {
-        return text.into();
+    match width.checked_sub(1) {
+        _ if text.width() <= width => text.into(),
+        Some(room) => format!("{}…", text.unicode_truncate(room).0),
+        None => String::new(),
     }
-    let mut used = 0;
-    let fits = |grapheme: &&str| {
-        used += grapheme.width();
-        used < width
-    };
-    text.graphemes(true).take_while(fits).chain((width > 0).then_some("…")).collect()
 }
 
 /// The text, cut or filled with spaces to exactly this width.
@@ -79,17 +74,6 @@ pub fn draw_lines<'a>(lines: impl IntoIterator<Item = Line<'a>>, area: Rect, buf
 /// A box of at most this size in the middle of an area.
 pub fn centred(area: Rect, width: u16, height: u16) -> Rect {
     area.centered(Constraint::Length(width), Constraint::Length(height))
-}
-
-/// A panel just large enough for its lines, over the middle of whatever is there.
-pub fn popup(title: &str, lines: Vec<Line>, area: Rect, buffer: &mut Buffer, theme: &Theme) {
-    let width = lines.iter().map(Line::width).fold(title.width() + 2, usize::max) + 4;
-    let side = |cells: usize| u16::try_from(cells).unwrap_or(u16::MAX);
-    let area = centred(area, side(width), side(lines.len() + 2));
-    let panel = theme.panel(title);
-    Clear.render(area, buffer);
-    draw_lines(lines, panel.inner(area), buffer);
-    panel.render(area, buffer);
 }
 
 /// A buffer's characters, a line a row, without trailing spaces.
