@@ -3,7 +3,7 @@
 //!
 //! A [`Trial`] flies a [`Task`] in the [`FlightModel`], with a person, the [`Demonstrator`] or a clone
 //! at the controls. [`train`] turns [`Traces`] into an [`Autopilot`], using the learners in
-//! [`learn`]. A [`Jet`] has that clone fly the console's legs, and a [`Driver`] another simulator.
+//! [`crate::learn`]. [`crate::vehicle`] has that clone fly legs, and a [`Driver`] another simulator.
 
 mod clone;
 mod cloning;

@@ -41,5 +41,5 @@ pub fn run(args: Args) -> anyhow::Result<()> {
     let rulebook = args.tree.map_or_else(Rulebook::builtin, Rulebook::load)?;
     let seed = args.seed.unwrap_or_else(|| rand::random_range(0..1_000_000));
     let drill = generate(args.difficulty, args.mode, seed.into(), &rulebook)?;
-    args.out.write(|to| to.write_all(drill.to_toml().as_bytes()))
+    args.out.write_text(&drill.to_toml())
 }

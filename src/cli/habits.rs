@@ -96,7 +96,6 @@ fn read(args: &Args) -> anyhow::Result<BTreeMap<String, Cases>> {
 
 fn save(study: &Study, out: &Out) -> anyhow::Result<()> {
     let habits = study.habits().context("there is too little data for a clone; give more logs")?;
-    let text = habits.text()?;
-    out.write(|to| to.write_all(text.as_bytes()))?;
+    out.write_text(&habits.text()?)?;
     Ok(writeln!(io::stderr(), "Saved {}.", habits.summary())?)
 }

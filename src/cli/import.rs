@@ -44,7 +44,7 @@ pub fn run(args: Args) -> anyhow::Result<()> {
         radius_m: args.radius_m,
     };
     let opened = mission::open(&args.files, &overrides)?;
-    args.out.write(|to| to.write_all(opened.mission.to_toml().as_bytes()))?;
+    args.out.write_text(&opened.mission.to_toml())?;
     writeln!(io::stderr(), "{}: {}", opened.mission.name, opened.mission.contents())?;
     Ok(tell(&opened)?)
 }

@@ -42,11 +42,8 @@ fn section(command: &Command, page: &mut Vec<u8>) -> io::Result<()> {
     }
     if let Some(examples) = command.get_after_help() {
         let mut roff = Roff::new();
-        roff.control("PP", [])
-            .control("nf", [])
-            .text([roman(examples.to_string())])
-            .control("fi", []);
-        roff.to_writer(page)?;
+        roff.control("PP", []).control("nf", []).text([roman(examples.to_string())]);
+        roff.control("fi", []).to_writer(page)?;
     }
     command.get_subcommands().try_for_each(|command| section(command, page))
 }

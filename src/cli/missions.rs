@@ -37,22 +37,24 @@ pub fn run(args: Args) -> anyhow::Result<()> {
         return write_all(&builtins, folder, args.out.force);
     }
     let Some(name) = &args.name else {
-        let missions: Vec<_> = builtins
-            .iter()
-            .map(|builtin| builtin.load().map(|mission| (builtin, mission)))
-            .try_collect()?;
-        return args.out.write(|to| list(&missions, args.json, to));
+        let missions: Vec<_> = builtins.iter().map(Builtin::load).try_collect()?;
+        return args.out.write(|to| list(&builtins, &missions, args.json, to));
     };
     let builtin = mission::builtin(name).ok_or_else(|| {
         let remedy = suggest(name, builtins.iter().map(|builtin| builtin.name));
         Problem::new(name, "there is no such built-in mission", remedy)
     })?;
-    args.out.write(|to| to.write_all(builtin.text.as_bytes()))
+    args.out.write_text(builtin.text)
 }
 
-fn list(missions: &[(&Builtin, Mission)], json: bool, to: &mut dyn Write) -> io::Result<()> {
-    let width = missions.iter().map(|(builtin, _)| builtin.name.len()).max().unwrap_or(0);
-    for (in_course, group) in &missions.iter().chunk_by(|(builtin, _)| builtin.in_course) {
+fn list(
+    builtins: &[Builtin],
+    missions: &[Mission],
+    json: bool,
+    to: &mut dyn Write,
+) -> io::Result<()> {
+    let width = builtins.iter().map(|builtin| builtin.name.len()).max().unwrap_or(0);
+    for (in_course, group) in &builtins.iter().zip(missions).chunk_by(|(it, _)| it.in_course) {
         if in_course && !json {
             writeln!(to, "\nFrom the courses:")?;
         }
@@ -62,11 +64,8 @@ fn list(missions: &[(&Builtin, Mission)], json: bool, to: &mut dyn Write) -> io:
                 let row = json!({ "name": name, "title": title, "summary": summary, "in_course": in_course });
                 writeln!(to, "{row}")?;
             } else {
-                writeln!(
-                    to,
-                    "{name:width$}  {}",
-                    if summary.is_empty() { title } else { summary }
-                )?;
+                let about = if summary.is_empty() { title } else { summary };
+                writeln!(to, "{name:width$}  {about}")?;
             }
         }
     }
@@ -81,7 +80,7 @@ fn write_all(builtins: &[Builtin], folder: &Path, force: bool) -> anyhow::Result
         |builtin: &Builtin| Out { out: Some(folder.join(format!("{}.toml", builtin.name))), force };
     builtins.iter().try_for_each(|builtin| out(builtin).check())?;
     for builtin in builtins {
-        out(builtin).write(|to| to.write_all(builtin.text.as_bytes()))?;
+        out(builtin).write_text(builtin.text)?;
     }
     Ok(writeln!(io::stderr(), "Wrote {} into {shown}.", count(builtins.len(), "mission"))?)
 }

@@ -3,6 +3,20 @@
 //! Results go to stdout, progress and errors to stderr. The exit status is 0 when done, 1 on
 //! failure and 2 for bad usage.
 
+/// Declares `Command` from the modules that have an `Args` and a `run`, in the order of the help.
+macro_rules! commands {
+    ($($name:ident: $module:ident,)+) => {
+        #[derive(Debug, clap::Subcommand)]
+        enum Command { $($name($module::Args)),+ }
+
+        impl Command {
+            fn run(self) -> anyhow::Result<()> {
+                match self { $(Self::$name(args) => $module::run(args)),+ }
+            }
+        }
+    };
+}
+
 mod autopilot;
 mod check;
 mod completions;
@@ -20,6 +34,7 @@ mod out;
 mod progress;
 mod report;
 mod review;
+mod row;
 mod rules;
 mod run;
 mod train;
@@ -28,7 +43,7 @@ mod values;
 use std::io::{self, Write};
 use std::process::ExitCode;
 
-use clap::{Parser, Subcommand};
+use clap::Parser;
 
 use crate::input::plain_lines;
 
@@ -42,32 +57,31 @@ struct Cli {
     command: Option<Command>,
 }
 
-#[derive(Debug, Subcommand)]
-enum Command {
-    Run(run::Args),
-    Fly(fly::Args),
-    Check(check::Args),
-    Import(import::Args),
-    Missions(missions::Args),
-    Review(review::Args),
-    Report(report::Args),
-    Export(export::Args),
-    Course(course::Args),
-    Drill(drill::Args),
-    Instruct(instruct::Args),
-    Train(train::Args),
-    Evaluate(evaluate::Args),
-    Rules(rules::Args),
-    Autopilot(autopilot::Args),
-    Habits(habits::Args),
-    Completions(completions::Args),
-    Manual(manual::Args),
+commands! {
+    Run: run,
+    Fly: fly,
+    Check: check,
+    Import: import,
+    Missions: missions,
+    Review: review,
+    Report: report,
+    Export: export,
+    Course: course,
+    Drill: drill,
+    Instruct: instruct,
+    Train: train,
+    Evaluate: evaluate,
+    Rules: rules,
+    Autopilot: autopilot,
+    Habits: habits,
+    Completions: completions,
+    Manual: manual,
 }
 
 /// Runs the command that the process's arguments name.
 pub fn main() -> ExitCode {
     let result = match Cli::try_parse() {
-        Ok(cli) => dispatch(cli.command),
+        Ok(cli) => cli.command.map_or_else(run::pick, Command::run),
         Err(help) if !help.use_stderr() => help.exit(),
         Err(usage) => Err(usage.into()),
     };
@@ -79,30 +93,6 @@ pub fn main() -> ExitCode {
     // Any message may quote an argument or a file's name. With stderr gone there is nobody to tell.
     let _ = writeln!(io::stderr(), "{}", plain_lines(&message));
     status
-}
-
-fn dispatch(command: Option<Command>) -> anyhow::Result<()> {
-    match command {
-        None => run::pick(),
-        Some(Command::Run(args)) => run::run(args),
-        Some(Command::Fly(args)) => fly::run(args),
-        Some(Command::Check(args)) => check::run(args),
-        Some(Command::Import(args)) => import::run(args),
-        Some(Command::Missions(args)) => missions::run(args),
-        Some(Command::Review(args)) => review::run(args),
-        Some(Command::Report(args)) => report::run(args),
-        Some(Command::Export(args)) => export::run(args),
-        Some(Command::Course(args)) => course::run(args),
-        Some(Command::Drill(args)) => drill::run(args),
-        Some(Command::Instruct(args)) => instruct::run(args),
-        Some(Command::Train(args)) => train::run(args),
-        Some(Command::Evaluate(args)) => evaluate::run(args),
-        Some(Command::Rules(args)) => rules::run(args),
-        Some(Command::Autopilot(args)) => autopilot::run(args),
-        Some(Command::Habits(args)) => habits::run(args),
-        Some(Command::Completions(args)) => completions::run(args),
-        Some(Command::Manual(args)) => manual::run(args),
-    }
 }
 
 /// A reader such as `head` that has seen enough is no failure.

@@ -41,16 +41,17 @@ impl Out {
         kept.map(drop).map_err(|error| error.error).with_context(|| cannot_write(path))
     }
 
+    pub fn write_text(&self, text: &str) -> anyhow::Result<()> {
+        self.write(|to| to.write_all(text.as_bytes()))
+    }
+
     fn draft(&self, path: &Path) -> anyhow::Result<NamedTempFile> {
         let name = path.display();
         ensure!(path.is_file() || !path.exists(), "{name} is not a file; name a file to write");
         ensure!(self.force || !path.exists(), "{name} exists; use another name, or add --force");
         let folder = path.parent().unwrap_or(Path::new(""));
-        ensure!(
-            folder.join(".").is_dir(),
-            "there is no folder {}; make it first",
-            folder.display()
-        );
+        let shown = folder.display();
+        ensure!(folder.join(".").is_dir(), "there is no folder {shown}; make it first");
         // Opened by hand, so that the file gets the usual permissions and not a temporary file's.
         let draft =
             tempfile::Builder::new().make_in(folder, |path| std::fs::File::create_new(path));

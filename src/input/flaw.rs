@@ -11,9 +11,7 @@ pub const FORMAT: u32 = 1;
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("{cause}; {remedy}")]
 pub struct Flaw {
-    /// What is wrong.
     pub cause: String,
-    /// What to do.
     pub remedy: String,
     /// The way to the value, innermost step first.
     pub(super) path: Vec<Step>,
@@ -26,15 +24,8 @@ pub(super) enum Step {
 }
 
 impl Flaw {
-    /// A flaw that has no path yet.
     pub fn new(cause: impl Into<String>, remedy: impl Into<String>) -> Self {
         Self { cause: cause.into(), remedy: remedy.into(), path: Vec::new() }
-    }
-
-    /// The flaw in an error's message, which reads as a flaw does: `cause; remedy`.
-    pub fn from_message(message: &str) -> Self {
-        let (cause, remedy) = message.split_once("; ").unwrap_or((message, "correct this value"));
-        Self::new(cause, remedy)
     }
 }
 
@@ -68,6 +59,14 @@ impl<T> Within for Result<T, Flaw> {
     fn item(self, index: usize) -> Self {
         self.map_err(|flaw| flaw.item(index))
     }
+}
+
+/// Checks the items of a list in order. A flaw is placed at its item.
+pub fn check_each<R, T>(
+    items: impl IntoIterator<Item = R>,
+    check: impl Fn(R) -> Result<T, Flaw>,
+) -> Result<Vec<T>, Flaw> {
+    items.into_iter().enumerate().map(|(index, item)| check(item).item(index)).collect()
 }
 
 /// The number under `key`, if it is in range. NaN never is.

@@ -19,7 +19,7 @@ impl SourceText {
             let tree = self.json_tree().map_err(|error| self.json_syntax_problem(&error))?;
             Err(match tree.map(|tree| T::deserialize(value_of(&tree))) {
                 Some(Err(Mismatch { at, kind })) => {
-                    self.problem_near(at.map(|at| at..at), wording::mismatch(kind, "", &[]))
+                    self.problem_near(at, wording::mismatch(kind, "", &[]))
                 }
                 _ => self.json_syntax_problem(&error),
             })
@@ -30,7 +30,7 @@ impl SourceText {
     pub fn locate_json(&self, flaw: Flaw) -> Problem {
         let tree = self.json_tree().ok().flatten();
         let at = tree.and_then(|tree| value_of(&tree).follow(&flaw.path));
-        self.problem_near(at.map(|at| at..at), flaw)
+        self.problem_near(at, flaw)
     }
 
     fn json_tree(&self) -> Result<Option<ast::Value<'_>>, ParseError> {
@@ -38,10 +38,11 @@ impl SourceText {
     }
 
     fn json_syntax_problem(&self, error: &ParseError) -> Problem {
+        let remedy = "save it again from the program that made it, or undo any edit here";
         self.problem(
-            error.range().start..error.range().end,
+            error.range().start,
             format!("this is not valid JSON: {}", error.kind()),
-            "save it again from the program that made it, or undo any edit here",
+            remedy,
         )
     }
 }

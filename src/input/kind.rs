@@ -15,26 +15,20 @@ const STATED: [(&str, Kind); 4] = [
     ("course", Kind::Course),
 ];
 
-/// What a file holds.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Kind {
     /// A Wilco mission: TOML with no `kind` key.
     Mission,
-    /// A Linguistic Decision Tree.
     Tree,
-    /// A cloned autopilot.
     Autopilot,
     /// A clone of an operator.
     Habits,
-    /// A course.
     Course,
-    /// A flight's log.
     Log,
     /// JSON, which should be a QGroundControl plan.
     Plan,
     /// A `QGC WPL` list.
     Waypoints,
-    /// A CSV table.
     Table,
     /// XML or HTML, which Wilco does not read.
     Markup,
@@ -49,7 +43,6 @@ impl Kind {
         Some(SourceText::new("", encoding_rs::UTF_8.decode(&head).0).kind())
     }
 
-    /// Whether files of this kind are TOML.
     pub(super) fn is_toml(self) -> bool {
         matches!(self, Self::Mission | Self::Tree | Self::Autopilot | Self::Habits | Self::Course)
     }
@@ -80,11 +73,10 @@ impl fmt::Display for Kind {
 impl SourceText {
     /// What the file seems to hold, judged from its first lines. It need not be valid.
     pub fn kind(&self) -> Kind {
-        let lines = self.text().lines().map(str::trim);
-        let mut lines = lines
-            .filter(|line| !line.is_empty() && !line.starts_with('#') && !line.starts_with("//"));
-        let head = lines.clone();
-        let first = lines.next().unwrap_or_default();
+        let is_filled =
+            |line: &&str| !line.is_empty() && !line.starts_with('#') && !line.starts_with("//");
+        let mut head = self.text().lines().map(str::trim).filter(is_filled);
+        let first = head.clone().next().unwrap_or_default();
         if first.starts_with(r#"{"kind":"wilco_log""#) {
             Kind::Log
         } else if first.starts_with('{') || first.starts_with("/*") {
@@ -104,12 +96,15 @@ impl SourceText {
             let decides = |line: &str| match line.strip_prefix("[[") {
                 Some(list) if list.starts_with("step]]") => Some(Kind::Course),
                 Some(_) => Some(Kind::Mission),
-                None => stated_kind(line).and_then(|word| {
-                    let mut stated = STATED.into_iter();
-                    stated.find(|(known, _)| known.eq_ignore_ascii_case(word)).map(|(_, kind)| kind)
-                }),
+                None => {
+                    let word = stated_kind(line)?;
+                    STATED
+                        .into_iter()
+                        .find(|(known, _)| known.eq_ignore_ascii_case(word))
+                        .map(|it| it.1)
+                }
             };
-            head.clone().find_map(decides).unwrap_or(Kind::Mission)
+            head.find_map(decides).unwrap_or(Kind::Mission)
         }
     }
 
@@ -119,12 +114,10 @@ impl SourceText {
         let top = self.text().lines().map(str::trim).take_while(|line| !line.starts_with('['));
         match (self.kind(), top.filter_map(stated_kind).next()) {
             (Kind::Mission, Some(word)) => {
-                let remedy = match nearest(word, STATED.map(|(known, _)| known)) {
+                let known = STATED.map(|(known, _)| known);
+                let remedy = match nearest(word, known) {
                     Some(meant) => format!("did you mean `{meant}`?"),
-                    None => format!(
-                        "use {}; a mission has no `kind`",
-                        choices(STATED.map(|(known, _)| known))
-                    ),
+                    None => format!("use {}; a mission has no `kind`", choices(known)),
                 };
                 let cause = format!("{} is not a kind of file", quoted(word));
                 Err(self.locate(Flaw::new(cause, remedy).key("kind")))

@@ -18,7 +18,7 @@ mod toml_pieces;
 mod value;
 mod wording;
 
-pub(crate) use flaw::{FORMAT, Flaw, Within, check_range, check_version};
+pub(crate) use flaw::{FORMAT, Flaw, Within, check_each, check_range, check_version};
 pub use kind::Kind;
 pub(crate) use named::{Kept, read_named};
 pub use problem::Problem;

@@ -7,7 +7,6 @@ pub(super) struct Marks {
     comma: bool,
 }
 
-/// Why a cell gave no number.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Unreadable {
     NotANumber,

@@ -13,14 +13,11 @@ pub struct Problem {
     pub line: Option<usize>,
     /// The text at fault, cut to fit a screen. Empty without a line.
     pub excerpt: String,
-    /// What is wrong.
     pub cause: String,
-    /// What to do.
     pub remedy: String,
 }
 
 impl Problem {
-    /// A problem with a file as a whole.
     pub fn new(file: impl AsRef<str>, cause: impl AsRef<str>, remedy: impl AsRef<str>) -> Self {
         Self {
             file: plain(file.as_ref()),

@@ -2,12 +2,10 @@
 
 use std::fs::File;
 use std::io::{self, Read};
-use std::ops::Range;
 use std::path::Path;
 
 use super::{Flaw, Problem, plain};
 
-/// One mebibyte, for stating limits.
 pub const MIB: u64 = 1 << 20;
 
 /// The most characters of a line that a [`Problem`] shows.
@@ -64,11 +62,9 @@ impl SourceText {
         }
         if malformed {
             let at = source.text.find(char::REPLACEMENT_CHARACTER).unwrap_or(0);
-            return Err(source.problem(
-                at..at,
-                "the text is in an encoding other than UTF-8 or UTF-16",
-                "save the file as UTF-8 (in a spreadsheet, \"CSV UTF-8\")",
-            ));
+            let cause = "the text is in an encoding other than UTF-8 or UTF-16";
+            let remedy = "save the file as UTF-8 (in a spreadsheet, \"CSV UTF-8\")";
+            return Err(source.problem(at, cause, remedy));
         }
         if source.text.trim_start().is_empty() {
             return Err(source.whole_problem("the file is empty", "check that it was saved"));
@@ -86,19 +82,13 @@ impl SourceText {
         Path::new(&self.name).file_stem().unwrap_or_default().to_string_lossy().into()
     }
 
-    /// The decoded text.
     pub fn text(&self) -> &str {
         &self.text
     }
 
-    /// A problem at a range of bytes of [`Self::text`].
-    pub fn problem(
-        &self,
-        span: Range<usize>,
-        cause: impl AsRef<str>,
-        remedy: impl AsRef<str>,
-    ) -> Problem {
-        let (before, after) = self.text.split_at(self.text.floor_char_boundary(span.start));
+    /// A problem at a byte of [`Self::text`].
+    pub fn problem(&self, at: usize, cause: impl AsRef<str>, remedy: impl AsRef<str>) -> Problem {
+        let (before, after) = self.text.split_at(self.text.floor_char_boundary(at));
         let lead = before.rsplit('\n').next().unwrap_or_default().trim_start();
         let rest = after.split('\n').next().unwrap_or_default();
         // A long line is shown from a little before the fault.
@@ -113,15 +103,14 @@ impl SourceText {
         }
     }
 
-    /// A flaw as a problem, at a range of bytes if one is known.
-    pub fn problem_near(&self, span: Option<Range<usize>>, flaw: Flaw) -> Problem {
-        match span {
-            Some(span) => self.problem(span, flaw.cause, flaw.remedy),
+    /// A flaw as a problem, at a byte if one is known.
+    pub fn problem_near(&self, at: Option<usize>, flaw: Flaw) -> Problem {
+        match at {
+            Some(at) => self.problem(at, flaw.cause, flaw.remedy),
             None => self.whole_problem(flaw.cause, flaw.remedy),
         }
     }
 
-    /// A problem with the file as a whole.
     pub fn whole_problem(&self, cause: impl AsRef<str>, remedy: impl AsRef<str>) -> Problem {
         Problem::new(&self.name, cause, remedy)
     }

@@ -26,7 +26,6 @@ pub struct Table<'a> {
     marks: OnceCell<Marks>,
 }
 
-/// A column of a [`Table`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Column(usize);
 
@@ -51,10 +50,8 @@ impl<'a> Table<'a> {
             rows.tuple_windows().map(move |(cells, next)| (delimiter, cells, next))
         });
         let starting = |cells: &StringRecord, test: fn(char) -> bool| {
-            cells
-                .iter()
-                .filter(|cell| cell.trim().trim_start_matches('-').starts_with(test))
-                .count()
+            let unsigned = cells.iter().map(|cell| cell.trim().trim_start_matches('-'));
+            unsigned.filter(|cell| cell.starts_with(test)).count()
         };
         // Words rather than cells, as decimal commas split a row of data into many cells.
         let worded = candidates.filter(|(_, cells, _)| starting(cells, char::is_alphabetic) > 0);
@@ -116,20 +113,15 @@ impl<'a> Table<'a> {
             if row.cells.as_slice().contains('\n')
                 && row.cells.iter().any(|cell| cell.lines().skip(1).any(is_row))
             {
-                return Err(row.problem(
-                    "a quote that opens in this row takes in the row below",
-                    "close the quote, or remove it",
-                ));
+                let cause = "a quote that opens in this row takes in the row below";
+                return Err(row.problem(cause, "close the quote, or remove it"));
             }
             if row.cells.iter().skip(self.headings.len()).all(|cell| cell.trim().is_empty()) {
                 return Ok(row);
             }
+            let (cells, headings) = (count(row.cells.len(), "cell"), count(width, "heading"));
             Err(row.problem(
-                format!(
-                    "this row has {} under {}",
-                    count(row.cells.len(), "cell"),
-                    count(width, "heading")
-                ),
+                format!("this row has {cells} under {headings}"),
                 "put quotes round a cell that holds the separator, or write decimals with a point",
             ))
         })
@@ -144,7 +136,7 @@ impl<'a> Table<'a> {
         // A record's position is that of any empty lines before it.
         let text = self.source.text();
         let at = text.len() - text.get(at..).unwrap_or_default().trim_start_matches('\n').len();
-        self.source.problem(at..at, cause, remedy)
+        self.source.problem(at, cause, remedy)
     }
 
     fn records(&self) -> impl Iterator<Item = StringRecord> {
@@ -152,13 +144,11 @@ impl<'a> Table<'a> {
     }
 
     fn marks(&self) -> Marks {
-        *self.marks.get_or_init(|| {
-            let mut marks = Marks::default();
-            for cells in self.records() {
-                cells.iter().for_each(|cell| marks.note(cell.trim()));
-            }
-            marks
-        })
+        let mut marks = Marks::default();
+        for cells in self.records() {
+            cells.iter().for_each(|cell| marks.note(cell.trim()));
+        }
+        marks
     }
 }
 
@@ -171,7 +161,8 @@ impl Row<'_> {
     /// A cell's finite number.
     pub fn number(&self, column: Column) -> Result<f64, Problem> {
         let text = self.text(column);
-        number::read(text, self.table.delimiter, || self.table.marks()).map_err(|why| {
+        let marks = || *self.table.marks.get_or_init(|| self.table.marks());
+        number::read(text, self.table.delimiter, marks).map_err(|why| {
             let heading = quoted(self.table.headings.get(column.0).unwrap_or_default().trim());
             let (fault, remedy) = match why {
                 _ if text.is_empty() => {
@@ -196,7 +187,6 @@ impl Row<'_> {
         filled.map(|column| self.number(column)).transpose()
     }
 
-    /// A problem with this row.
     pub fn problem(&self, cause: impl AsRef<str>, remedy: impl AsRef<str>) -> Problem {
         self.table.problem_at(self.table.body + start(&self.cells), cause.as_ref(), remedy.as_ref())
     }

@@ -1,7 +1,5 @@
 //! TOML files: parsing them, and finding the line of whatever is wrong.
 
-use std::ops::Range;
-
 use serde::de::DeserializeOwned;
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
@@ -64,7 +62,7 @@ impl SourceText {
             None => value_of(table).follow(&flaw.path),
         });
         let at = found.ok().flatten().map(|at| piece.in_file(at));
-        self.problem_near(at.map(|at| at..at), flaw)
+        self.problem_near(at, flaw)
     }
 
     fn parse_piece<T>(
@@ -78,13 +76,13 @@ impl SourceText {
             Err(_) if !self.kind().is_toml() => return Err(self.wrong_kind("a TOML file")),
             Err(error) => error,
         };
-        let span = error.span().unwrap_or(0..0);
-        let at = piece.in_file(span.start);
-        let remedy = match is_sound_key(&text, span) {
+        let start = error.span().map_or(0, |span| span.start);
+        let at = piece.in_file(start);
+        let remedy = match is_sound_key(&text, start) {
             true => "keep one; a table that repeats needs double brackets, as in [[threat]]",
             false => wording::toml_syntax_remedy(self.line_at(at)),
         };
-        Err(self.problem(at..at, format!("this is not valid TOML: {}", error.message()), remedy))
+        Err(self.problem(at, format!("this is not valid TOML: {}", error.message()), remedy))
     }
 
     fn line_at(&self, at: usize) -> &str {
@@ -119,7 +117,7 @@ impl Document<'_> {
         T::deserialize(value_of(value)).map_err(|Mismatch { at, kind }| {
             let at = piece.in_file(at.unwrap_or(value.span().start));
             let flaw = wording::mismatch(kind, self.source.line_at(at), self.top_keys);
-            self.source.problem_near(Some(at..at), flaw)
+            self.source.problem_near(Some(at), flaw)
         })
     }
 }
@@ -155,11 +153,11 @@ fn keys_of<T: DeserializeOwned>() -> &'static [&'static str] {
     }
 }
 
-/// Whether a span is a well-formed key of a well-formed text, and so can be wrong only by a clash.
-fn is_sound_key(text: &str, span: Range<usize>) -> bool {
+/// Whether a well-formed key of a well-formed text starts here, which only a clash can make wrong.
+fn is_sound_key(text: &str, at: usize) -> bool {
     let (source, mut error, mut key) = (toml_parser::Source::new(text), None, None);
     let mut find = |event: Event| {
-        if event.kind() == EventKind::SimpleKey && event.span().start() == span.start {
+        if event.kind() == EventKind::SimpleKey && event.span().start() == at {
             key = source.get(event);
         }
     };

@@ -18,7 +18,6 @@ const VALUES: usize = 5_000_000;
 /// What makes a document of an item from between brackets.
 const BRACKETS: [&str; 2] = ["list = [", "]"];
 
-/// A file's pieces.
 #[derive(Default)]
 pub(super) struct Pieces<'a> {
     /// All that is in no other piece. The first item of each list is here, so that the parser sees
@@ -93,7 +92,7 @@ impl<'a> Pieces<'a> {
             if brackets.max(dots) > NESTING {
                 let cause = format!("the nesting is over the limit of {NESTING} levels");
                 let remedy = "check that it is the right file, and that every bracket is closed";
-                return Err(source.problem(span, cause, remedy));
+                return Err(source.problem(span.start, cause, remedy));
             }
             if values > VALUES {
                 let cause = format!("the file is over the limit of {}", count(VALUES, "value"));

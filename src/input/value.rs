@@ -72,8 +72,11 @@ impl From<Flaw> for Mismatch {
 }
 
 impl de::Error for Mismatch {
+    /// serde hands on only the text of a conversion's error, so a [`Flaw`] is put together again.
     fn custom<T: std::fmt::Display>(message: T) -> Self {
-        Flaw::from_message(&message.to_string()).into()
+        let message = message.to_string();
+        let (cause, remedy) = message.split_once("; ").unwrap_or((&message, "correct this value"));
+        Flaw::new(cause, remedy).into()
     }
 
     fn unknown_field(key: &str, known: &'static [&'static str]) -> Self {

@@ -111,7 +111,6 @@ pub struct KeyTable<A: 'static> {
 }
 
 impl<A: Copy> KeyTable<A> {
-    /// What a key does.
     pub fn action(&self, key: Key) -> Option<A> {
         let mut keys = self.rows.iter().flat_map(|row| row.keys);
         keys.find(|(bound, _)| *bound == key).map(|&(_, action)| action)

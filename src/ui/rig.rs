@@ -14,14 +14,12 @@ pub struct Rig<S: Screen> {
     pub screen: S,
     /// What it closed with. A closed screen takes no more input.
     pub outcome: Option<S::Outcome>,
-    /// The theme that it is drawn in.
     pub theme: Theme,
     size: Size,
     now: Instant,
 }
 
 impl<S: Screen> Rig<S> {
-    /// Opens the screen at a size.
     pub fn new(screen: S, width: u16, height: u16) -> Self {
         let (theme, size, now) = (Theme::default(), Size::default(), Instant::now());
         let mut rig = Self { screen, outcome: None, theme, size, now };
@@ -75,7 +73,6 @@ impl<S: Screen> Rig<S> {
         render(&self.screen, self.size, &self.theme)
     }
 
-    /// The screen as lines of text.
     pub fn text(&self) -> String {
         text_of(&self.buffer())
     }

@@ -8,10 +8,8 @@ use ratatui::layout::{Rect, Size};
 
 use super::{Key, Theme};
 
-/// Something that happened.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Input {
-    /// A key was pressed.
     Key(Key),
     /// Text was pasted. It is never a command.
     Paste(String),
@@ -54,7 +52,6 @@ pub trait Screen {
 pub struct Waker(Arc<dyn Fn() + Send + Sync>);
 
 impl Waker {
-    /// A waker that calls `wake`.
     pub fn new(wake: impl Fn() + Send + Sync + 'static) -> Self {
         Self(Arc::new(wake))
     }

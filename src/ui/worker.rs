@@ -47,9 +47,7 @@ impl<T: Send + 'static> Worker<T> {
     /// The newest job's result, once, when it is ready.
     pub fn result(&mut self) -> Option<T> {
         let newest = self.newest.load(Ordering::Relaxed);
-        let (_, result) = self.results.try_iter().find(|(number, _)| *number == newest)?;
-
-        result
+        self.results.try_iter().find(|(number, _)| *number == newest)?.1
     }
 }
 

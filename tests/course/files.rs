@@ -86,5 +86,5 @@ fn the_first_formats_course_and_record_still_open() {
     let course = course::load(folder.join("course.toml")).unwrap();
     let transcripts = course::transcripts(folder, &course).unwrap();
     let (standing, why) = transcripts[0].as_ref().unwrap().result(&course);
-    assert_eq!((standing.words(), &*why), ("failed", "1 of 2 graded steps passed"));
+    assert_eq!((&*standing.to_string(), &*why), ("failed", "1 of 2 graded steps passed"));
 }

@@ -59,7 +59,6 @@ struct RawCorrector {
 }
 
 impl Autopilot {
-    /// The largest clone file.
     pub const BYTE_LIMIT: u64 = 16 * MIB;
 
     /// The names of the shipped clones, the console's first.
@@ -72,7 +71,6 @@ impl Autopilot {
         Self::parse(&read_named(path_or_name.as_ref(), "clone", SHIPPED, Self::BYTE_LIMIT)?)
     }
 
-    /// Reads the text of a clone file.
     pub fn parse(source: &SourceText) -> Result<Self, Problem> {
         source.expect(Kind::Autopilot)?;
         let raw: RawClone = source.parse_toml()?;
@@ -97,15 +95,8 @@ impl Autopilot {
             RawChannel { delay_s, wait_s, left, level, right }
         });
         let (model, encoding, origin) = (self.model, self.encoding, self.origin.clone());
-        let raw = RawClone {
-            kind: "autopilot".to_owned(),
-            format: FORMAT,
-            model,
-            encoding,
-            origin,
-            aileron,
-            elevator,
-        };
+        let kind = "autopilot".to_owned();
+        let raw = RawClone { kind, format: FORMAT, model, encoding, origin, aileron, elevator };
         Ok(format!("{PREAMBLE}{}", toml::to_string_pretty(&raw)?))
     }
 
@@ -133,8 +124,10 @@ pub struct CloneFile {
 impl CloneFile {
     /// The clone that flies in the console.
     pub fn builtin() -> Result<Self, Problem> {
-        static BUILTIN: LazyLock<Result<CloneFile, Problem>> =
-            LazyLock::new(|| CloneFile::parse(&SourceText::new(SHIPPED[0].0, SHIPPED[0].1)));
+        static BUILTIN: LazyLock<Result<CloneFile, Problem>> = LazyLock::new(|| {
+            let [(name, text), ..] = SHIPPED;
+            CloneFile::parse(&SourceText::new(name, text))
+        });
         BUILTIN.clone()
     }
 

@@ -3,7 +3,8 @@
 use serde::{Deserialize, Serialize};
 
 use crate::autopilot::flying::{
-    Control, Controller, Controls, Instruments, Percept, Senses, StageKind,
+    Control, Controller, Controls, Instruments, Percept, Performance, Senses, StageKind, Task,
+    Trial,
 };
 use crate::learn::correction::{Amount, Encoding, Rules};
 
@@ -49,7 +50,6 @@ pub struct Autopilot {
 }
 
 impl Autopilot {
-    /// The rules for a control in a stage.
     pub fn corrector(&self, control: Control, stage: StageKind) -> &Corrector {
         &self.channels[control as usize].stages[stage as usize]
     }
@@ -63,6 +63,11 @@ impl Autopilot {
         };
         let of_stage = |stage| size(Control::Aileron, stage) + size(Control::Elevator, stage);
         StageKind::ALL.into_iter().map(of_stage).max().unwrap_or(0)
+    }
+
+    /// How it flies these tasks, each from centred controls.
+    pub fn fly(&self, tasks: &[Task]) -> Performance {
+        Trial::fly_all(tasks, |_| self.engage([0.0; 2]))
     }
 
     /// This clone at the controls, which start where given.
@@ -121,7 +126,6 @@ impl Hands {
     }
 }
 
-/// A clone at the controls.
 #[derive(Clone, Debug)]
 pub struct Engaged<'a> {
     pub autopilot: &'a Autopilot,

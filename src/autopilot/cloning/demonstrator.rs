@@ -45,24 +45,18 @@ const NOTICING: f64 = 0.2;
 const HAND_SHARE: f64 = 0.9;
 const HAND_SPREAD: f64 = 0.3;
 
-/// The simulated pilot.
 #[derive(Clone, Debug)]
 pub struct Demonstrator {
     random: ChaCha8Rng,
-    perception: Senses,
+    senses: Senses,
     waits: [usize; 2],
     controls: Controls,
 }
 
 impl Demonstrator {
-    /// Ready to fly a task.
     pub fn new(task: &Task) -> Self {
-        Self {
-            random: ChaCha8Rng::seed_from_u64(task.seed),
-            perception: Senses::default(),
-            waits: [0; 2],
-            controls: [0.0; 2],
-        }
+        let random = ChaCha8Rng::seed_from_u64(task.seed);
+        Self { random, senses: Senses::default(), waits: [0; 2], controls: [0.0; 2] }
     }
 
     /// The change that it makes to a control, if it looks and sees a need.
@@ -103,8 +97,8 @@ fn need(control: Control, seen: &Percept) -> (f64, f64) {
 
 impl Controller for Demonstrator {
     fn control(&mut self, instruments: &Instruments) -> Controls {
-        self.perception.see(instruments, DELAY);
-        let seen = self.perception.delayed(DELAY);
+        self.senses.see(instruments, DELAY);
+        let seen = self.senses.delayed(DELAY);
         for control in Control::BOTH {
             let index = control as usize;
             self.waits[index] = self.waits[index].saturating_sub(1);

@@ -1,5 +1,6 @@
 //! From traces to rules: steps 4 and 5 of section 2, with the filtering of section 4.3.
 
+use itertools::Itertools;
 use rand::SeedableRng;
 use rand::seq::index;
 use rand_chacha::ChaCha8Rng;
@@ -36,7 +37,20 @@ const ENOUGH_FOR_A_STAGE: usize = 400;
 const DIRECT_STRIDE: usize = 7;
 
 /// Traces, with the attributes worked out for every tick.
-pub struct Lessons(Vec<Vec<(StageKind, Percept, Controls)>>);
+pub struct Lessons(Vec<Vec<Tick>>);
+
+struct Tick {
+    stage: StageKind,
+    seen: Percept,
+    held: Controls,
+}
+
+/// When the clone would be asked: what had been seen a delay before, and the change made.
+struct Moment<'a> {
+    stage: StageKind,
+    seen: &'a [f64],
+    change: f64,
+}
 
 /// The cases for one control, with the two classes equally represented.
 pub struct Dataset {
@@ -47,54 +61,47 @@ pub struct Dataset {
 impl Lessons {
     pub fn new(traces: &[Trace]) -> Self {
         let perceive = |trace: &Trace| {
-            let mut perception = Senses::default();
-            (trace.0.iter())
-                .map(|(seen, held)| (seen.stage, perception.see(seen, 0), *held))
-                .collect()
+            let mut senses = Senses::default();
+            let tick = |&(now, held)| Tick { seen: senses.see(&now, 0), stage: now.stage, held };
+            trace.0.iter().map(tick).collect()
         };
         Self(traces.iter().map(perceive).collect())
     }
 
-    /// Each moment at which the clone would be asked: the stage, what had been seen `delay` ticks
-    /// before, and the change made.
-    ///
     /// Whatever follows a first movement within the waiting time is part of the same correction, so
     /// a burst of key presses or the sweep of a joystick is one event, of the size that the clone needs.
     fn moments(
         &self,
         control: Control,
         Parameters { delay, wait, .. }: Parameters,
-    ) -> impl Iterator<Item = (StageKind, &[f64], f64)> {
+    ) -> impl Iterator<Item = Moment<'_>> {
         self.0.iter().flat_map(move |ticks| {
-            let held = move |tick: usize| Some(ticks.get(tick)?.2[control as usize]);
+            let held = move |tick: usize| Some(ticks.get(tick)?.held[control as usize]);
             // The second differences need two ticks behind them.
             let mut next = delay + 2;
             std::iter::from_fn(move || {
                 let (tick, before) = (next, held(next - 1)?);
                 next += if held(tick)? == before { 1 } else { wait };
-                Some((ticks[tick].0, ticks[tick - delay].1.of(control), held(next - 1)? - before))
+                let (stage, seen) = (ticks[tick].stage, ticks[tick - delay].seen.of(control));
+                Some(Moment { stage, seen, change: held(next - 1)? - before })
             })
         })
     }
 
     /// The ticks from each movement of a control to the next.
     pub fn intervals(&self, control: Control) -> Vec<usize> {
-        let mut intervals = Vec::new();
-        for ticks in &self.0 {
-            let moved =
-                |&t: &usize| ticks[t].2[control as usize] != ticks[t - 1].2[control as usize];
-            let times: Vec<usize> = (1..ticks.len()).filter(moved).collect();
-            intervals.extend(times.windows(2).map(|pair| pair[1] - pair[0]));
-        }
-        intervals
+        let of_flight = |ticks: &Vec<Tick>| {
+            let held = ticks.iter().map(|tick| tick.held[control as usize]);
+            let moves = held.tuple_windows().positions(|(before, now)| before != now);
+            moves.tuple_windows().map(|(last, next)| next - last).collect_vec()
+        };
+        self.0.iter().flat_map(of_flight).collect()
     }
 
     /// Every event of every stage.
     pub fn events(&self, control: Control, parameters: Parameters) -> Examples {
-        let mut examples = Examples::new(control.attributes().len());
-        let events = self.moments(control, parameters).filter(|moment| moment.2 != 0.0);
-        events.for_each(|(_, attributes, change)| examples.push(attributes, change));
-        examples
+        let events = self.moments(control, parameters).filter(|moment| moment.change != 0.0);
+        Examples::of(control.attributes().len(), events.map(|it| (it.seen, it.change)))
     }
 
     /// Every event of a stage, or of all stages, and as many samples without one.
@@ -105,14 +112,13 @@ impl Lessons {
         parameters: Parameters,
     ) -> Dataset {
         let (events, quiet): (Vec<_>, Vec<_>) = (self.moments(control, parameters))
-            .filter(|moment| stage.is_none_or(|stage| stage == moment.0))
-            .partition(|moment| moment.2 != 0.0);
+            .filter(|moment| stage.is_none_or(|stage| stage == moment.stage))
+            .partition(|moment| moment.change != 0.0);
         let mut random = ChaCha8Rng::seed_from_u64(0);
         let sampled = index::sample(&mut random, quiet.len(), events.len().min(quiet.len()));
-        let mut examples = Examples::new(control.attributes().len());
-        for (_, attributes, change) in events.iter().chain(sampled.iter().map(|i| &quiet[i])) {
-            examples.push(attributes, *change);
-        }
+        let cases = events.iter().chain(sampled.iter().map(|i| &quiet[i]));
+        let examples =
+            Examples::of(control.attributes().len(), cases.map(|it| (it.seen, it.change)));
         let acted = (0..examples.len()).map(|index| index < events.len()).collect();
         Dataset { examples, acted }
     }
@@ -122,8 +128,8 @@ impl Lessons {
         let mut examples = Examples::new(control.attributes().len());
         for ticks in &self.0 {
             for (before, now) in ticks.iter().zip(ticks.iter().skip(delay)).step_by(DIRECT_STRIDE) {
-                if stage.is_none_or(|stage| stage == now.0) {
-                    examples.push(before.1.of(control), now.2[control as usize]);
+                if stage.is_none_or(|stage| stage == now.stage) {
+                    examples.push(before.seen.of(control), now.held[control as usize]);
                 }
             }
         }
@@ -132,7 +138,8 @@ impl Lessons {
 
     /// Whether a stage has too few corrections to learn from alone.
     pub fn is_thin(&self, control: Control, stage: StageKind, parameters: Parameters) -> bool {
-        let events = self.moments(control, parameters).filter(|m| m.0 == stage && m.2 != 0.0);
+        let events =
+            self.moments(control, parameters).filter(|m| m.stage == stage && m.change != 0.0);
         events.take(ENOUGH_FOR_A_STAGE).count() < ENOUGH_FOR_A_STAGE
     }
 
@@ -160,12 +167,9 @@ impl Lessons {
                 let refined = learner(coarse_rules + refined_rules, &examples).refined(&examples);
                 return Corrector { coarse: Rules::always(true, examples.len()), refined };
             }
-            let dataset = self.dataset(control, stage, parameters);
-            let coarse = learner(coarse_rules, &dataset.examples).coarse(
-                &dataset.examples,
-                &dataset.acted,
-                parameters.eagerness,
-            );
+            let dataset @ Dataset { examples, acted } = &self.dataset(control, stage, parameters);
+            let coarse =
+                learner(coarse_rules, examples).coarse(examples, acted, parameters.eagerness);
             let events = dataset.let_through(&coarse);
             Corrector { refined: learner(refined_rules, &events).refined(&events), coarse }
         };

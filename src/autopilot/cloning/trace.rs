@@ -117,7 +117,6 @@ impl Traces {
         out.flush()
     }
 
-    /// How well all the flights were flown.
     pub fn performance(&self) -> Performance {
         self.flights.iter().map(Trace::performance).sum()
     }

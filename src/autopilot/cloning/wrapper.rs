@@ -6,22 +6,18 @@
 use super::Trace;
 use super::induce::{Lessons, Parameters};
 use crate::autopilot::clone::{Autopilot, Model};
-use crate::autopilot::flying::{Control, Performance, StageKind, Task, Trial};
+use crate::autopilot::flying::{Control, Performance, StageKind, Task};
 use crate::input::count;
 use crate::learn::correction::{Encoding, least_squares};
 
-/// What to train.
 #[derive(Clone, Copy, Debug)]
 pub struct Recipe<'a> {
-    /// The Incremental Correction model, or the baseline.
     pub model: Model,
-    /// How the rules are written.
     pub encoding: Encoding,
     /// The missions that the wrapper flies. With none, it tunes on the traces alone.
     pub tasks: &'a [Task],
 }
 
-/// A clone, fresh from training.
 #[derive(Clone, Debug)]
 pub struct Trained {
     pub autopilot: Autopilot,
@@ -74,10 +70,7 @@ pub fn train(
         channels: Control::BOTH.map(|c| lessons.channel(c, kind, settings[c as usize])),
     };
     let teacher: Performance = traces.iter().map(Trace::performance).sum();
-    let judge = |autopilot: &Autopilot| {
-        let flown = Trial::fly_all(recipe.tasks, |_| autopilot.engage([0.0; 2]));
-        badness(&flown, &teacher)
-    };
+    let judge = |autopilot: &Autopilot| badness(&autopilot.fly(recipe.tasks), &teacher);
     let mut least = judge(&best);
 
     // One parameter at a time, with the other control's best rules flying beside the candidate.

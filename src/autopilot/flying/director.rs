@@ -19,6 +19,7 @@ const SETTLING_S: f64 = 6.0 * EASING_S;
 pub struct Director {
     /// A ramp, the ramp lagged, and that lagged again: the goal.
     pub banks_deg: [f64; 3],
+    /// The time spent in this stage.
     pub elapsed_s: f64,
     pub rolling_out: bool,
 }
@@ -73,11 +74,6 @@ impl Director {
                 self.rolling_out && self.banks_deg.iter().all(|bank| bank.abs() < SETTLED_DEG)
             }
         }
-    }
-
-    /// The time spent in this stage.
-    pub fn elapsed_s(&self) -> f64 {
-        self.elapsed_s
     }
 }
 

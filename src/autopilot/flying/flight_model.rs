@@ -4,12 +4,9 @@
 //! load factor. Turns are coordinated. Only the upright share of the lift holds the aircraft up, so
 //! a bank without back pressure starts a descent.
 
-use std::fmt;
-
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::{RngExt, SeedableRng};
 use rand_distr::StandardNormal;
-use serde::{Deserialize, Serialize};
 
 /// The time between samples and between control movements (section 4.1).
 pub const TICK_S: f64 = 0.1;
@@ -17,7 +14,6 @@ pub const TICK_S: f64 = 0.1;
 pub const GRAVITY_MPS2: f64 = 9.80665;
 pub const FEET_PER_METRE: f64 = 1.0 / 0.3048;
 
-/// The roll rate at full aileron.
 pub const FULL_ROLL_DPS: f64 = 120.0;
 /// The time constant of the roll mode.
 const ROLL_LAG_S: f64 = 0.3;
@@ -38,8 +34,8 @@ const STEEPEST_PATH_DEG: f64 = 60.0;
 /// of the roll rate (degrees a second) and of the load factor that it adds.
 const GUSTS: [(f64, f64); 2] = [(0.12, 3.0), (0.008, 2.0)];
 
-/// One of the two controls.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::Display)]
+#[strum(serialize_all = "lowercase")]
 pub enum Control {
     Aileron,
     /// Positive raises the nose.
@@ -51,20 +47,12 @@ impl Control {
     pub const BOTH: [Self; 2] = [Self::Aileron, Self::Elevator];
 }
 
-impl fmt::Display for Control {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        f.pad(["aileron", "elevator"][*self as usize])
-    }
-}
-
 /// Where the aileron and the elevator are held, each from -1 to 1.
 pub type Controls = [f64; 2];
 
 /// How a flight can end badly.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, thiserror::Error)]
-#[serde(rename_all = "snake_case")]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum Crash {
-    /// The altitude reached zero.
     #[error("hit the ground")]
     Ground,
     /// The wing was asked for more lift than it has.
@@ -76,7 +64,7 @@ pub enum Crash {
 }
 
 /// The aircraft's state. Its turbulence depends only on the seed and the time.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct FlightModel {
     pub speed_mps: f64,
     pub altitude_ft: f64,
@@ -96,19 +84,7 @@ pub struct FlightModel {
 impl FlightModel {
     /// In trim, straight and level.
     pub fn new(speed_mps: f64, altitude_ft: f64, seed: u64) -> Self {
-        Self {
-            speed_mps,
-            altitude_ft,
-            bank_deg: 0.0,
-            turned_deg: 0.0,
-            roll_rate_dps: 0.0,
-            path_rad: 0.0,
-            load_g: 1.0,
-            load_rate_gps: 0.0,
-            surfaces: [0.0; 2],
-            gusts: [0.0; 2],
-            weather: seed,
-        }
+        Self { speed_mps, altitude_ft, load_g: 1.0, weather: seed, ..Self::default() }
     }
 
     pub fn tick(&mut self, controls: Controls) -> Result<(), Crash> {

@@ -2,12 +2,12 @@
 
 use std::fmt;
 
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 
 use super::{Controls, Instruments, TICK_S};
 
 /// A value for each of the three homeostatic goals.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize)]
 pub struct Deviation {
     pub altitude_ft: f64,
     pub climb_fpm: f64,

@@ -8,7 +8,6 @@ use crate::world::rounded;
 /// The instruments and the goals at one moment.
 #[derive(Clone, Copy, Debug, Default, PartialEq, serde::Serialize)]
 pub struct Instruments {
-    /// The manoeuvre being flown.
     pub stage: StageKind,
     /// Right wing down is positive.
     pub bank_deg: f64,

@@ -4,12 +4,12 @@ use std::fmt;
 
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 
 use super::flight_model::GRAVITY_MPS2;
 
-/// A basic manoeuvre. A clone has rules of its own for each.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+/// The paper's basic manoeuvres. A clone has rules of its own for each.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
 #[derive(strum::VariantArray, strum::IntoStaticStr, strum::EnumMessage)]
 #[strum(serialize_all = "kebab-case")]
 #[serde(rename_all = "snake_case")]
@@ -27,7 +27,7 @@ impl StageKind {
     /// From left to right.
     pub const ALL: [Self; 3] = [Self::Left, Self::Level, Self::Right];
 
-    /// The manoeuvre that a bank goal belongs to.
+    /// The kind of stage that a bank goal belongs to.
     pub fn of_bank(bank_deg: f64) -> Self {
         match bank_deg {
             _ if bank_deg.abs() < SETTLED_DEG => Self::Level,
@@ -37,7 +37,7 @@ impl StageKind {
     }
 
     pub fn key(self) -> &'static str {
-        ["left", "level", "right"][self as usize]
+        self.into()
     }
 }
 
@@ -69,7 +69,6 @@ pub enum Stage {
 pub struct Task {
     pub speed_mps: f64,
     pub altitude_ft: f64,
-    /// What to fly, in order.
     pub stages: Vec<Stage>,
     /// Seeds the turbulence, and the simulated demonstrator's errors.
     pub seed: u64,
@@ -119,8 +118,7 @@ fn turn_rate_dps(bank_deg: f64, speed_mps: f64) -> f64 {
 }
 
 impl Stage {
-    /// Which rules fly it.
-    pub fn manoeuvre(self) -> StageKind {
+    pub fn kind(self) -> StageKind {
         match self {
             Self::Level { .. } => StageKind::Level,
             Self::Turn { bank_deg, .. } => StageKind::of_bank(bank_deg),

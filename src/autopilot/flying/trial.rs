@@ -12,12 +12,10 @@ pub trait Controller {
     fn control(&mut self, instruments: &Instruments) -> Controls;
 }
 
-/// How a task ended.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Ending {
     /// Every stage's achievable goal was met.
     Completed,
-    /// The aircraft was lost.
     Crashed(Crash),
     /// A stage went on far longer than any should.
     Abandoned,
@@ -33,7 +31,6 @@ pub struct Trial {
     airframe: FlightModel,
     director: Director,
     stage: usize,
-    /// How it has gone so far.
     pub performance: Performance,
 }
 
@@ -59,12 +56,10 @@ impl Trial {
         (self.stage, self.task.stages.len())
     }
 
-    /// The time spent in this stage.
     pub fn stage_seconds(&self) -> f64 {
-        self.director.elapsed_s()
+        self.director.elapsed_s
     }
 
-    /// Where the nose points.
     pub fn heading(&self) -> Heading {
         Heading::default() + Turn::from_degrees(self.airframe.turned_deg)
     }
@@ -89,7 +84,7 @@ impl Trial {
             self.performance.completed = 1;
             return Some(Ending::Completed);
         }
-        (self.director.elapsed_s() + TICK_S > LONGEST_STAGE_S).then_some(Ending::Abandoned)
+        (self.director.elapsed_s + TICK_S > LONGEST_STAGE_S).then_some(Ending::Abandoned)
     }
 
     /// Flies a whole task, showing each tick to `watch`.
@@ -128,7 +123,7 @@ impl Instruments {
         goal_altitude_ft: f64,
     ) -> Self {
         Self {
-            stage: stage.map(Stage::manoeuvre).unwrap_or_default(),
+            stage: stage.map(Stage::kind).unwrap_or_default(),
             bank_deg: airframe.bank_deg,
             goal_bank_deg: director.goal_bank_deg(),
             pitch_deg: airframe.pitch_deg(),

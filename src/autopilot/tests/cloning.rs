@@ -11,20 +11,18 @@ fn clauses(tasks: &[Task]) -> Recipe<'_> {
 
 #[test]
 fn all_three_encodings_complete_all_ninety_missions() {
-    let tasks: Vec<_> = training(HALF).into_iter().chain(Task::held_out(1).take(HALF)).collect();
+    let tasks = [training(HALF), held_out(1, HALF)].concat();
     for encoding in Encoding::ALL {
         let autopilot = Autopilot::load(encoding.to_string()).unwrap();
         assert_eq!((autopilot.encoding, autopilot.model), (encoding, Model::Incremental));
-        assert_eq!(flown(&autopilot, &tasks).completed, 90, "{encoding}");
+        assert_eq!(autopilot.fly(&tasks).completed, 90, "{encoding}");
     }
 }
 
 #[test]
 fn the_shipped_clone_halves_the_demonstrators_deviations_on_unseen_missions() {
-    let (autopilot, tasks) =
-        (CloneFile::builtin().unwrap().autopilot, Task::held_out(1).take(HALF));
-    let tasks: Vec<_> = tasks.collect();
-    let (clone, teacher) = (flown(&autopilot, &tasks), Trial::fly_all(&tasks, Demonstrator::new));
+    let (autopilot, tasks) = (CloneFile::builtin().unwrap().autopilot, held_out(1, HALF));
+    let (clone, teacher) = (autopilot.fly(&tasks), Trial::fly_all(&tasks, Demonstrator::new));
     assert!(clone.deviation().shares_of(teacher.deviation()).iter().all(|&s| s <= 0.5), "{clone}");
     assert!(autopilot.size() <= 24);
     // It does so by better corrections, and not by more of them.
@@ -33,7 +31,7 @@ fn the_shipped_clone_halves_the_demonstrators_deviations_on_unseen_missions() {
 
 #[test]
 fn the_wrapper_improves_on_the_pilots_own_timing_at_any_thread_count() {
-    let (tasks, fresh) = (training(4), Task::held_out(2).take(8).collect::<Vec<_>>());
+    let (tasks, fresh) = (training(4), held_out(2, 8));
     let traces = Traces::demonstrate(&training(12)).flights;
     let with_threads = |threads, tasks| {
         let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
@@ -41,10 +39,10 @@ fn the_wrapper_improves_on_the_pilots_own_timing_at_any_thread_count() {
     };
     let (tuned, untuned) = (with_threads(1, &tasks), with_threads(1, &[]));
     assert_eq!(tuned, with_threads(3, &tasks));
-    let shares = flown(&tuned, &fresh).deviation().shares_of(flown(&untuned, &fresh).deviation());
+    let shares = tuned.fly(&fresh).deviation().shares_of(untuned.fly(&fresh).deviation());
     assert!(shares.iter().sum::<f64>() < 3.0, "{shares:?}");
     // Even a short training gives a clone that flies better than its teacher.
-    let (clone, teacher) = (flown(&tuned, &fresh), Trial::fly_all(&fresh, Demonstrator::new));
+    let (clone, teacher) = (tuned.fly(&fresh), Trial::fly_all(&fresh, Demonstrator::new));
     assert_eq!(clone.completed, fresh.len());
     assert!(clone.deviation().shares_of(teacher.deviation()).iter().all(|&s| s < 1.0), "{clone}");
     // The demonstrator reacts in 0.4 s, and waits at least 0.9 s.
@@ -74,7 +72,7 @@ fn stages_that_were_never_flown_share_the_others_rules() {
     traces.iter_mut().for_each(|trace| trace.0.retain(|tick| tick.0.stage != StageKind::Right));
     let trained = train(&traces, clauses(&[]), &|| ()).unwrap();
     assert!(Control::BOTH.iter().all(|&c| trained.pooled.contains(&(c, StageKind::Right))));
-    assert_eq!(flown(&trained.autopilot, &training(5)).completed, 5);
+    assert_eq!(trained.autopilot.fly(&training(5)).completed, 5);
 }
 
 #[test]
@@ -82,7 +80,7 @@ fn a_few_flights_are_enough_for_a_safe_clone_even_untuned() {
     for (seed, flights) in itertools::iproduct!(1..5, [1, 10]) {
         let traces = Traces::demonstrate(&Task::training(seed).take(flights).collect::<Vec<_>>());
         let autopilot = train(&traces.flights, clauses(&[]), &|| ()).unwrap().autopilot;
-        let flown = flown(&autopilot, &Task::held_out(seed).take(10).collect::<Vec<_>>());
+        let flown = autopilot.fly(&held_out(seed, 10));
         assert!(flown.completed == 10 && flown.inside_envelope() > 0.9, "{flights}: {flown}");
     }
 }
@@ -109,7 +107,7 @@ fn a_control_law_that_never_rests_is_cloned_tick_by_tick() {
     let traces: Vec<_> = training(6).iter().map(record).collect();
     let autopilot = train(&traces, clauses(&[]), &|| ()).unwrap().autopilot;
     assert!(autopilot.channels.iter().all(|channel| (channel.delay, channel.wait) == (0, 1)));
-    let flown = flown(&autopilot, &training(6));
+    let flown = autopilot.fly(&training(6));
     assert!(flown.completed == 6 && flown.inside_envelope() > 0.9, "{flown}");
 }
 
@@ -138,10 +136,8 @@ fn the_words_name_the_rule_that_moved_the_control_and_only_then() {
                 let rule = &autopilot.corrector(control, stage).refined.0
                     [number.parse::<usize>().unwrap() - 1];
                 assert!((rule.then.of(latest.unwrap().seen.of(control)) - change).abs() < 1e-12);
-                assert!(
-                    words.contains(&format!(": {control} {}", control.side(change))),
-                    "{words}"
-                );
+                let action = format!(": {control} {}", control.side(change));
+                assert!(words.contains(&action), "{words}");
                 moves += 1;
             }
         }
@@ -158,30 +154,18 @@ fn a_rule_reads_as_a_pilot_would_say_it() {
     let mut autopilot = sample();
     autopilot.channels[0].delay = 0;
     autopilot.channels[0].wait = 1;
-    let mut engaged = autopilot.engage([0.0; 2]);
-    let level = Instruments::default();
-    engaged.control(&level);
-    assert_eq!(
-        engaged.hands.words(&autopilot, Control::Aileron),
-        "no correction needed: aileron held"
-    );
-    let mut engaged = autopilot.engage([0.0; 2]);
-    for bank_deg in [-21.8, -21.9, -22.0] {
-        engaged.control(&Instruments {
-            stage: StageKind::Left,
-            bank_deg,
-            goal_bank_deg: -20.0,
-            ..level
-        });
-    }
-    let words = engaged.hands.words(&autopilot, Control::Aileron);
+    let words = |aileron: f64, stage, goal_bank_deg, banks_deg: &[f64]| {
+        let mut engaged = autopilot.engage([aileron, 0.0]);
+        for &bank_deg in banks_deg {
+            engaged.control(&Instruments { stage, bank_deg, goal_bank_deg, ..Default::default() });
+        }
+        engaged.hands.words(&autopilot, Control::Aileron)
+    };
+    assert_eq!(words(0.0, StageKind::Level, 0.0, &[0.0]), "no correction needed: aileron held");
+    assert_eq!(words(1.0, StageKind::Level, 0.0, &[-9.0]), "no travel left: aileron fully right");
+    let steep = words(0.0, StageKind::Left, -20.0, &[-21.8, -21.9, -22.0]);
     assert!(
-        words.starts_with("rolling left and bank 2 degrees too steep: aileron right"),
-        "{words}"
+        steep.starts_with("rolling left and bank 2 degrees too steep: aileron right"),
+        "{steep}"
     );
-
-    let mut stuck = autopilot.engage([1.0, 0.0]);
-    stuck.control(&Instruments { bank_deg: -9.0, ..level });
-    let words = stuck.hands.words(&autopilot, Control::Aileron);
-    assert_eq!(words, "no travel left: aileron fully right");
 }

@@ -16,16 +16,13 @@ fn traces_and_clones_read_back_exactly() {
     recorded.write(&mut csv).unwrap();
     assert!(Traces::parse(&SourceText::decode("t.csv", &csv).unwrap()).unwrap() == recorded);
     for autopilot in Autopilot::shipped().map(|name| Autopilot::load(name).unwrap()) {
-        assert!(
-            Autopilot::parse(&SourceText::new("c", autopilot.text().unwrap())).unwrap()
-                == autopilot
-        );
+        assert!(parse(autopilot.text().unwrap()).unwrap() == autopilot);
     }
 }
 
 #[test]
 fn the_first_formats_still_open() {
-    assert_eq!(flown(&sample(), &training(2)).completed, 2);
+    assert_eq!(sample().fly(&training(2)).completed, 2);
     let csv = include_str!("../../../tests/fixtures/format-1/trace.csv");
     let traces = Traces::parse(&SourceText::new("t.csv", csv)).unwrap();
     assert!(traces.native && traces.summary().starts_with("1 flight, 20 s"));
@@ -64,15 +61,12 @@ fn a_bad_clone_is_refused_at_its_line() {
         ("*bank_error_deg", "*climb_fpm", "no attribute `climb_fpm` here"),
         ("then = \"act\"", "then = \"go\"", "cannot end in `go`"),
     ] {
-        let problem =
-            Autopilot::parse(&SourceText::new("c", SAMPLE.replacen(good, bad, 1))).unwrap_err();
+        let problem = parse(SAMPLE.replacen(good, bad, 1)).unwrap_err();
         assert!(problem.one_line().contains(cause), "{problem}");
-        assert_eq!(
-            problem.line,
-            SAMPLE.lines().position(|line| line.contains(good)).map(|at| at + 1)
-        );
+        let line = SAMPLE.lines().position(|line| line.contains(good));
+        assert_eq!(problem.line, line.map(|at| at + 1));
     }
-    let unbounded = Autopilot::parse(&SourceText::new("c", SAMPLE.replacen("most = ", "# ", 1)));
+    let unbounded = parse(SAMPLE.replacen("most = ", "# ", 1));
     assert!(unbounded.unwrap_err().cause.contains("needs finite bounds"));
 }
 
@@ -91,9 +85,8 @@ fn a_driven_clone_moves_the_controls_as_it_does_in_its_own_airframe() {
             assert_eq!([answer.aileron, answer.elevator], held);
         });
     }
-    assert!(
-        driver.answer(r#"{"time_s": 0}"#).unwrap_err().cause.contains("`bank_deg` needs a number")
-    );
+    let flaw = driver.answer(r#"{"time_s": 0}"#).unwrap_err();
+    assert!(flaw.cause.contains("`bank_deg` needs a number"));
 
     let level = |time_s: f64, elevator: f64| {
         let mut report = serde_json::to_value(Instruments::default()).unwrap();

@@ -60,22 +60,20 @@ fn no_task_is_completed_with_hands_off() {
 #[test]
 fn the_halves_share_no_mission_and_turn_both_ways() {
     let training = training(HALF);
-    for task in Task::held_out(1).take(HALF) {
+    for task in held_out(1, HALF) {
         assert!(training.iter().all(|other| other.seed != task.seed));
-        assert!(StageKind::ALL.iter().all(|&m| task.stages.iter().any(|s| s.manoeuvre() == m)));
+        assert!(StageKind::ALL.iter().all(|&m| task.stages.iter().any(|s| s.kind() == m)));
     }
 }
 
 #[test]
 fn the_demonstrator_is_within_a_fifth_of_the_papers_human() {
     let human = Deviation { altitude_ft: 21.0, climb_fpm: 194.0, bank_deg: 0.7 };
-    for tasks in [training(HALF), Task::held_out(1).take(HALF).collect()] {
+    for tasks in [training(HALF), held_out(1, HALF)] {
         let flown = Trial::fly_all(&tasks, Demonstrator::new);
         assert_eq!(flown.completed, HALF);
-        assert!(
-            flown.deviation().shares_of(human).iter().all(|s| (s - 1.0).abs() < 0.2),
-            "{flown}"
-        );
+        let shares = flown.deviation().shares_of(human);
+        assert!(shares.iter().all(|share| (share - 1.0).abs() < 0.2), "{flown}");
         assert!(flown.inside_envelope() > 0.99, "{flown}");
     }
 }

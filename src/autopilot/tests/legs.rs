@@ -28,12 +28,12 @@ fn every_leg_ends_on_its_heading_near_the_ideal_arc() {
             .chain((0..40).map(|_| random.random_range(-1.0..1.0)))
         {
             let (turn, start) = (aircraft.max_turn * share, Pose::default());
-            let track = jet.fly(&autopilot, turn);
-            let (end, ideal) = (end_of(&track), aircraft.curve(start, turn).end());
+            let leg = jet.fly(&autopilot, turn);
+            let (end, ideal) = (end_of(&leg), aircraft.curve(start, turn).end());
             assert!((end.heading - ideal.heading).abs().degrees() < 1.0, "{turn}: {end:?}");
             assert!(end.position.distance(ideal.position) < 0.1 * aircraft.step_km(), "{turn}");
-            assert!(track.moments.iter().all(|moment| moment.1.deviation().inside_envelope()));
-            assert!(track.moments.iter().all(|moment| !moment.1.elevator.contains("by habit")));
+            assert!(leg.moments.iter().all(|moment| moment.1.deviation().inside_envelope()));
+            assert!(leg.moments.iter().all(|moment| !moment.1.elevator.contains("by habit")));
             jet = jet.after(&autopilot, turn, step_s);
         }
     }
@@ -46,8 +46,8 @@ fn a_turn_reversed_at_any_moment_is_still_flown_out() {
     for (seconds, next) in
         itertools::iproduct!([0.3, 5.0, 40.0, 80.0], [-65.0, -3.0, 0.0, 3.0, 65.0])
     {
-        let track = jet.after(&autopilot, turn, seconds).fly(&autopilot, Turn::from_degrees(next));
-        let turned: f64 = track.moments.iter().map(|(turn, _)| turn.degrees()).sum();
+        let leg = jet.after(&autopilot, turn, seconds).fly(&autopilot, Turn::from_degrees(next));
+        let turned: f64 = leg.moments.iter().map(|(turn, _)| turn.degrees()).sum();
         assert!((turned - next).abs() < 1.0, "after {seconds} s: {turned} for {next}");
     }
 }
@@ -55,19 +55,18 @@ fn a_turn_reversed_at_any_moment_is_still_flown_out() {
 #[test]
 fn the_seed_gives_the_turbulence() {
     let (autopilot, turn) = (sample(), Turn::from_degrees(-30.0));
-    let jet = Jet::new(Aircraft::default(), 3).unwrap().after(&autopilot, turn, 33.3);
-    assert_eq!(Jet::new(Aircraft::default(), 3).unwrap().after(&autopilot, turn, 33.3), jet);
-
-    assert_ne!(Jet::new(Aircraft::default(), 4).unwrap().after(&autopilot, turn, 33.3), jet);
+    let flown = |seed| Jet::new(Aircraft::default(), seed).unwrap().after(&autopilot, turn, 33.3);
+    assert_eq!(flown(3), flown(3));
+    assert_ne!(flown(4), flown(3));
 }
 
 #[test]
-fn a_clone_that_neglects_the_elevator_crashes_and_the_track_ends_there() {
+fn a_clone_that_neglects_the_elevator_crashes_and_the_leg_ends_there() {
     let mut careless = sample();
     careless.channels[1].stages.iter_mut().for_each(|stage| stage.coarse.0.clear());
-    let track = Jet::new(Aircraft::default(), 1).unwrap().fly(&careless, Turn::from_degrees(120.0));
-    assert_eq!(track.crash, Some(Crash::Ground));
-    assert!(track.seconds_each * (track.moments.len() as f64) < 90.0);
+    let leg = Jet::new(Aircraft::default(), 1).unwrap().fly(&careless, Turn::from_degrees(120.0));
+    assert_eq!(leg.crash, Some(Crash::Ground));
+    assert!(leg.seconds_each * (leg.moments.len() as f64) < 90.0);
 }
 
 #[test]

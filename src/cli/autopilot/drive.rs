@@ -6,6 +6,7 @@ use anyhow::{Context, ensure};
 
 use super::Chosen;
 use crate::autopilot::{Autopilot, Driver};
+use crate::cli::row::write_json;
 
 /// Have a clone fly another simulator, over standard input and output.
 ///
@@ -42,8 +43,7 @@ pub fn run(args: Args) -> anyhow::Result<()> {
         }
         let report = line.trim_start_matches('\u{feff}').trim();
         if !report.is_empty() {
-            let answer = driver.answer(report).with_context(place)?;
-            writeln!(stdout, "{}", serde_json::to_string(&answer)?)?;
+            write_json(&mut stdout, &driver.answer(report).with_context(place)?)?;
             stdout.flush()?;
         }
     }

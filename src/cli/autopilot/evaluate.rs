@@ -11,6 +11,7 @@ use crate::autopilot::{
 };
 use crate::cli::out::write_table;
 use crate::cli::progress;
+use crate::cli::row::write_json;
 use crate::input::{count, plain};
 
 /// Fly clones on missions that they have not seen, beside the simulated demonstrator.
@@ -88,7 +89,7 @@ pub fn run(args: Args) -> anyhow::Result<()> {
     };
     let demonstrated = halves.each_ref().map(|tasks| Trial::fly_all(tasks, Demonstrator::new));
     let half = |autopilot: &Autopilot, tasks: &[Task], demonstrated: Performance| {
-        let flown = Trial::fly_all(tasks, |_| autopilot.engage([0.0; 2]));
+        let flown = autopilot.fly(tasks);
         let (missions, completed) = (flown.missions, flown.completed);
         Half { missions, completed, clone: flown.into(), demonstrator: demonstrated.into() }
     };
@@ -110,10 +111,7 @@ pub fn run(args: Args) -> anyhow::Result<()> {
 
     let mut stdout = io::stdout().lock();
     if args.json {
-        for evaluation in &evaluations {
-            writeln!(stdout, "{}", serde_json::to_string(evaluation)?)?;
-        }
-        return Ok(());
+        return Ok(evaluations.iter().try_for_each(|each| write_json(&mut stdout, each))?);
     }
     write_flying(&mut stdout, &evaluations, demonstrated)?;
     Ok(write_likeness(&mut stdout, &evaluations)?)
@@ -168,9 +166,6 @@ fn write_likeness(to: &mut impl Write, all: &[Evaluation]) -> io::Result<()> {
         }
     }
     writeln!(to)?;
-    write_table(
-        to,
-        &["", "size a stage", "control", ">coarse", ">errors", ">refined", ">RMSE"],
-        &rows,
-    )
+    let headings = ["", "size a stage", "control", ">coarse", ">errors", ">refined", ">RMSE"];
+    write_table(to, &headings, &rows)
 }

@@ -23,25 +23,17 @@ pub struct Args {
     command: Command,
 }
 
-#[derive(Debug, clap::Subcommand)]
-enum Command {
-    Record(record::Args),
-    Train(train::Args),
-    Evaluate(evaluate::Args),
-    Rules(rules::Args),
-    Drive(drive::Args),
-    Validate(validate::Args),
+commands! {
+    Record: record,
+    Train: train,
+    Evaluate: evaluate,
+    Rules: rules,
+    Drive: drive,
+    Validate: validate,
 }
 
 pub fn run(args: Args) -> anyhow::Result<()> {
-    match args.command {
-        Command::Record(args) => record::run(args),
-        Command::Train(args) => train::run(args),
-        Command::Evaluate(args) => evaluate::run(args),
-        Command::Rules(args) => rules::run(args),
-        Command::Drive(args) => drive::run(args),
-        Command::Validate(args) => validate::run(args),
-    }
+    args.command.run()
 }
 
 /// The clone that a subcommand works with.

@@ -38,11 +38,8 @@ pub fn run(args: Args) -> anyhow::Result<()> {
         if autopilot.model == Model::Direct {
             writeln!(stdout, "  Where to hold it")?;
         } else {
-            write!(
-                stdout,
-                "  Coarse Decision: whether to act\n{}",
-                corrector.coarse.listing("", names)
-            )?;
+            writeln!(stdout, "  Coarse Decision: whether to act")?;
+            write!(stdout, "{}", corrector.coarse.listing("", names))?;
             writeln!(stdout, "  Refined Decision: how far to move it")?;
         }
         write!(stdout, "{}", corrector.refined.listing(stage.rule_prefix(), names))?;

@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use itertools::Itertools;
 
 use super::{Missions, read_traces};
-use crate::autopilot::{Model, Recipe, TRAINING_STEPS, Traces, Trained, Trial, train};
+use crate::autopilot::{Model, Recipe, TRAINING_STEPS, Traces, Trained, train};
 use crate::cli::out::Out;
 use crate::cli::progress;
 use crate::input::count;
@@ -52,18 +52,14 @@ pub fn run(args: Args) -> anyhow::Result<()> {
     drop(bar);
 
     let teacher = traces.performance();
+    let seed = args.missions.seed;
     let tuning = match tasks.len() {
         0 => "in another simulator, with the timing that they show".to_owned(),
-        n => format!(
-            "and tuned by flying {} of seed {}",
-            count(n, "training mission"),
-            args.missions.seed
-        ),
+        n => format!("and tuned by flying {} of seed {seed}", count(n, "training mission")),
     };
     let (flights, time) = (count(teacher.missions, "flight"), duration_words(teacher.seconds()));
     autopilot.origin = format!("Learnt from {flights} ({time}){pilot} {tuning}.");
-    let text = autopilot.text()?;
-    args.out.write(|to| to.write_all(text.as_bytes()))?;
+    args.out.write_text(&autopilot.text()?)?;
 
     let mut stderr = io::stderr();
     writeln!(stderr, "Trained {}.\n{}", autopilot.summary(), autopilot.origin)?;
@@ -73,14 +69,9 @@ pub fn run(args: Args) -> anyhow::Result<()> {
     }
     writeln!(stderr, "The pilot was {teacher}.")?;
     if !tasks.is_empty() {
-        let flown = Trial::fly_all(tasks, |_| autopilot.engage([0.0; 2]));
-        writeln!(stderr, "The clone is {flown}.")?;
-        writeln!(
-            stderr,
-            "It completes {} of {}.",
-            flown.completed,
-            count(flown.missions, "mission")
-        )?;
+        let flown = autopilot.fly(tasks);
+        let (completed, all) = (flown.completed, count(flown.missions, "mission"));
+        writeln!(stderr, "The clone is {flown}.\nIt completes {completed} of {all}.")?;
     }
     Ok(())
 }

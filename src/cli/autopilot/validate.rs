@@ -9,6 +9,7 @@ use serde::Serialize;
 use crate::autopilot::Corrections;
 use crate::cli::out::write_table;
 use crate::cli::progress;
+use crate::cli::row::write_json;
 use crate::input::{SourceText, count};
 use crate::learn::correction::{Encoding, Learner, cross_validate, least_squares};
 
@@ -77,9 +78,7 @@ pub fn run(args: Args) -> anyhow::Result<()> {
 
     let mut stdout = io::stdout().lock();
     if args.json {
-        return rows
-            .iter()
-            .try_for_each(|row| Ok(writeln!(stdout, "{}", serde_json::to_string(row)?)?));
+        return Ok(rows.iter().try_for_each(|row| write_json(&mut stdout, row))?);
     }
     let (size, attributes) = (count(examples.len(), "row"), count(names.len(), "attribute"));
     writeln!(stdout, "{target} from {attributes}: {size} in {folds} contiguous folds.\n")?;

@@ -115,8 +115,7 @@ fn write_out(name: &Path, folder: &Path) -> anyhow::Result<()> {
     }
     fs::create_dir_all(folder).with_context(|| format!("cannot make {}", shell_word(folder)))?;
     for (name, text) in &files {
-        Out { out: Some(folder.join(name)), force: false }
-            .write(|to| to.write_all(text.as_bytes()))?;
+        Out { out: Some(folder.join(name)), force: false }.write_text(text)?;
     }
     let (course, missions) = (shell_word(&folder.join("course.toml")), files.len() - 1);
     Ok(writeln!(io::stderr(), "wrote {course} and its {}", count(missions, "mission"))?)
@@ -126,7 +125,7 @@ fn write_out(name: &Path, folder: &Path) -> anyhow::Result<()> {
 fn print_standing(course: &Course, record: &Record, restarted: bool) -> io::Result<()> {
     let (mut stdout, transcript) = (io::stdout().lock(), record.transcript());
     let (standing, why) = transcript.result(course);
-    writeln!(stdout, "{}, {}: {} ({why})", course.name, transcript.trainee, standing.words())?;
+    writeln!(stdout, "{}, {}: {standing} ({why})", course.name, transcript.trainee)?;
     for line in outline_lines(course, transcript, 79, &Theme::plain()) {
         writeln!(stdout, "{line}")?;
     }

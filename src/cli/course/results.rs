@@ -19,23 +19,15 @@ pub fn print(course: &Course, folder: &Path, args: &Args) -> anyhow::Result<()> 
     if let Some(name) = &args.trainee {
         transcripts.retain(|transcript| course::is_same_name(name, &transcript.trainee));
     }
-    let mut stdout = io::stdout().lock();
-    if args.csv {
-        write_csv(&transcripts, folder, &mut stdout)?;
-    } else {
-        for transcript in &transcripts {
-            match args.json {
-                true => writeln!(stdout, "{}", to_json(course, transcript, folder))?,
-                false => write_text(course, transcript, &mut stdout)?,
-            }
-        }
+    let (mut stdout, mut each) = (io::stdout().lock(), transcripts.iter());
+    match (args.csv, args.json) {
+        (true, _) => write_csv(&transcripts, folder, &mut stdout)?,
+        (_, true) => each.try_for_each(|it| writeln!(stdout, "{}", to_json(course, it, folder)))?,
+        _ => each.try_for_each(|it| write_text(course, it, &mut stdout))?,
     }
     if transcripts.is_empty() && problems.is_empty() {
-        let (name, folder) = (&course.name, shell_word(folder));
-        writeln!(
-            io::stderr(),
-            "no record of \"{name}\" was found in {folder}; --log names another folder"
-        )?;
+        let cause = format!("no record of \"{}\" was found in {}", course.name, shell_word(folder));
+        writeln!(io::stderr(), "{cause}; --log names another folder")?;
     }
     problems.iter().try_for_each(|problem| writeln!(io::stderr(), "error: {problem}"))?;
     anyhow::ensure!(problems.is_empty(), "{} could not be read", count(problems.len(), "record"));
@@ -49,7 +41,7 @@ fn write_text(course: &Course, transcript: &Transcript, out: &mut impl Write) ->
         1 => String::new(),
         number => format!(", sitting {number}"),
     };
-    writeln!(out, "{}: {} ({why}{sitting})", transcript.trainee, standing.words())?;
+    writeln!(out, "{}: {standing} ({why}{sitting})", transcript.trainee)?;
     for (number, attempt) in course.steps.iter().flat_map(|s| (1..).zip(transcript.attempts_at(s)))
     {
         let again = if number > 1 { format!(", attempt {number}") } else { String::new() };
@@ -58,20 +50,11 @@ fn write_text(course: &Course, transcript: &Transcript, out: &mut impl Write) ->
         let shortfall = attempt.verdict.iter().filter(|v| !v.passed).map(|v| v.reason.clone());
         let details = shortfall.chain(scores).join("; ");
         if attempt.verdict.is_some() || !details.is_empty() {
-            let line = format!("  {:<7}{}{again}: {details}", result(attempt), attempt.step);
+            let line = format!("  {:<7}{}{again}: {details}", attempt.standing(), attempt.step);
             writeln!(out, "{}", plain(&line).trim_end_matches(": "))?;
         }
     }
     Ok(())
-}
-
-fn result(attempt: &Attempt) -> &'static str {
-    match (&attempt.verdict, attempt.finished) {
-        (Some(verdict), _) if verdict.passed => "passed",
-        (Some(_), _) => "failed",
-        (None, Some(_)) => "done",
-        (None, None) => "begun",
-    }
 }
 
 fn date(attempt: &Attempt) -> Option<String> {
@@ -88,7 +71,7 @@ fn to_json(course: &Course, transcript: &Transcript, folder: &Path) -> serde_jso
             "sitting": attempt.sitting,
             "step": attempt.step,
             "finished": date(attempt),
-            "result": result(attempt),
+            "result": attempt.standing().to_string(),
             "reason": attempt.verdict.as_ref().map(|verdict| &verdict.reason),
             "log": log_path(attempt, folder),
             "replies": attempt.replies,
@@ -99,7 +82,7 @@ fn to_json(course: &Course, transcript: &Transcript, folder: &Path) -> serde_jso
         "course": course.name,
         "trainee": transcript.trainee,
         "sitting": transcript.sitting,
-        "result": standing.words(),
+        "result": standing.to_string(),
         "reason": why,
         "attempts": transcript.attempts.iter().map(attempt).collect_vec(),
     })
@@ -119,8 +102,8 @@ fn write_csv(
             let reason = attempt.verdict.as_ref().map(|verdict| cell(&verdict.reason));
             let log = log_path(attempt, folder).map(|path| cell(&path));
             let (trainee, step) = (cell(&transcript.trainee), cell(&attempt.step));
-            let about =
-                (trainee, attempt.sitting, step, date(attempt), result(attempt), reason, log);
+            let result = attempt.standing().to_string();
+            let about = (trainee, attempt.sitting, step, date(attempt), result, reason, log);
             let none = attempt.replies.is_empty().then(Default::default);
             for reply in attempt.replies.iter().chain(&none) {
                 let words = [&reply.topic, &reply.question, &reply.answer].map(|text| cell(text));

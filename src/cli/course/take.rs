@@ -63,8 +63,8 @@ impl Sitting<'_> {
         let verdict =
             step.pass.as_ref().map(|mark| Report::of(&log).map(|it| mark.judge(&it.debrief)));
         let verdict = verdict.transpose()?;
-        if let Some(Verdict { passed, reason }) = verdict.clone() {
-            flight.command(Command::Quiz(QuizCommand::Judge(Verdict { passed, reason })));
+        if let Some(verdict) = verdict.clone() {
+            flight.command(Command::Quiz(QuizCommand::Judge(verdict)));
         }
         drop(flight);
         self.finish(step, verdict)?;

@@ -3,35 +3,32 @@
 use std::io::{self, Write};
 
 use itertools::Itertools;
-use serde_json::{Map, Value, json};
+use serde_json::json;
 
-use crate::input::cell;
+use crate::cli::row::{Row, row, write_csv};
 use crate::teach::evaluate::Figure;
+
+/// A figure's rows, each after the values in `lead`.
+fn rows(figure: &Figure, lead: Row) -> Vec<Row> {
+    let keys = || figure.columns.iter().map(|column| column.key.to_owned());
+    let row =
+        |values: &Vec<_>| lead.clone().into_iter().chain(keys().zip(values.clone())).collect();
+    figure.rows.iter().map(row).collect()
+}
 
 /// One object a figure, with one object a row.
 pub fn json(figures: &[Figure], to: &mut dyn Write) -> io::Result<()> {
     figures.iter().try_for_each(|figure| {
-        let keys = || figure.columns.iter().map(|column| column.key.to_owned());
-        let rows =
-            figure.rows.iter().map(|row| keys().zip(row.iter().cloned()).collect::<Map<_, _>>());
-        let rows = rows.collect_vec();
+        let rows = rows(figure, Row::new());
         writeln!(to, "{}", json!({ "table": figure.name, "title": figure.title, "rows": rows }))
     })
 }
 
 /// One table with every figure's columns. The first says which figure a row belongs to.
 pub fn csv(figures: &[Figure], to: &mut dyn Write) -> io::Result<()> {
-    let keys =
-        figures.iter().flat_map(|f| &f.columns).map(|column| column.key).unique().collect_vec();
-    let mut table = csv::Writer::from_writer(Vec::new());
-    table.write_record(["table"].iter().chain(&keys))?;
-    for (figure, row) in figures.iter().flat_map(|f| f.rows.iter().map(move |row| (f, row))) {
-        let field = |key: &&str| match figure.column(key).and_then(|(place, _)| row.get(place)) {
-            None | Some(Value::Null) => String::new(),
-            Some(Value::String(text)) => cell(text),
-            Some(number) => number.to_string(),
-        };
-        table.write_record(std::iter::once(figure.name.clone()).chain(keys.iter().map(field)))?;
-    }
-    to.write_all(&table.into_inner().map_err(|error| error.into_error())?)
+    let rows = figures.iter().flat_map(|figure| rows(figure, row! { "table": figure.name }));
+    // By way of memory, as the CSV writer's error would hide a closed pipe.
+    let mut table = Vec::new();
+    write_csv(&mut table, &rows.collect_vec())?;
+    to.write_all(&table)
 }

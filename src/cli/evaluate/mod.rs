@@ -98,14 +98,11 @@ fn or_all<T: ValueEnum + Copy + Eq + std::hash::Hash>(named: &[T]) -> Vec<T> {
 fn compare(args: &Args) -> anyhow::Result<Figure> {
     let mut entrants = Vec::new();
     for (place, path) in args.tree.iter().unique().enumerate() {
-        let (tree, tree_name) = (Rulebook::load(path)?, short_name(path, &args.tree));
+        let (tree, name) = (Rulebook::load(path)?, short_name(path, &args.tree));
         // The MILP flies the same whatever the tree.
         let pilots = args.pilot.iter().filter(|&&pilot| place == 0 || pilot != PilotKind::Milp);
-        entrants.extend(pilots.map(|&pilot| Entrant {
-            pilot,
-            tree_name: tree_name.clone(),
-            tree: tree.clone(),
-        }));
+        let entrant = |&pilot| Entrant { pilot, tree_name: name.clone(), tree: tree.clone() };
+        entrants.extend(pilots.map(entrant));
     }
     let mut groups = Vec::new();
     for path in &args.missions {
@@ -118,8 +115,8 @@ fn compare(args: &Args) -> anyhow::Result<Figure> {
         let group = |family: Fields| family.group(args.seed.into(), args.fields as usize);
         groups = or_all(&args.family).into_iter().map(group).try_collect()?;
     }
-    let comparison = Contest::fly(&groups, &entrants, &progress::bar("", 0))?;
-    Ok(if args.each { comparison.by_mission() } else { comparison.by_group() })
+    let contest = Contest::fly(&groups, &entrants, &progress::bar("", 0))?;
+    Ok(if args.each { contest.by_mission() } else { contest.by_group() })
 }
 
 /// A file's name without its folder and ending, unless another file would then have the same name.

@@ -48,17 +48,12 @@ pub fn marks(figure: &Figure, title: &str, keys: &[&str]) -> Option<String> {
     let dataset = |(points, symbol)| Dataset::default().data(points).marker(Marker::Custom(symbol));
     let chart = Chart::new(series.iter().map(Vec::as_slice).zip(SYMBOLS).map(dataset).collect());
     let mut buffer = Buffer::empty(Rect::new(0, 0, WIDTH as u16, HEIGHT));
-    chart
-        .x_axis(axis(|point| point.0)?)
-        .y_axis(axis(|point| point.1)?)
-        .render(buffer.area, &mut buffer);
+    let (x, y) = (axis(|point| point.0)?, axis(|point| point.1)?);
+    chart.x_axis(x).y_axis(y).render(buffer.area, &mut buffer);
     Theme::plain().finish(&mut buffer);
     let mut legend =
         columns.iter().zip(SYMBOLS).map(|((_, c), symbol)| format!("   {symbol} {}", c.heading));
     let legend = if columns.len() > 1 { legend.join("") } else { String::new() };
-    Some(format!(
-        "{title} against {}{legend}\n{}",
-        figure.columns.first()?.heading,
-        text_of(&buffer)
-    ))
+    let across = figure.columns.first()?.heading;
+    Some(format!("{title} against {across}{legend}\n{}", text_of(&buffer)))
 }

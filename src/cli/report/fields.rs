@@ -6,7 +6,7 @@ use itertools::Itertools;
 use serde_json::{Value, json};
 
 use super::printed::command;
-use super::row::{Row, row};
+use crate::cli::row::{Row, row};
 use crate::session::Outcome;
 use crate::supervise::AnswerKind;
 use crate::training::debrief::{Report, Spot};
@@ -89,7 +89,7 @@ fn flight(report: &Report) -> Row {
 pub fn flight_with_scores(report: &Report) -> Row {
     let (mut row, scores) = (flight(report), report.debrief.scores());
     row.extend(scores.iter().map(|score| {
-        (format!("score_{}", score.topic.replace(' ', "_")).into(), json!(score.value().map(short)))
+        (format!("score_{}", score.topic.replace(' ', "_")), json!(score.value().map(short)))
     }));
     row
 }

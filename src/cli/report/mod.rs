@@ -4,7 +4,6 @@ mod comparison;
 mod fields;
 mod printed;
 mod reading;
-mod row;
 
 use std::io::{self, BufWriter, Write};
 use std::path::PathBuf;
@@ -14,8 +13,8 @@ use rayon::prelude::*;
 
 pub(super) use self::printed::write_debrief;
 pub(super) use self::reading::{log_bar, logs, no_logs};
-use self::row::Row;
 use super::progress;
+use super::row::{Row, append_csv, write_csv, write_json};
 use crate::input::{Problem, count, plain};
 use crate::training::debrief::{Baselines, Digest, Report};
 
@@ -91,26 +90,22 @@ pub fn run(args: Args) -> anyhow::Result<()> {
         };
         let parts: Vec<_> = batch.par_iter().map(part).collect();
         bar.suspend(|| {
-            for (path, part) in batch.iter().zip(parts) {
-                match part {
-                    Err(problem) => problems.push(problem),
-                    Ok(part) => {
-                        let part = part?;
-                        for warning in part.warnings {
-                            let log = plain(&path.to_string_lossy());
-                            let _ = writeln!(io::stderr(), "warning: {log}: {warning}");
-                        }
-                        stdout.write_all(&part.text)?;
-                        rows.extend(part.row);
-                        digests.extend(part.digest);
-                    }
+            let (read, unread): (Vec<_>, Vec<_>) = parts.into_iter().partition_result();
+            problems.extend(unread);
+            for part in read {
+                let part = part?;
+                for warning in part.warnings {
+                    let _ = writeln!(io::stderr(), "warning: {warning}");
                 }
+                stdout.write_all(&part.text)?;
+                rows.extend(part.row);
+                digests.extend(part.digest);
             }
             anyhow::Ok(stdout.flush()?)
         })?;
     }
     bar.finish_and_clear();
-    row::write_table(&mut stdout, &rows)?;
+    write_csv(&mut stdout, &rows)?;
     if !digests.is_empty() {
         // A log that is named twice, as by its folder and its own name, is still one flight.
         let file = |flight: &Digest| flight.path.canonicalize().unwrap_or(flight.path.clone());
@@ -122,14 +117,14 @@ pub fn run(args: Args) -> anyhow::Result<()> {
 
 impl Args {
     fn part(&self, report: &Report, is_among_others: bool) -> anyhow::Result<Part> {
-        let mut part = Part { warnings: report.warnings.clone(), ..Part::default() };
+        let log = plain(&report.path.to_string_lossy());
+        let warnings = report.warnings.iter().map(|warning| format!("{log}: {warning}")).collect();
+        let mut part = Part { warnings, ..Part::default() };
         let out = &mut part.text;
         match (self.json, self.decisions) {
-            (true, true) => {
-                fields::decisions(report).try_for_each(|row| row::write_json(out, &row))?
-            }
-            (true, false) => row::write_json(out, &fields::flight_in_full(report))?,
-            (false, true) => row::write_rows(out, fields::decisions(report))?,
+            (true, true) => fields::decisions(report).try_for_each(|row| write_json(out, &row))?,
+            (true, false) => write_json(out, &fields::flight_in_full(report))?,
+            (false, true) => append_csv(out, fields::decisions(report))?,
             (false, false) if self.csv => part.row = Some(fields::flight_with_scores(report)),
             (false, false) => {
                 if self.each || !is_among_others {

@@ -16,7 +16,6 @@ pub(super) trait Criterion {
     /// The length of a tally.
     fn width(&self) -> usize;
 
-    /// Adds an example to a tally.
     fn add(&self, row: usize, tally: &mut [f64]);
 
     /// Adds an example to the tallies that start at each of these places. `scratch` is a spare one.

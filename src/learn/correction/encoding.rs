@@ -25,10 +25,24 @@ impl Encoding {
         if self == Self::Clauses { rules } else { (2 * rules).saturating_sub(1) }
     }
 
+    /// Whether a test may weigh several attributes.
+    pub(super) fn tests_sums(self) -> bool {
+        self != Self::Univariate
+    }
+
     /// What [`Self::size`] counts.
     pub fn size_unit(self) -> &'static str {
         if self == Self::Clauses { "clauses" } else { "nodes" }
     }
+}
+
+/// An encoding, with limits on what is learnt in it.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Learner {
+    pub encoding: Encoding,
+    pub most_rules: usize,
+    /// The fewest examples behind a rule: at least 1.
+    pub least_cases: usize,
 }
 
 /// The most tests in the body of a clause.

@@ -16,6 +16,13 @@ impl Examples {
         Self { width, values: Vec::new(), amounts: Vec::new() }
     }
 
+    /// Each row's attributes with its amount, as [`Self::push`] takes them.
+    pub fn of(width: usize, rows: impl IntoIterator<Item = (impl AsRef<[f64]>, f64)>) -> Self {
+        let mut examples = Self::new(width);
+        rows.into_iter().for_each(|(row, amount)| examples.push(row.as_ref(), amount));
+        examples
+    }
+
     /// Adds an example.
     ///
     /// # Panics
@@ -26,7 +33,6 @@ impl Examples {
         self.amounts.push(amount);
     }
 
-    /// The number of examples.
     pub fn len(&self) -> usize {
         self.amounts.len()
     }
@@ -47,11 +53,7 @@ impl Examples {
 
     /// The chosen examples, in the order given.
     pub fn select(&self, indices: impl IntoIterator<Item = usize>) -> Self {
-        let mut chosen = Self::new(self.width);
-        for index in indices {
-            chosen.push(self.row(index), self.amounts[index]);
-        }
-        chosen
+        Self::of(self.width, indices.into_iter().map(|i| (self.row(i), self.amounts[i])))
     }
 
     /// The root mean square error of a prediction (section 4.2).

@@ -7,18 +7,7 @@ use super::criteria::Criterion;
 use super::moments::Moments;
 use super::notation::roundest;
 use super::split::{Split, Splitter};
-use super::{Examples, MOST_TESTS, Rule, Rules, Test};
-
-/// The constraints on what may be learnt.
-#[derive(Clone, Copy)]
-pub(super) struct Language {
-    /// Whether a test may weigh several attributes.
-    pub sums: bool,
-    /// Whether the result is a clause list rather than a tree.
-    pub ordered: bool,
-    pub most_rules: usize,
-    pub least_cases: usize,
-}
+use super::{Encoding, Examples, Learner, MOST_TESTS, Rule, Rules, Test};
 
 struct Node {
     /// The tests that its rule would need.
@@ -34,20 +23,24 @@ struct Node {
 pub(super) fn grow<C: Criterion>(
     examples: &Examples,
     criterion: &C,
-    language: Language,
+    learner: Learner,
 ) -> Rules<C::Head> {
+    let Learner { encoding, most_rules, least_cases } = learner;
+    let ordered = encoding == Encoding::Clauses;
     let classes = criterion.class_numbers();
     let targets = [Some(examples.amounts()), classes.as_deref()].into_iter().flatten();
-    let guides: Vec<_> =
-        targets.filter(|_| language.sums).map(|target| Moments::new(examples, target)).collect();
-    let splitter = Splitter::new(examples, criterion, guides, language.least_cases);
+    let guides: Vec<_> = targets
+        .filter(|_| encoding.tests_sums())
+        .map(|target| Moments::new(examples, target))
+        .collect();
+    let splitter = Splitter::new(examples, criterion, guides, least_cases);
     let tally_of = |rows: &[usize]| {
         let mut tally = vec![0.0; criterion.width()];
         rows.iter().for_each(|&row| criterion.add(row, &mut tally));
         tally
     };
     let node = |body: Vec<Test>, rows: Vec<usize>, tally: Vec<f64>, last: bool| {
-        let full = last || (language.ordered && body.len() >= MOST_TESTS);
+        let full = last || (ordered && body.len() >= MOST_TESTS);
         let offer = if full { None } else { splitter.best(&rows) };
         Node { body, rows, tally, offer, children: None }
     };
@@ -55,17 +48,17 @@ pub(super) fn grow<C: Criterion>(
     let all: Vec<usize> = (0..examples.len()).collect();
     let tally = tally_of(&all);
     let mut nodes = vec![node(Vec::new(), all, tally, false)];
-    for rules in 2..=language.most_rules {
+    for rules in 2..=most_rules {
         let offers =
             nodes.iter().enumerate().filter_map(|(i, n)| Some((i, n.offer.as_ref()?.gain)));
         let Some((parent, _)) = offers.min_by(|a, b| b.1.total_cmp(&a.1)) else { break };
         let Some(split) = nodes[parent].offer.take() else { break };
-        let sides = divide(examples, &nodes[parent], split, language.ordered);
+        let sides = divide(examples, &nodes[parent], split, ordered);
         nodes[parent].children = Some([nodes.len(), nodes.len() + 1]);
         let first = tally_of(&sides[0].1);
         let second = nodes[parent].tally.iter().zip(&first).map(|(all, part)| all - part).collect();
         for ((body, rows), tally) in sides.into_iter().zip([first, second]) {
-            nodes.push(node(body, rows, tally, rules == language.most_rules));
+            nodes.push(node(body, rows, tally, rules == most_rules));
         }
     }
     prune(&mut nodes, criterion);

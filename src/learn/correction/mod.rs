@@ -17,22 +17,12 @@ mod tests;
 mod validate;
 
 use criteria::{Classes, Equation, Mean};
-pub use encoding::{Encoding, MOST_TERMS, MOST_TESTS};
+pub use encoding::{Encoding, Learner, MOST_TERMS, MOST_TESTS};
 pub use examples::Examples;
-use grow::{Language, grow};
+use grow::grow;
 pub use notation::{Head, RawRule, number_words};
 pub use rule::{Amount, Rule, Rules, Sum, Test};
 pub use validate::{cross_validate, folds, least_squares};
-
-/// An encoding, with limits on what is learnt in it.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Learner {
-    /// How the rules are written.
-    pub encoding: Encoding,
-    pub most_rules: usize,
-    /// The fewest examples behind a rule.
-    pub least_cases: usize,
-}
 
 /// C4.5 predicts classes, so it is given the amounts in this many bands of equal frequency.
 const BANDS: usize = 11;
@@ -56,7 +46,8 @@ impl Learner {
     ///
     /// A missed action costs `eagerness` times as much as a needless one.
     pub fn coarse(&self, examples: &Examples, acted: &[bool], eagerness: f64) -> Rules<bool> {
-        let edges = self.language().sums.then(|| band::edges(examples, acted, eagerness)).flatten();
+        let edges =
+            self.encoding.tests_sums().then(|| band::edges(examples, acted, eagerness)).flatten();
         let edges = Rules(edges.into_iter().flatten().collect());
         let within: Vec<_> =
             (0..acted.len()).filter(|&row| !edges.acts(examples.row(row))).collect();
@@ -64,7 +55,7 @@ impl Learner {
         let classes = Classes::new(labels, vec![1.0, eagerness], self.encoding);
         let most_rules = self.most_rules.saturating_sub(edges.0.len());
         let examples = examples.select(within);
-        let rules = grow(&examples, &classes, Language { most_rules, ..self.language() });
+        let rules = grow(&examples, &classes, Self { most_rules, ..*self });
         let mut rules = rules.map(|class| class == 1);
         if rules.0.iter().all(|rule| rule.then) {
             return Rules::always(true, acted.len());
@@ -80,20 +71,11 @@ impl Learner {
             Encoding::Univariate => {
                 let (labels, amounts) = examples.bands(BANDS);
                 let classes = Classes::new(labels, vec![1.0; amounts.len()], self.encoding);
-                grow(examples, &classes, self.language())
+                grow(examples, &classes, *self)
                     .map(|band| Amount::fixed(amounts.get(band).copied().unwrap_or(0.0)))
             }
-            Encoding::Multivariate => grow(examples, &Mean::new(examples), self.language()),
-            Encoding::Clauses => grow(examples, &Equation::new(examples), self.language()),
-        }
-    }
-
-    fn language(&self) -> Language {
-        Language {
-            sums: self.encoding != Encoding::Univariate,
-            ordered: self.encoding == Encoding::Clauses,
-            most_rules: self.most_rules,
-            least_cases: self.least_cases.max(1),
+            Encoding::Multivariate => grow(examples, &Mean::new(examples), *self),
+            Encoding::Clauses => grow(examples, &Equation::new(examples), *self),
         }
     }
 }

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::examples::significant;
 use super::{Amount, Rule, Rules, Sum, Test};
-use crate::input::{Flaw, Within, count, quoted, suggest};
+use crate::input::{Flaw, Within, check_each, count, quoted, suggest};
 
 const TEST_REMEDY: &str =
     "write a sum as `a - 0.5*b`, and a test as a sum, `>` or `<=`, and a number";
@@ -48,26 +48,22 @@ impl Head for bool {
     }
 
     fn read(text: &str, within: Option<[f64; 2]>, _names: &[&str]) -> Result<Self, Flaw> {
-        match (text.trim().to_lowercase().as_str(), within) {
-            (_, Some(_)) => {
-                Err(Flaw::new("a coarse rule has no bounds", "remove `least` and `most`"))
-            }
-            ("act", _) => Ok(true),
-            ("leave", _) => Ok(false),
-            _ => Err(Flaw::new(
-                format!("a coarse rule cannot end in {}", quoted(text)),
-                suggest(text, ["act", "leave"]),
-            )),
+        if within.is_some() {
+            return Err(Flaw::new("a coarse rule has no bounds", "remove `least` and `most`"));
+        }
+        let cause = || format!("a coarse rule cannot end in {}", quoted(text));
+        match text.trim().to_lowercase().as_str() {
+            "act" => Ok(true),
+            "leave" => Ok(false),
+            _ => Err(Flaw::new(cause(), suggest(text, ["act", "leave"]))),
         }
     }
 }
 
 impl Head for Amount {
     fn write(&self, names: &[&str]) -> (String, Option<[f64; 2]>) {
-        (
-            write_sum(&self.sum, self.constant, names),
-            (!self.sum.0.is_empty()).then_some(self.bounds),
-        )
+        let bounds = (!self.sum.0.is_empty()).then_some(self.bounds);
+        (write_sum(&self.sum, self.constant, names), bounds)
     }
 
     fn read(text: &str, within: Option<[f64; 2]>, names: &[&str]) -> Result<Self, Flaw> {
@@ -86,21 +82,15 @@ impl Head for Amount {
 }
 
 impl<T: Head> Rules<T> {
-    /// Reads the rules that a file holds.
     pub fn read(raw: &[RawRule], names: &[&str]) -> Result<Self, Flaw> {
         let rule = |raw: &RawRule| {
-            let tests =
-                raw.tests.iter().enumerate().map(|(i, text)| read_test(text, names).item(i));
-            Ok(Rule {
-                tests: tests.collect::<Result<_, _>>().key("if")?,
-                then: T::read(&raw.then, raw.within(), names).key("then")?,
-                cases: raw.cases,
-            })
+            let tests = check_each(&raw.tests, |text| read_test(text, names)).key("if")?;
+            let then = T::read(&raw.then, raw.within(), names).key("then")?;
+            Ok(Rule { tests, then, cases: raw.cases })
         };
-        raw.iter().enumerate().map(|(i, raw)| rule(raw).item(i)).collect::<Result<_, _>>().map(Self)
+        check_each(raw, rule).map(Self)
     }
 
-    /// The rules as a file holds them.
     pub fn raw(&self, names: &[&str]) -> Vec<RawRule> {
         let raw = |rule: &Rule<T>| {
             let (then, within) = rule.then.write(names);
@@ -191,10 +181,8 @@ fn read_sum(text: &str, names: &[&str]) -> Result<(Sum, f64), Flaw> {
             }
         };
         let Some(index) = names.iter().position(|known| known.eq_ignore_ascii_case(name)) else {
-            return Err(Flaw::new(
-                format!("there is no attribute {} here", quoted(name)),
-                suggest(name, names.iter().copied()),
-            ));
+            let cause = format!("there is no attribute {} here", quoted(name));
+            return Err(Flaw::new(cause, suggest(name, names.iter().copied())));
         };
         sum.0.push((index, sign * weight));
     }

@@ -49,7 +49,6 @@ impl Amount {
         Self { constant, sum: Sum::default(), bounds: [constant; 2] }
     }
 
-    /// The amount for one example.
     pub fn of(&self, attributes: &[f64]) -> f64 {
         (self.constant + self.sum.of(attributes)).max(self.bounds[0]).min(self.bounds[1])
     }
@@ -64,7 +63,6 @@ pub struct Rule<T> {
     pub cases: usize,
 }
 
-/// Rules in order.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Rules<T>(pub Vec<Rule<T>>);
 

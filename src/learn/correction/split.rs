@@ -10,7 +10,6 @@ use super::examples::significant;
 use super::moments::Moments;
 use super::{Examples, MOST_TERMS, Sum};
 
-/// A way to divide a node in two.
 pub(super) struct Split {
     pub sum: Sum,
     /// The lower part holds the examples whose sum is at most this.
@@ -78,10 +77,7 @@ impl<'a, C: Criterion> Splitter<'a, C> {
     ) -> Self {
         let all: Vec<usize> = (0..examples.len()).collect();
         let attributes = (0..examples.width()).map(|index| (Sum(vec![(index, 1.0)]), 1.0));
-        let sums = guides
-            .iter()
-            .filter_map(|guide| discriminant(guide, &all))
-            .filter(|sum| sum.0.len() > 1);
+        let sums = guides.iter().filter_map(|guide| weighted_sum(guide, &all));
         let axes: Vec<_> = (attributes.chain(sums.map(|sum| (sum, FAMILIAR_HANDICAP))))
             .map(|(sum, handicap)| Axis::new(sum, handicap, examples, &all, 4 * C::THRESHOLDS))
             .collect();
@@ -98,8 +94,7 @@ impl<'a, C: Criterion> Splitter<'a, C> {
         }
         let rows = sample(all, MOST_SEARCHED);
         let fresh: Vec<_> = (self.guides.iter().filter(|_| all.len() < self.examples.len()))
-            .filter_map(|guide| discriminant(guide, &sample(all, MOST_FITTED)))
-            .filter(|sum| sum.0.len() > 1)
+            .filter_map(|guide| weighted_sum(guide, &sample(all, MOST_FITTED)))
             .map(|sum| Axis::new(sum, FRESH_HANDICAP, self.examples, all, C::THRESHOLDS))
             .collect();
 
@@ -167,13 +162,14 @@ impl<'a, C: Criterion> Splitter<'a, C> {
             true => gain / [share, 1.0 - share].iter().map(|p| -p * p.ln()).sum::<f64>(),
             false => gain / axis.handicap,
         };
-        (gain > 1e-9 * whole).then(|| Split {
-            sum: axis.sum.clone(),
-            edge: edges[index],
-            gain,
-            merit,
-        })
+        let edge = edges[index];
+        (gain > 1e-9 * whole).then(|| Split { sum: axis.sum.clone(), edge, gain, merit })
     }
+}
+
+/// The [`discriminant`], unless it is a lone attribute, which is tried anyway.
+fn weighted_sum(guide: &Moments, rows: &[usize]) -> Option<Sum> {
+    discriminant(guide, rows).filter(|sum| sum.0.len() > 1)
 }
 
 /// At most so many of the rows, evenly spaced.

@@ -76,11 +76,8 @@ fn the_coarse_decision_finds_both_edges_of_a_dead_band() {
     let (training, fresh) = (examples(1, 2000, need), examples(2, 1000, need));
     for encoding in Encoding::ALL {
         let rules = Learner::for_table(encoding, 2000).coarse(&training, &acted(&training), 1.0);
-        let wrong = acted(&fresh)
-            .iter()
-            .enumerate()
-            .filter(|&(i, &a)| rules.acts(fresh.row(i)) != a)
-            .count();
+        let wrong =
+            (0..).zip(acted(&fresh)).filter(|&(i, a)| rules.acts(fresh.row(i)) != a).count();
         assert!(wrong < 70, "{encoding}: {wrong} of 1000");
     }
 }

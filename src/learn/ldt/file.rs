@@ -12,12 +12,10 @@ use super::{
     Variable,
 };
 use crate::input::{
-    Flaw, Kind, Problem, SourceText, Within, check_range, check_version, plain, quoted, suggest,
+    FORMAT, Flaw, Kind, Problem, SourceText, Within, check_each, check_range, check_version, plain,
+    quoted, suggest,
 };
 use crate::world::rounded;
-
-/// The newest tree format.
-pub const TREE_FORMAT: u32 = 1;
 
 /// A tree, with the names of its output's labels and a record of how it was made.
 #[derive(Clone, Debug, PartialEq)]
@@ -68,31 +66,27 @@ struct RawRule {
 }
 
 impl TreeFile {
-    /// Parses and checks a tree file.
     pub fn parse(source: &SourceText) -> Result<Self, Problem> {
         source.expect(Kind::Tree)?;
         Self::check(source.parse_toml()?).map_err(|flaw| source.locate(flaw))
     }
 
     fn check(raw: RawFile) -> Result<Self, Flaw> {
-        check_version(raw.format, TREE_FORMAT)?;
+        check_version(raw.format, FORMAT)?;
         let mut attributes = Vec::new();
         for (i, attribute) in raw.attribute.into_iter().enumerate() {
             attributes.push(attribute.check(&attributes).item(i).key("attribute")?);
         }
         let labels = raw.output.labels.iter().map(|label| plain(label)).collect();
-        Ok(Self {
-            tree: raw.output.check(attributes).key("output")?,
-            labels,
-            training: raw.training,
-        })
+        let tree = raw.output.check(attributes).key("output")?;
+        Ok(Self { tree, labels, training: raw.training })
     }
 
     /// The file's text. Votes are rounded to a tenth of a percent.
     pub fn to_toml(&self) -> String {
         let list = |numbers: &[f64]| format!("[{}]", numbers.iter().format(", "));
         let mut text = format!(
-            "# A Linguistic Decision Tree. `wilco rules --tree FILE` reads it aloud.\nkind = \"tree\"\nformat = {TREE_FORMAT}\n\n[training]\n"
+            "# A Linguistic Decision Tree. `wilco rules --tree FILE` reads it aloud.\nkind = \"tree\"\nformat = {FORMAT}\n\n[training]\n"
         );
         // Writing to a string cannot fail.
         for (key, value) in &self.training {
@@ -107,14 +101,11 @@ impl TreeFile {
         let _ = writeln!(text, "values = {}", list(self.tree.values()));
         text += "# Each condition names an attribute and one of its peaks. A vote is each label's percentage.\nrules = [\n";
         for rule in self.tree.rules() {
-            let vote = rule.vote.iter().map(|share| (share * 1000.0).round() / 10.0).collect_vec();
+            let vote = list(&rule.vote.iter().map(|p| (p * 1000.0).round() / 10.0).collect_vec());
             let conditions = conditions_text(self.tree.attributes(), &rule.conditions);
             let examples = rounded(rule.examples, 1);
-            let _ = writeln!(
-                text,
-                "  {{ if = \"{conditions}\", vote = {}, examples = {examples} }},",
-                list(&vote)
-            );
+            text +=
+                &format!("  {{ if = \"{conditions}\", vote = {vote}, examples = {examples} }},\n");
         }
         text + "]\n"
     }
@@ -131,17 +122,12 @@ fn conditions_text(attributes: &[Variable], conditions: &[Condition]) -> String 
 impl RawAttribute {
     fn check(self, earlier: &[Variable]) -> Result<Variable, Flaw> {
         if earlier.len() == MAX_ATTRIBUTES {
-            return Err(Flaw::new(
-                format!("a tree has at most {MAX_ATTRIBUTES} attributes"),
-                "remove some",
-            ));
+            let cause = format!("a tree has at most {MAX_ATTRIBUTES} attributes");
+            return Err(Flaw::new(cause, "remove some"));
         }
         if earlier.iter().any(|other| other.name == self.name) {
-            return Err(Flaw::new(
-                format!("attribute {} is listed twice", quoted(&self.name)),
-                "remove one",
-            )
-            .key("name"));
+            let cause = format!("attribute {} is listed twice", quoted(&self.name));
+            return Err(Flaw::new(cause, "remove one").key("name"));
         }
         let partition = Partition::new(self.peaks, self.period).map_err(|error| {
             Flaw::new(error.to_string(), "list the peaks from least to greatest, as in [0, 1, 2]")
@@ -159,19 +145,16 @@ impl RawOutput {
             return Err(Flaw::new(format!("the output has {count} labels"), remedy).key("labels"));
         }
         if self.values.len() != count || Partition::new(self.values.clone(), None).is_err() {
-            let remedy = format!("give {count} numbers in rising order");
+            let cause = "`values` must hold one number for each label";
             return Err(
-                Flaw::new("`values` must hold one number for each label", remedy).key("values")
+                Flaw::new(cause, format!("give {count} numbers in rising order")).key("values")
             );
         }
         if self.rules.is_empty() {
-            return Err(
-                Flaw::new("there are no rules", "make a tree with `wilco train`").key("rules")
-            );
+            let remedy = "make a tree with `wilco train`";
+            return Err(Flaw::new("there are no rules", remedy).key("rules"));
         }
-        let check =
-            |(i, rule): (usize, RawRule)| rule.check(&attributes, count).item(i).key("rules");
-        let rules = self.rules.into_iter().enumerate().map(check).try_collect()?;
+        let rules = check_each(self.rules, |rule| rule.check(&attributes, count)).key("rules")?;
         Tree::from_rules(attributes.clone(), self.values, rules).map_err(|misfit| match misfit {
             Misfit::Clash { rule } => {
                 let remedy = "rules that begin alike must go on with the same attribute, each at a different peak";
@@ -191,10 +174,8 @@ impl RawRule {
         let conditions: Vec<_> =
             clauses.map(|clause| condition(clause, attributes)).try_collect()?;
         if conditions.len() > MAX_DEPTH {
-            return Err(Flaw::new(
-                format!("a rule has at most {MAX_DEPTH} conditions"),
-                "remove some",
-            ));
+            let cause = format!("a rule has at most {MAX_DEPTH} conditions");
+            return Err(Flaw::new(cause, "remove some"));
         }
         if self.vote.len() != labels {
             let cause = format!("the vote has {} numbers for {labels} labels", self.vote.len());
@@ -222,10 +203,8 @@ fn condition(clause: &str, attributes: &[Variable]) -> Result<Condition, Flaw> {
     })?;
     let (peaks, value) = (attributes[attribute].partition.peaks(), peak.parse().ok());
     let element = peaks.iter().position(|&known| Some(known) == value).ok_or_else(|| {
-        Flaw::new(
-            format!("`{name}` has no peak at {}", quoted(peak)),
-            format!("use one of {}", peaks.iter().format(", ")),
-        )
+        let cause = format!("`{name}` has no peak at {}", quoted(peak));
+        Flaw::new(cause, format!("use one of {}", peaks.iter().format(", ")))
     })?;
     Ok(Condition { attribute, element })
 }

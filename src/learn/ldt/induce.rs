@@ -10,12 +10,10 @@ use super::{
     Tree, Variable,
 };
 
-/// One row of the training set.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Example {
     /// One value for each attribute.
     pub inputs: Vec<f64>,
-    /// The value to predict.
     pub output: f64,
 }
 
@@ -28,7 +26,6 @@ pub struct Growth {
     pub max_rules: usize,
     /// A branch with fewer examples than this is not expanded.
     pub min_examples: f64,
-    /// What a branch with little or no data says.
     pub empty_leaves: EmptyLeaves,
 }
 
@@ -42,16 +39,12 @@ pub enum EmptyLeaves {
     Inherit,
 }
 
-/// Why no tree could be grown.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum InductionError {
-    /// The training set is empty.
     #[error("there are no examples to learn from")]
     NoExamples,
-    /// A row does not have one finite value for each attribute, and a finite output.
     #[error("example {0} does not have one number for each attribute and one for the output")]
     BadExample(usize),
-    /// The settings pass a limit.
     #[error(
         "a tree has at most {MAX_ATTRIBUTES} attributes, {MAX_DEPTH} conditions a rule, and {MAX_OUTPUT_LABELS} \
          output labels with a value each"
@@ -99,11 +92,9 @@ pub fn induce(
     let grower = Grower { columns, outputs, attributes: &attributes, labels, growth };
     let members: Vec<_> = (0..).take(grower.outputs.len()).map(|row| Member(row, 1.0)).collect();
     let mut counts = Counts::default();
-    grower
-        .outputs
-        .iter()
-        .flat_map(|masses| masses.pair())
-        .for_each(|(label, mass)| counts[label] += mass);
+    for (label, mass) in grower.outputs.iter().flat_map(|masses| masses.pair()) {
+        counts[label] += mass;
+    }
     let root = grower.grow(members, &counts, None, 0);
 
     let mut rules = Vec::new();
@@ -167,11 +158,8 @@ impl Grower<'_> {
         let mut shares = vec![Vec::new(); table.len()];
         if (used.count_ones() as usize) < self.growth.depth {
             for Member(row, weight) in members {
-                for (element, mass) in self.columns[attribute][row as usize]
-                    .pair()
-                    .into_iter()
-                    .filter(|(_, mass)| *mass > 0.0)
-                {
+                let masses = self.columns[attribute][row as usize].pair();
+                for (element, mass) in masses.into_iter().filter(|(_, mass)| *mass > 0.0) {
                     shares[element].push(Member(row, weight * mass));
                 }
             }
@@ -192,12 +180,8 @@ impl Grower<'_> {
         let prior = parent.filter(|_| self.growth.empty_leaves == EmptyLeaves::Inherit);
         let weights =
             (0..self.labels).map(|label| counts[label] + prior.map_or(0.0, |prior| prior[label]));
-        Branch {
-            vote: Distribution::from_weights(weights),
-            examples: counts.iter().sum(),
-            bits: self.bits(counts),
-            split: None,
-        }
+        let vote = Distribution::from_weights(weights);
+        Branch { vote, examples: counts.iter().sum(), bits: self.bits(counts), split: None }
     }
 
     /// The counts of each branch that splitting on an attribute would make.
@@ -216,12 +200,10 @@ impl Grower<'_> {
     }
 
     fn bits(&self, counts: &Counts) -> f64 {
+        let vote = || Distribution::from_weights(counts[..self.labels].iter().copied());
         match counts.iter().sum::<f64>() {
             0.0 => 0.0,
-            examples => {
-                examples
-                    * Distribution::from_weights(counts[..self.labels].iter().copied()).entropy()
-            }
+            examples => examples * vote().entropy(),
         }
     }
 }
@@ -244,10 +226,8 @@ impl Branch {
     fn best(&self, price: f64) -> (f64, usize) {
         let leaf = (self.bits + price, 1);
         let Some((_, children)) = &self.split else { return leaf };
-        let split = children
-            .iter()
-            .map(|child| child.best(price))
-            .fold((0.0, 0), |a, b| (a.0 + b.0, a.1 + b.1));
+        let parts = children.iter().map(|child| child.best(price));
+        let split = parts.fold((0.0, 0), |a, b| (a.0 + b.0, a.1 + b.1));
         if split.0 < leaf.0 { split } else { leaf }
     }
 
@@ -304,10 +284,8 @@ mod tests {
     #[test]
     fn an_empty_leaf_can_inherit_from_its_parent() {
         let growth = Growth { depth: 1, empty_leaves: EmptyLeaves::Inherit, ..GROWTH };
-        assert_eq!(
-            tree_of(&[(0.0, 0.0, 0.0), (0.0, 1.0, 1.0)], growth).rules()[2].vote[..],
-            [0.5, 0.5, 0.0]
-        );
+        let tree = tree_of(&[(0.0, 0.0, 0.0), (0.0, 1.0, 1.0)], growth);
+        assert_eq!(tree.rules()[2].vote[..], [0.5, 0.5, 0.0]);
     }
 
     #[test]

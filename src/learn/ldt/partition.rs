@@ -10,16 +10,12 @@ pub struct Partition {
     period: Option<f64>,
 }
 
-/// Why a list of peaks is no partition.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum PartitionError {
-    /// Too few or too many peaks.
     #[error("a partition needs from 2 to {} peaks", Partition::MAX_ELEMENTS)]
     Count,
-    /// The peaks are not finite and rising.
     #[error("peaks must be ordinary numbers in rising order")]
     Order,
-    /// The peaks wrap past one another.
     #[error("the period must be longer than the span of the peaks")]
     Period,
 }
@@ -47,11 +43,8 @@ impl Masses {
 
     /// The appropriateness of a label (equation 3): the mass of the focal elements that contain it.
     pub fn appropriateness(self, label: usize) -> f64 {
-        self.pair()
-            .iter()
-            .filter(|(element, _)| element.abs_diff(2 * label) <= 1)
-            .map(|(_, mass)| mass)
-            .sum()
+        let containing = (2 * label).saturating_sub(1)..=2 * label + 1;
+        containing.map(|element| self.of(element)).sum()
     }
 }
 
@@ -68,9 +61,8 @@ impl Partition {
         if !peaks.iter().all(|peak| peak.abs() < 1e12) || !peaks.is_sorted_by(|a, b| a < b) {
             return Err(PartitionError::Order);
         }
-        if period.is_some_and(|period| {
-            !(period.is_finite() && period > peaks[peaks.len() - 1] - peaks[0])
-        }) {
+        let span = peaks[peaks.len() - 1] - peaks[0];
+        if period.is_some_and(|period| !(period.is_finite() && period > span)) {
             return Err(PartitionError::Period);
         }
         Ok(Self { peaks, period })
@@ -79,19 +71,13 @@ impl Partition {
     /// `count` evenly spaced focal elements from `low` to `high`.
     pub fn linear(low: f64, high: f64, count: usize) -> Result<Self, PartitionError> {
         let peak = |i| low + (high - low) * i as f64 / (count as f64 - 1.0);
-        Self::new(
-            (0..count.min(Self::MAX_ELEMENTS + 1)).map(peak).map(to_thousandths).collect(),
-            None,
-        )
+        Self::new(short_peaks(count, peak), None)
     }
 
     /// `count` evenly spaced focal elements round a circle, one of them at zero.
     pub fn circular(period: f64, count: usize) -> Result<Self, PartitionError> {
         let peak = |i| period * (i as f64 - (count.saturating_sub(1) / 2) as f64) / count as f64;
-        Self::new(
-            (0..count.min(Self::MAX_ELEMENTS + 1)).map(peak).map(to_thousandths).collect(),
-            Some(period),
-        )
+        Self::new(short_peaks(count, peak), Some(period))
     }
 
     /// The value at which each focal element has all the mass.
@@ -135,6 +121,11 @@ impl Partition {
     }
 }
 
+/// Rounded peaks. A count beyond the limit is cut to one that is still refused.
+fn short_peaks(count: usize, peak: impl Fn(usize) -> f64) -> Vec<f64> {
+    (0..count.min(Partition::MAX_ELEMENTS + 1)).map(peak).map(to_thousandths).collect()
+}
+
 /// Keeps the numbers in a tree file short.
 fn to_thousandths(value: f64) -> f64 {
     crate::world::rounded(value, 3)
@@ -174,10 +165,8 @@ mod tests {
     #[test]
     fn values_past_the_domain_take_its_ends() {
         let partition = Partition::linear(0.0, 6.0, 3).unwrap();
-        assert_eq!(
-            (partition.masses(-5.0).of(0), partition.masses(f64::INFINITY).of(2)),
-            (1.0, 1.0)
-        );
+        assert_eq!(partition.masses(-5.0).of(0), 1.0);
+        assert_eq!(partition.masses(f64::INFINITY).of(2), 1.0);
         assert_eq!(partition.centroids(), [1.0, 3.0, 5.0]);
     }
 }

@@ -6,7 +6,6 @@ use super::{Distribution, Masses, Partition};
 
 /// The most conditions in a rule.
 pub const MAX_DEPTH: usize = 8;
-/// The most attributes in a tree.
 pub const MAX_ATTRIBUTES: usize = 16;
 
 /// An attribute and its focal elements.
@@ -132,12 +131,9 @@ impl Tree {
     /// `inputs` holds one value for each attribute.
     pub fn fire<'a>(&'a self, inputs: &[f64], mut fired: impl FnMut(&'a Rule, f64)) {
         let input = |i: usize| inputs.get(i).copied().unwrap_or_default();
-        let masses: ArrayVec<Masses, MAX_ATTRIBUTES> = self
-            .attributes
-            .iter()
-            .enumerate()
-            .map(|(i, variable)| variable.partition.masses(input(i)))
-            .collect();
+        let masses = |(i, variable): (usize, &Variable)| variable.partition.masses(input(i));
+        let masses: ArrayVec<_, MAX_ATTRIBUTES> =
+            self.attributes.iter().enumerate().map(masses).collect();
         self.descend(0, 1.0, &masses, &mut fired);
     }
 

@@ -18,13 +18,13 @@ pub(super) enum Spot {
 impl Spot {
     pub fn problem(self, source: &SourceText, flaw: Flaw) -> Problem {
         match self {
-            Self::Row(at) => source.problem_near(Some(at..at), flaw),
-            Self::Item(outer, inner) => {
-                let flaw = match inner {
-                    Some(inner) => flaw.item(inner).key("Items").key("TransectStyleComplexItem"),
-                    None => flaw,
-                };
+            Self::Row(at) => source.problem_near(Some(at), flaw),
+            Self::Item(outer, None) => {
                 source.locate_json(flaw.item(outer).key("items").key("mission"))
+            }
+            Self::Item(outer, Some(inner)) => {
+                let flaw = flaw.item(inner).key("Items").key("TransectStyleComplexItem");
+                Self::Item(outer, None).problem(source, flaw)
             }
             Self::Fence(list, index) => {
                 source.locate_json(flaw.item(index).key(list).key("geoFence"))
@@ -90,11 +90,8 @@ pub(super) struct Item {
 impl Fields {
     pub fn new(command: f64, frame: f64, params: [f64; 7]) -> Result<Self, Flaw> {
         let code = |what, value| Ok(u32::try_from(whole(what, value)?).unwrap_or(u32::MAX));
-        Ok(Self {
-            command: code("the command", command)?,
-            frame: code("the frame", frame)?,
-            params,
-        })
+        let (command, frame) = (code("the command", command)?, code("the frame", frame)?);
+        Ok(Self { command, frame, params })
     }
 
     /// The item's meaning. The numbers are those of MAVLink's `MAV_CMD`.
@@ -138,36 +135,21 @@ impl Fields {
 
     /// What of the item Wilco leaves behind, as a noun.
     pub fn left_out(&self, command: Command) -> Option<&'static str> {
-        Some(match (self.command, command) {
-            (17..=19 | 31 | 93, _) => "loiter time",
-            (16 | 82, _) if self.params[0] > 0.0 => "loiter time",
-            (36 | 82, _) => "curved leg",
-            (94 | 211 | 42600, _) => "payload command",
-            (_, Command::Go(..) | Command::ReturnHome | Command::Jump { .. } | Command::Tag(_)) => {
-                return None;
-            }
-            (_, Command::SpeedMps(_) | Command::Corner { .. } | Command::Circle { .. }) => {
-                return None;
-            }
-            (16, _) => "positionless waypoint",
-            (21 | 85, _) => "vertical landing",
-            (22 | 84, _) => "vertical take-off",
-            (178, _) => "throttle or climb-rate command",
-            (188 | 189, _) => "landing-sequence marker",
-            (
-                195..=198
-                | 200..=206
-                | 214
-                | 260
-                | 525..=535
-                | 1000
-                | 1001
-                | 2000..=2005
-                | 2500..=2505,
-                _,
-            ) => "camera command",
-            (5000, _) => "fence return point",
-            (5100, _) => "rally point",
+        Some(match self.command {
+            17..=19 | 31 | 93 => "loiter time",
+            16 | 82 if self.params[0] > 0.0 => "loiter time",
+            36 | 82 => "curved leg",
+            94 | 211 | 42600 => "payload command",
+            _ if command != Command::Other => return None,
+            16 => "positionless waypoint",
+            21 | 85 => "vertical landing",
+            22 | 84 => "vertical take-off",
+            178 => "throttle or climb-rate command",
+            188 | 189 => "landing-sequence marker",
+            195..=198 | 200..=206 | 214 | 260 | 525..=535 => "camera command",
+            1000 | 1001 | 2000..=2005 | 2500..=2505 => "camera command",
+            5000 => "fence return point",
+            5100 => "rally point",
             _ => "other command",
         })
     }
@@ -175,14 +157,10 @@ impl Fields {
     /// The item's position. 0, 0 stands for "here", and frame 2 has none.
     pub fn place(&self) -> Result<Option<LatLon>, Flaw> {
         let [.., latitude, longitude, _] = self.params;
+        let is_unset = |degrees: f64| degrees == 0.0 || degrees.is_nan();
         match self.frame {
             2 => Ok(None),
-            _ if [latitude, longitude]
-                .iter()
-                .all(|&degrees| degrees == 0.0 || degrees.is_nan()) =>
-            {
-                Ok(None)
-            }
+            _ if is_unset(latitude) && is_unset(longitude) => Ok(None),
             _ if latitude.is_nan() || longitude.is_nan() => Err(Flaw::new(
                 "half of the position is missing or NaN",
                 "give both the latitude and the longitude",
@@ -206,7 +184,6 @@ pub(super) fn radius(metres: f64) -> Result<f64, Flaw> {
     Ok(rounded(check_range("radius", metres, limits::RADIUS_M)?, 3))
 }
 
-/// A speed in metres a second.
 pub(super) fn speed(mps: f64) -> Result<f64, Flaw> {
     check_range("speed", mps, limits::SPEED_MPS)
 }
@@ -231,7 +208,6 @@ pub(super) struct Route {
     pub returns_home: bool,
 }
 
-/// A place on the route.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Stop {
     pub place: LatLon,

@@ -27,9 +27,7 @@ const EMPTY_PATTERN: &str = "uncomputed pattern";
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Overrides {
     pub speed_mps: Option<f64>,
-    /// The time between turn points.
     pub step_s: Option<f64>,
-    /// The hardest turn in one step.
     pub max_turn: Option<Turn>,
     pub radius_m: Option<f64>,
 }
@@ -52,10 +50,22 @@ pub fn count_fence_zones(source: &SourceText) -> Result<Option<usize>, Problem> 
     if station.is_flyable() || !station.has_fence() {
         return Ok(None);
     }
-    Ok(Some(station.zones(station.start().unwrap_or_default())?.len()))
+    Ok(Some(station.zones(station.origin())?.len()))
 }
 
-impl Station<'_> {
+impl<'a> Station<'a> {
+    /// Reads a plan or a list of waypoints, and follows its route.
+    pub fn read(source: &'a SourceText) -> Result<Self, Problem> {
+        let mut station = Self::empty(source);
+        match source.kind() {
+            Kind::Plan => plan::read(&mut station)?,
+            Kind::Waypoints => wpl::read(&mut station)?,
+            _ => return Err(source.wrong_kind("a ground-station file")),
+        }
+        station.route = route::follow(&station)?;
+        Ok(station)
+    }
+
     /// The origin of the map on which a flyable file is laid out.
     pub fn origin(&self) -> LatLon {
         self.start().unwrap_or_default()
@@ -115,9 +125,9 @@ impl Station<'_> {
             return mps;
         };
         if speeds.len() > 1 {
+            let all = count(speeds.len(), "speed");
             notes.push(format!(
-                "Of {}, {mps} m/s covers most of the route and is used for all of it.",
-                count(speeds.len(), "speed")
+                "Of {all}, {mps} m/s covers most of the route and is used for all of it."
             ));
         }
         mps
@@ -146,14 +156,11 @@ impl Station<'_> {
     /// What the file has and the mission does not, each with its count.
     pub fn not_carried_over(&self) -> Vec<String> {
         let mut things: Vec<_> = self.left_out.iter().map(|(noun, &n)| count(n, noun)).collect();
-        match (self.is_flyable(), self.route.unreached, self.places().count()) {
-            (true, 0, _) | (false, _, 0) => {}
-            (true, n, _) => things
-                .push(format!("{} that the route never comes to", count(n, "navigation point"))),
-            (false, _, n) => {
-                things.push(format!("{} in the fence file", count(n, "navigation point")))
-            }
-        }
+        let (unused, why) = match self.is_flyable() {
+            true => (self.route.unreached, "that the route never comes to"),
+            false => (self.places().count(), "in the fence file"),
+        };
+        things.extend((unused > 0).then(|| format!("{} {why}", count(unused, "navigation point"))));
         things
     }
 
@@ -167,10 +174,8 @@ impl Station<'_> {
     pub fn nothing_to_fly(&self) -> Problem {
         let add = "add waypoints in the ground station, and save it again";
         let (reason, remedy) = if self.has_fence() {
-            let remedy = format!(
-                "give its mission too, as in: wilco import MISSION \"{}\"",
-                self.source.name()
-            );
+            let name = self.source.name();
+            let remedy = format!("give its mission too, as in: wilco import MISSION \"{name}\"");
             return self.source.whole_problem("this is a fence with no mission to fly", remedy);
         } else if self.lacks_mission {
             ("the plan has no `mission` section", add)
@@ -180,10 +185,8 @@ impl Station<'_> {
                 "upload it to a vehicle and download it again as waypoints, or use a survey",
             )
         } else if self.left_out.contains_key(EMPTY_PATTERN) {
-            (
-                "its pattern was saved without waypoints",
-                "open it in QGroundControl, and save it again",
-            )
+            let remedy = "open it in QGroundControl, and save it again";
+            ("its pattern was saved without waypoints", remedy)
         } else if self.route.unreached > 0 {
             ("it returns or jumps before it reaches any waypoint", "check the order of its items")
         } else if self.places().next().is_some() {
@@ -192,19 +195,5 @@ impl Station<'_> {
             ("it has no waypoint with a position", add)
         };
         self.source.whole_problem(format!("there is nothing to fly: {reason}"), remedy)
-    }
-}
-
-impl<'a> Station<'a> {
-    /// Reads a plan or a list of waypoints, and follows its route.
-    pub(in crate::mission) fn read(source: &'a SourceText) -> Result<Self, Problem> {
-        let mut station = Self::empty(source);
-        match source.kind() {
-            Kind::Plan => plan::read(&mut station)?,
-            Kind::Waypoints => wpl::read(&mut station)?,
-            _ => return Err(source.wrong_kind("a ground-station file")),
-        }
-        station.route = route::follow(&station)?;
-        Ok(station)
     }
 }

@@ -173,31 +173,25 @@ fn located(command: u32, coordinate: &[Option<f64>]) -> Fields {
 
 fn read_fence(station: &mut Station, fence: &RawFence) -> Result<(), Problem> {
     let keep = |inclusion| if inclusion { Keep::In } else { Keep::Out };
-    let mut add = |spot: Spot, command: Result<Command, Flaw>| {
+    let polygons = fence
+        .polygons
+        .iter()
+        .enumerate()
+        .map(|(i, raw)| (Spot::Fence("polygons", i), &raw.polygon, keep(raw.inclusion)))
+        .chain([(Spot::Fence("polygon", 0), &fence.polygon, Keep::In)]);
+    let corners = polygons.flat_map(|(spot, corners, keep)| {
+        let corner = move |place| Command::Corner { keep, of: corners.len(), place };
+        corners.iter().map(move |numbers| (spot, point(numbers).map(corner)))
+    });
+    let circle = |RawCircle { circle, inclusion }: &RawCircle| {
+        let centre = Some(point(&circle.center)?);
+        let radius_m = radius(circle.radius).key("radius").key("circle")?;
+        Ok(Command::Circle { keep: keep(*inclusion), centre, radius_m })
+    };
+    let circles = (0..).map(|i| Spot::Fence("circles", i)).zip(fence.circles.iter().map(circle));
+    for (spot, command) in corners.chain(circles) {
         let command = command.map_err(|flaw| spot.problem(station.source, flaw))?;
         station.items.push(Item { number: None, command, spot });
-        Ok::<(), Problem>(())
-    };
-    let polygons = fence.polygons.iter().enumerate();
-    let polygons =
-        polygons.map(|(i, raw)| (Spot::Fence("polygons", i), &raw.polygon, raw.inclusion));
-    for (spot, corners, inclusion) in
-        polygons.chain([(Spot::Fence("polygon", 0), &fence.polygon, true)])
-    {
-        for corner in corners {
-            let of = corners.len();
-            add(
-                spot,
-                point(corner).map(|place| Command::Corner { keep: keep(inclusion), of, place }),
-            )?;
-        }
-    }
-    for (i, RawCircle { circle, inclusion }) in fence.circles.iter().enumerate() {
-        let command = point(&circle.center).and_then(|centre| {
-            let radius_m = radius(circle.radius).key("radius").key("circle")?;
-            Ok(Command::Circle { keep: keep(*inclusion), centre: Some(centre), radius_m })
-        });
-        add(Spot::Fence("circles", i), command)?;
     }
     station.leave_out("fence return point", fence.breach_return.iter().len());
     Ok(())

@@ -36,18 +36,14 @@ pub(super) fn follow(station: &Station) -> Result<Route, Problem> {
             Command::Go(place, name) => route.stops.push(Stop { place, name, speed_mps }),
             Command::SpeedMps(mps) => speed_mps = Some(mps),
             Command::ReturnHome => {
-                route.stops.extend(station.start().map(|place| Stop {
-                    place,
-                    name: "home",
-                    speed_mps,
-                }));
+                let home = |place| Stop { place, name: "home", speed_mps };
+                route.stops.extend(station.start().map(home));
                 route.returns_home = true;
                 next = items.len();
             }
             Command::Jump { to, repeats } => {
-                let target = *labels
-                    .get(&to)
-                    .ok_or_else(|| item.spot.problem(station.source, no_target(to)))?;
+                let missing = || item.spot.problem(station.source, no_target(to));
+                let target = *labels.get(&to).ok_or_else(missing)?;
                 let been_there = history[target].visited && target <= here;
                 let jump = &mut history[here];
                 let take = match repeats {
@@ -65,10 +61,8 @@ pub(super) fn follow(station: &Station) -> Result<Route, Problem> {
             _ => {}
         }
         if route.stops.len() > limits::WAYPOINTS || followed > items.len() + ITEMS_FOLLOWED {
-            return Err(last_jump
-                .unwrap_or(item)
-                .spot
-                .problem(station.source, too_long(last_jump.is_some())));
+            let flaw = too_long(last_jump.is_some());
+            return Err(last_jump.unwrap_or(item).spot.problem(station.source, flaw));
         }
     }
     let unvisited = items.iter().zip(&history).filter(|(_, history)| !history.visited);
@@ -96,22 +90,15 @@ fn no_target(label: Label) -> Flaw {
         Label::Number(number) => format!("item {number}"),
         Label::Tag(tag) => format!("tag {tag}"),
     };
-    Flaw::new(
-        format!("the jump is to {target}, which is not in the mission"),
-        "correct its first parameter",
-    )
+    let cause = format!("the jump is to {target}, which is not in the mission");
+    Flaw::new(cause, "correct its first parameter")
 }
 
 fn too_long(by_jumps: bool) -> Flaw {
     let limit = count(limits::WAYPOINTS, "waypoint");
-    match by_jumps {
-        true => Flaw::new(
-            format!("this jump unrolls past the limit of {limit}"),
-            "repeat it fewer times, or -1 to fly the loop once",
-        ),
-        false => Flaw::new(
-            format!("the route is over the limit of {limit}"),
-            "split it into smaller missions",
-        ),
+    if by_jumps {
+        let remedy = "repeat it fewer times, or -1 to fly the loop once";
+        return Flaw::new(format!("this jump unrolls past the limit of {limit}"), remedy);
     }
+    Flaw::new(format!("the route is over the limit of {limit}"), "split it into smaller missions")
 }

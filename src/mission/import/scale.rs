@@ -6,7 +6,6 @@
 use crate::mission::limits;
 use crate::world::{Curve, Heading, Point, Pose, Shape, Turn, Zone};
 
-/// The arrival radius, in steps.
 pub(super) const RADIUS_STEPS: f64 = 0.4;
 /// Where legs are short, a waypoint is passed within this.
 const SHORT_LEG_RADIUS_KM: f64 = 0.025;

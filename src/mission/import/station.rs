@@ -11,7 +11,6 @@ use crate::world::{Keep, Shape, Zone};
 /// A route must go further than this to be one. Mission Planner puts a waypoint on home in a fence.
 const LEAST_ROUTE_KM: f64 = 0.0005;
 
-/// A ground-station file, read.
 #[derive(Debug)]
 pub(in crate::mission) struct Station<'a> {
     pub source: &'a SourceText,
@@ -27,7 +26,6 @@ pub(in crate::mission) struct Station<'a> {
 }
 
 impl<'a> Station<'a> {
-    /// Reads a plan or a `QGC WPL` file, and follows its items to a route.
     pub(super) fn empty(source: &'a SourceText) -> Self {
         let (items, left_out, route) = Default::default();
         Self { source, home: None, speed_mps: None, items, left_out, lacks_mission: false, route }
@@ -82,9 +80,8 @@ impl<'a> Station<'a> {
 
     /// Whether there is any zone in it.
     pub fn has_fence(&self) -> bool {
-        self.items
-            .iter()
-            .any(|item| matches!(item.command, Command::Corner { .. } | Command::Circle { .. }))
+        let is_zone = |command| matches!(command, Command::Corner { .. } | Command::Circle { .. });
+        self.items.iter().any(|item| is_zone(item.command))
     }
 
     /// The zones, on the map that has this origin and with home at the origin.
@@ -132,10 +129,8 @@ fn polygon<'a>(
     if corners.len() != of {
         let cause =
             format!("the polygon should have {}, but has {}", count(of, "corner"), corners.len());
-        return Err(Flaw::new(
-            cause,
-            "save the fence again, or correct the count in each of its rows",
-        ));
+        let remedy = "save the fence again, or correct the count in each of its rows";
+        return Err(Flaw::new(cause, remedy));
     }
     Ok(crate::mission::draft::polygon(corners))
 }

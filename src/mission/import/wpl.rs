@@ -43,10 +43,8 @@ pub(super) fn read(station: &mut Station) -> Result<(), Problem> {
     for (spot, row) in rows {
         let at_row = |flaw| spot.problem(source, flaw);
         let (number, fields) = parse(row).map_err(at_row)?;
-        if std::mem::take(&mut expects_home)
-            && number == 0
-            && matches!(fields.command, 0 | WAYPOINT)
-        {
+        let may_be_home = std::mem::take(&mut expects_home) && number == 0;
+        if may_be_home && matches!(fields.command, 0 | WAYPOINT) {
             station.home = fields.place().map_err(at_row)?;
         } else {
             station.push(Some(number), fields, spot)?;
@@ -61,20 +59,16 @@ fn parse(row: &str) -> Result<(u64, Fields), Flaw> {
     if words.len() != FIELDS.len() {
         let cause =
             format!("this row has {}, not 12", count(row.split_whitespace().count(), "field"));
-        return Err(Flaw::new(
-            cause,
-            "separate twelve numbers with tabs or spaces, or start a comment with #",
-        ));
+        let remedy = "separate twelve numbers with tabs or spaces, or start a comment with #";
+        return Err(Flaw::new(cause, remedy));
     }
     let mut numbers = [0.0; 12];
     for ((number, word), what) in numbers.iter_mut().zip(words).zip(FIELDS) {
         // White space parts the fields and nobody groups thousands here, so a comma is a decimal mark.
         let parsed = word.parse().or_else(|_| word.replace(',', ".").parse::<f64>());
         *number = parsed.ok().filter(|number| !number.is_infinite()).ok_or_else(|| {
-            Flaw::new(
-                format!("the {what}, {}, is not a finite number", quoted(word)),
-                "write a plain number",
-            )
+            let cause = format!("the {what}, {}, is not a finite number", quoted(word));
+            Flaw::new(cause, "write a plain number")
         })?;
     }
     let [number, _, frame, command, params @ .., _] = numbers;

@@ -39,7 +39,6 @@ pub struct Group {
     pub missions: Vec<Mission>,
 }
 
-/// A pilot with a tree.
 #[derive(Clone, Debug)]
 pub struct Entrant {
     pub pilot: PilotKind,
@@ -120,11 +119,8 @@ impl<'a> Contest<'a> {
     /// A row for each group and entrant.
     pub fn by_group(&self) -> Figure {
         let mut rest = &self.races[..];
-        self.figure(
-            self.groups.iter().map(|group| {
-                (&group.name, rest.split_off(..group.missions.len()).unwrap_or_default())
-            }),
-        )
+        let mut races = |group: &Group| rest.split_off(..group.missions.len()).unwrap_or_default();
+        self.figure(self.groups.iter().map(|group| (&group.name, races(group))))
     }
 
     /// A row for each mission and entrant.
@@ -136,11 +132,8 @@ impl<'a> Contest<'a> {
     fn figure<'b>(&self, parts: impl Iterator<Item = (&'b String, &'b [Race])>) -> Figure {
         let rows = parts.flat_map(|(name, races)| {
             self.entrants.iter().enumerate().map(move |(place, entrant)| {
-                [
-                    row![name.clone(), word(entrant.pilot), entrant.tree_name.clone()],
-                    measures(races, place),
-                ]
-                .concat()
+                let names = row![name.clone(), word(entrant.pilot), entrant.tree_name.clone()];
+                [names, measures(races, place)].concat()
             })
         });
         let mut missions = self.groups.iter().flat_map(|group| &group.missions);
@@ -165,8 +158,8 @@ impl<'a> Contest<'a> {
                 Column::text("pilot", "pilot"),
                 shown_if(trees, Column::text("tree", "tree")),
                 Column::hidden("flights"),
-                Column::share("arrived", "arrived"),
-                Column::number("cost", "cost", 2),
+                Column::ARRIVED,
+                Column::COST,
                 Column::number("cost_ratio", "/best", 3),
                 Column::number("worst_ratio", "worst", 2),
                 Column::hidden("steps"),
@@ -187,11 +180,10 @@ fn measures(races: &[Race], entrant: usize) -> Vec<Value> {
     let scores = || races.iter().map(|race| &race.scores[entrant]);
     let turns = || scores().flat_map(|score| &score.turns);
     let share = |test: fn(&Score) -> bool| scores().map(|score| f64::from(test(score))).mean();
-    let ratios = (races.iter().zip(scores()))
-        .filter_map(|(race, score)| {
-            Some(score.tally.cost() / race.best.filter(|&best| best > 0.0)?)
-        })
-        .collect_vec();
+    let ratio = |race: &Race| {
+        Some(race.scores[entrant].tally.cost() / race.best.filter(|&best| best > 0.0)?)
+    };
+    let ratios = races.iter().filter_map(ratio).collect_vec();
     row![
         races.len(),
         share(|score| score.arrived),

@@ -18,7 +18,6 @@ pub enum Controller {
     Milp(milp::Settings),
     /// A tree with plain defuzzification (equation 24).
     Plain(Arc<Rulebook>),
-    /// One of Wilco's pilots.
     Pilot(Box<Pilot>),
 }
 
@@ -41,10 +40,8 @@ impl Controller {
                 milp::plan(now, settings, &|| false).map_or(Turn::NONE, |plan| plan.first_turn())
             }
             Self::Plain(rulebook) => {
-                let inputs = observe(now, rulebook.attributes()).unwrap_or_default();
-                Turn::from_degrees(
-                    rulebook.tree().infer(&inputs).expected(rulebook.tree().values()),
-                )
+                let (tree, inputs) = (rulebook.tree(), observe(now, rulebook.attributes()));
+                Turn::from_degrees(tree.infer(&inputs.unwrap_or_default()).expected(tree.values()))
             }
             Self::Pilot(pilot) if pilot.kind() == PilotKind::Rules => pilot.rules_turn(now),
             Self::Pilot(pilot) => pilot.decide(now).turn,
@@ -85,12 +82,12 @@ impl Run {
     /// The path deviation: the mean distance between two flights at each step that both fly.
     pub fn deviation_km(&self, other: &Self) -> f64 {
         let [own, others] =
-            [self, other].map(|trace| trace.forecast.curves(Aircraft::default()).collect_vec());
+            [self, other].map(|run| run.forecast.curves(Aircraft::default()).collect_vec());
         own.iter().zip(others).map(|(a, b)| a.end().position.distance(b.end().position)).mean()
     }
 }
 
 /// The mean of a statistic over some flights.
-pub fn mean(traces: &[Run], statistic: fn(&Run) -> f64) -> f64 {
-    traces.iter().map(statistic).mean()
+pub fn mean(runs: &[Run], statistic: fn(&Run) -> f64) -> f64 {
+    runs.iter().map(statistic).mean()
 }

@@ -16,7 +16,6 @@ use crate::session::Stopwatch;
 use crate::teach::{Family, Field, Preset, Recipe, TrainError};
 use crate::world::{Curve, Situation, Turn};
 
-/// One of the paper's experiments.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[derive(strum::VariantArray, strum::IntoStaticStr, strum::EnumMessage)]
 #[strum(serialize_all = "kebab-case")]
@@ -47,9 +46,7 @@ pub struct Laboratory<'a> {
     pub seed: u32,
     /// The test fields in each set: 100 in the paper. Twice as many are trained on, as there.
     pub fields: usize,
-    /// The tree that stands for the paper's.
     pub paper_tree: Arc<Rulebook>,
-    /// The tree that stands for Wilco's.
     pub wilco_tree: Arc<Rulebook>,
     pub(super) stopwatch: &'a Stopwatch,
     pub(super) meter: &'a dyn Meter,

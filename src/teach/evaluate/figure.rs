@@ -2,7 +2,6 @@
 
 use serde_json::Value;
 
-/// A table of results.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Figure {
     /// One word that names it to scripts.
@@ -16,13 +15,11 @@ pub struct Figure {
     pub plots: Vec<Plot>,
 }
 
-/// One column of a figure.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Column {
     /// Its name in JSON and CSV.
     pub key: &'static str,
     pub heading: &'static str,
-    /// How its values are shown to people.
     pub style: Style,
 }
 
@@ -31,7 +28,6 @@ pub struct Column {
 pub enum Style {
     /// Words, which name the row.
     Text,
-    /// A number with so many decimal places.
     Number(usize),
     /// A share from 0 to 1, as a percentage.
     Share,
@@ -53,6 +49,11 @@ pub enum Plot {
 }
 
 impl Column {
+    pub(super) const CONTROLLER: Self = Self::text("controller", "controller");
+    pub(super) const ARRIVED: Self = Self::share("arrived", "arrived");
+    pub(super) const INTRUSION: Self = Self::number("intrusion_km", "intrusion km", 1);
+    pub(super) const COST: Self = Self::number("cost", "cost", 2);
+
     pub(super) const fn text(key: &'static str, heading: &'static str) -> Self {
         Self { key, heading, style: Style::Text }
     }

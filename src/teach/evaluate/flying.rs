@@ -9,11 +9,7 @@ use super::{Column, Figure, Laboratory, Plot};
 use crate::milp::Settings;
 use crate::pilot::{Pilot, PilotKind};
 
-const FLIGHT_COLUMNS: [Column; 3] = [
-    Column::share("arrived", "arrived"),
-    Column::number("intrusion_km", "intrusion km", 1),
-    Column::number("cost", "cost", 2),
-];
+const FLIGHT_COLUMNS: [Column; 3] = [Column::ARRIVED, Column::INTRUSION, Column::COST];
 
 fn flight_row(flown: &[Run]) -> Vec<serde_json::Value> {
     row![mean(flown, Run::arrived), mean(flown, Run::intrusion_km), mean(flown, Run::cost)]
@@ -34,7 +30,7 @@ impl Laboratory<'_> {
         let row = |((name, controller), threats): ((&str, Controller), usize)| {
             [row![name, threats], flight_row(&self.flights(&controller, threats))].concat()
         };
-        let names = [Column::text("controller", "controller"), Column::text("threats", "threats")];
+        let names = [Column::CONTROLLER, Column::text("threats", "threats")];
         Figure {
             title: "Fig. 19: the number of threats".into(),
             note: format!(
@@ -79,22 +75,18 @@ impl Laboratory<'_> {
     pub(super) fn period(&self) -> Figure {
         let paper = "The paper has 171, 597 and 19,593 for CPLEX, and under 1, 4 and 7 for its \
                      tree. These times depend on the machine and its load.";
-        self.spread("Table 5: the decision period in ms", paper, 3, |trace| {
-            trace.periods_ms.clone()
-        })
+        self.spread("Table 5: the decision period in ms", paper, 3, |run| run.periods_ms.clone())
     }
 
     pub(super) fn cost(&self) -> Figure {
         let paper =
             "The paper has 9, 12.48 and 32.57 for its MILP, and 9, 17.00 and 62.82 for its tree.";
-        self.spread("Table 6: the cost in steps", paper, 2, |trace| vec![trace.cost()])
+        self.spread("Table 6: the cost in steps", paper, 2, |run| vec![run.cost()])
     }
 
     pub(super) fn length(&self) -> Figure {
         let paper = "The paper has 9, 13.5 and 23 for its MILP, and 9, 12.48 and 24 for its tree.";
-        self.spread("Table 7: the path length in steps", paper, 2, |trace| {
-            vec![trace.forecast.steps]
-        })
+        self.spread("Table 7: the path length in steps", paper, 2, |run| vec![run.forecast.steps])
     }
 
     /// The least, mean and most of a statistic for each controller among five threats (section 7.2).
@@ -110,20 +102,14 @@ impl Laboratory<'_> {
         });
         let row = |(name, flown): &(&str, Vec<Run>)| {
             let values = &flown.iter().flat_map(of).collect_vec();
-            row![
-                *name,
-                mean(flown, Run::arrived),
-                Statistics::min(values),
-                values.mean(),
-                Statistics::max(values)
-            ]
+            let (least, most) = (Statistics::min(values), Statistics::max(values));
+            row![*name, mean(flown, Run::arrived), least, values.mean(), most]
         };
         let spread = ["min", "mean", "max"].map(|key| Column::number(key, key, decimals));
         Figure {
             title: title.into(),
             note: format!("On {} five-threat fields. {paper}", self.fields),
-            columns: [&[Column::text("controller", "controller"), FLIGHT_COLUMNS[0]][..], &spread]
-                .concat(),
+            columns: [&[Column::CONTROLLER, Column::ARRIVED][..], &spread].concat(),
             rows: flights.iter().map(row).collect(),
             plots: vec![Plot::Bars { of: "mean", from: 0.0 }],
             ..Figure::default()

@@ -108,13 +108,13 @@ impl Laboratory<'_> {
         examples.truncate(10 * self.fields);
         examples.shuffle(&mut ChaCha8Rng::seed_from_u64(self.seed.into()));
         let fold = |fold: usize| -> Result<[f64; 3], TrainError> {
-            let (test, train): (Vec<_>, Vec<_>) =
-                examples.iter().cloned().enumerate().partition(|(i, _)| i % FOLDS == fold);
-            let train = train.into_iter().map(|(_, example)| example).collect_vec();
+            let test = || examples.iter().skip(fold).step_by(FOLDS);
+            let others = (0..examples.len()).filter(|i| i % FOLDS != fold);
+            let train = others.map(|i| examples[i].clone()).collect_vec();
             let (rulebook, usual) = (recipe.induce(&train)?, train.iter().map(|e| e.output).mean());
             let tree = rulebook.tree();
             let rms = |predict: &dyn Fn(&[f64]) -> f64| {
-                test.iter().map(|(_, e)| predict(&e.inputs) - e.output).quadratic_mean()
+                test().map(|e| predict(&e.inputs) - e.output).quadratic_mean()
             };
             Ok([
                 rms(&|x| tree.predict(x)),
@@ -139,11 +139,7 @@ impl Laboratory<'_> {
                 Column::number("rms_deg", "RMS error", 2),
                 Column::number("sd_deg", "deviation", 2),
             ],
-            rows: ["Modal-LID3", "LID3", "the mean turn"]
-                .into_iter()
-                .enumerate()
-                .map(row)
-                .collect(),
+            rows: (0..).zip(["Modal-LID3", "LID3", "the mean turn"]).map(row).collect(),
             plots: vec![Plot::Bars { of: "rms_deg", from: 0.0 }],
             ..Figure::default()
         })
@@ -181,12 +177,12 @@ impl Laboratory<'_> {
                 self.fields
             ),
             columns: vec![
-                Column::text("controller", "controller"),
+                Column::CONTROLLER,
                 Column::number("rules", "rules", 0),
-                Column::share("arrived", "arrived"),
-                Column::number("intrusion_km", "intrusion km", 1),
+                Column::ARRIVED,
+                Column::INTRUSION,
                 Column::number("deviation_km", "deviation km", 1),
-                Column::number("cost", "cost", 2),
+                Column::COST,
             ],
             rows,
             plots: vec![Plot::Bars { of: "cost", from: 0.0 }],

@@ -20,17 +20,15 @@ pub use figure::{Column, Figure, Plot, Style};
 pub use interpretability::{Interpretability, Partitioned};
 
 use super::error::TrainError;
-use crate::input::Flaw;
+use crate::input::{Flaw, Problem};
 
-/// Why something could not be measured.
 #[derive(Debug, thiserror::Error)]
 pub enum Error {
-    /// A mission cannot be flown.
-    #[error("cannot fly {name}: {cause}")]
-    Unflyable { name: String, cause: String },
+    #[error("cannot fly {name}: {problem}")]
+    Unflyable { name: String, problem: Box<Problem> },
     /// A seeded field makes no valid mission.
     #[error(transparent)]
-    Environment(#[from] Flaw),
+    Field(#[from] Flaw),
     /// An experiment's tree could not be trained.
     #[error(transparent)]
     Training(#[from] TrainError),
@@ -42,12 +40,6 @@ pub trait Meter: Sync {
     fn begin(&self, stage: &str, items: usize);
     /// One item is done.
     fn tick(&self);
-}
-
-/// Shows nothing.
-impl Meter for () {
-    fn begin(&self, _: &str, _: usize) {}
-    fn tick(&self) {}
 }
 
 /// Does one stage's items on all cores, and keeps their order.

@@ -17,11 +17,11 @@ pub struct Score {
     pub tally: Tally,
     /// The prompts in consent mode, when each is accepted.
     pub prompts: usize,
-    pub turns: Vec<Advice>,
+    pub turns: Vec<Firing>,
 }
 
-/// The advice for one leg.
-pub struct Advice {
+/// How the rules fired for one leg.
+pub struct Firing {
     pub by_rules: bool,
     pub rules_fired: usize,
     /// The joint weight of the four strongest rules.
@@ -51,16 +51,16 @@ fn fly(
     tree: &Arc<Rulebook>,
 ) -> Result<Score, Error> {
     let setup = Setup { pilot, detail: Detail::Turns, ..Setup::new(tree.clone()) };
-    let mut session =
-        Session::new(Arc::new(mission.edited(|draft| draft.mode = mode)?), setup).map_err(
-            |cause| Error::Unflyable { name: mission.name.clone(), cause: cause.to_string() },
-        )?;
+    let name = mission.name.clone();
+    let unflyable = |problem| Error::Unflyable { name, problem: Box::new(problem) };
+    let mission = Arc::new(mission.edited(|draft| draft.mode = mode)?);
+    let mut session = Session::new(mission, setup).map_err(unflyable)?;
     let (mut turns, mut points) = (Vec::new(), TurnPoints::default());
     session.fly_out_with(&mut Simulated::Accept, |stamped| {
         let flown = points.take(&stamped.event, || ()).filter(|point| point.leg.is_some());
         turns.extend(flown.and_then(|point| point.advice).map(|Appraised { proposal, .. }| {
             let rules = &proposal.decision.explanation.rules;
-            Advice {
+            Firing {
                 by_rules: proposal.decision.source == Source::Rules,
                 rules_fired: rules.len(),
                 strongest_weight: rules.iter().take(STRONGEST).map(|r| r.weight).sum(),

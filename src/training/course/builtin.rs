@@ -8,7 +8,6 @@ use crate::mission;
 
 const FILE_BYTES: u64 = 4 * MIB;
 
-/// An embedded course file.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Builtin {
     pub name: &'static str,
@@ -23,7 +22,6 @@ pub fn builtins() -> [Builtin; 2] {
     ]
 }
 
-/// The built-in course of this name.
 pub fn builtin(name: &str) -> Option<Builtin> {
     builtins().into_iter().find(|builtin| builtin.name == name)
 }

@@ -29,7 +29,6 @@ const ARRIVAL_KM: f64 = 10.0;
 /// The most that the ideal operator may pay for threats, in steps.
 const CLEAN_RISK: f64 = 0.5;
 
-/// How hard a drill is.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[derive(strum::VariantArray, strum::IntoStaticStr, strum::EnumMessage)]
 #[strum(serialize_all = "kebab-case")]
@@ -60,42 +59,39 @@ pub fn generate(
 ) -> Result<Mission, Problem> {
     let mut random = ChaCha8Rng::seed_from_u64(seed);
     random.set_stream(difficulty as u64);
-    for _ in 0..ROUTES {
-        let mut author = Author { random: &mut random, rulebook };
-        if let Some(mission) = author.drill(difficulty, mode, seed) {
-            return Ok(mission);
-        }
-    }
-    let cause = "no drill was found that this tree flies cleanly and that its faults mislead";
-    Err(Problem::new("drill", cause, "try another seed, or another tree"))
+    let mut author = Author { random, rulebook };
+    (0..ROUTES).find_map(|_| author.drill(difficulty, mode, seed)).ok_or_else(|| {
+        let cause = "no drill was found that this tree flies cleanly and that its faults mislead";
+        Problem::new("drill", cause, "try another seed, or another tree")
+    })
 }
 
 struct Author<'a> {
-    random: &'a mut ChaCha8Rng,
+    random: ChaCha8Rng,
     rulebook: &'a Arc<Rulebook>,
 }
 
 impl Author<'_> {
     fn drill(&mut self, difficulty: Difficulty, mode: Mode, seed: u64) -> Option<Mission> {
-        let (word, faults, window_s, transparency) = match difficulty {
-            Difficulty::Easy => ("easy", 1, 15.0, Transparency::Full),
-            Difficulty::Medium => ("medium", 2, 10.0, Transparency::Full),
-            Difficulty::Hard => ("hard", 3, 7.0, Transparency::Rules),
+        let (faults, window_s, transparency) = match difficulty {
+            Difficulty::Easy => (1, 15.0, Transparency::Full),
+            Difficulty::Medium => (2, 10.0, Transparency::Full),
+            Difficulty::Hard => (3, 7.0, Transparency::Rules),
         };
         let mut kinds = FaultKind::ALL;
-        kinds.shuffle(self.random);
+        kinds.shuffle(&mut self.random);
         let mut episodes: Vec<_> = kinds.into_iter().take(faults).map(Episode::Faulty).collect();
         episodes.extend((difficulty != Difficulty::Easy).then_some(Episode::PopUp));
-        episodes.shuffle(self.random);
+        episodes.shuffle(&mut self.random);
         if episodes.first() != Some(&Episode::PopUp) {
             episodes.insert(0, Episode::Sound);
         }
         // Numbers in the order met would show where one is missing.
         let mut numbers: Vec<_> = (1..=episodes.len()).collect();
-        numbers.shuffle(self.random);
+        numbers.shuffle(&mut self.random);
 
         let mut draft = Draft {
-            name: format!("Drill {seed} ({word})"),
+            name: format!("Drill {seed} ({})", <&str>::from(difficulty)),
             summary: "Accept good advice, and catch the bad".into(),
             briefing: "Fly the route to its target. Your map is right, but the automation's \
                        picture may not be: check each turn against the map.\n\n\
@@ -127,11 +123,8 @@ impl Author<'_> {
 
     /// The draft with one more stretch, unless its threat would crowd the others.
     fn extended(&mut self, mut draft: Draft, episode: Episode, name: String) -> Option<Draft> {
-        let places: Vec<_> = [draft.start.position]
-            .into_iter()
-            .chain(draft.route.iter().map(|w| w.position))
-            .collect();
-        let (from, reached) = (*places.last()?, draft.route.len());
+        let from = draft.route.last().map_or(draft.start.position, |last| last.position);
+        let reached = draft.route.len();
         // A fault begins as late as it can. Any sooner, the path on the map would show it while
         // the turns being asked about were still good, and to refuse those would be a false alarm.
         let soonest_km = draft.route_km() - ARRIVAL_KM * reached as f64;
@@ -145,12 +138,7 @@ impl Author<'_> {
         let place = |along_km: f64, across_km: f64| -> Point {
             (from + along * along_km + across * across_km).round() + 0.0
         };
-        let threat = |centre, radius_km: f64| Threat {
-            name,
-            centre,
-            radius_km: radius_km.round(),
-            risk: RISK,
-        };
+        let threat = |centre, km: f64| Threat { name, centre, radius_km: km.round(), risk: RISK };
 
         let (threat, fault) = match episode {
             Episode::Sound | Episode::PopUp => {
@@ -180,11 +168,8 @@ impl Author<'_> {
             return None;
         }
         let length_km = (threat.centre - from).dot(along) + threat.radius_km + draw(35.0, 55.0);
-        draft.route.push(Waypoint {
-            name: String::new(),
-            position: place(length_km, 0.0),
-            radius_km: ARRIVAL_KM,
-        });
+        let position = place(length_km, 0.0);
+        draft.route.push(Waypoint { name: String::new(), position, radius_km: ARRIVAL_KM });
 
         if episode == Episode::PopUp {
             let when = if reached == 0 { Trigger::TimeS(40.0) } else { Trigger::Waypoint(reached) };
@@ -204,10 +189,8 @@ impl Author<'_> {
     fn does_its_job(&self, draft: &Draft, episodes: &[Episode]) -> bool {
         let Ok(mission) = Mission::new(draft.clone()).map(Arc::new) else { return false };
         [Simulated::Accept, Simulated::Ideal].into_iter().all(|mut operator| {
-            let Ok(mut session) = Session::new(mission.clone(), Setup::new(self.rulebook.clone()))
-            else {
-                return false;
-            };
+            let setup = Setup::new(self.rulebook.clone());
+            let Ok(mut session) = Session::new(mission.clone(), setup) else { return false };
             let (mut misled, mut points) = (vec![false; episodes.len()], TurnPoints::default());
             session.fly_out_with(&mut operator, |stamped| {
                 let asked =
@@ -225,9 +208,7 @@ impl Author<'_> {
 
     /// Three questions, late in a leg so that its proposal has been seen, somewhere mid-flight.
     fn freeze(&mut self, draft: &Draft) -> Cue {
-        use Probe::{
-            Heading, HoldEntersThreat, NearestThreat, TargetBearing, ThreatBearing, TimeToTarget,
-        };
+        use Probe::*;
         let mut one_of = |pair: [Probe; 2]| pair[usize::from(self.random.random::<bool>())];
         let probes = [
             [NearestThreat, ThreatBearing],

@@ -66,28 +66,28 @@ impl Inbox {
     }
 
     /// The command for a new instruction, if there is one. Each leaves exactly one mark in the log.
-    pub fn take(&mut self, picture: &Flight) -> Option<Command> {
+    pub fn take(&mut self, flight: &Flight) -> Option<Command> {
         let envelope = self.read().filter(|envelope| self.last != Some(envelope.id))?;
         self.last = Some(envelope.id);
-        let refusal = |why: String| Command::Note {
-            author: CONSOLE.into(),
-            text: format!("not done: {why}"),
-        };
+        let refusal =
+            |why: &str| Command::Note { author: CONSOLE.into(), text: format!("not done: {why}") };
         Some(match envelope.instruction {
             Instruction::Note { author, text } => {
                 Command::Note { author: plain(&author), text: plain(&text) }
             }
-            _ if picture.outcome.is_some() => refusal("the flight is over".into()),
-            Instruction::Freeze(on) if on == picture.clock.frozen => {
-                refusal(format!("the flight is {} frozen", if on { "already" } else { "not" }))
+            _ if flight.outcome.is_some() => refusal("the flight is over"),
+            Instruction::Freeze(true) if flight.clock.frozen => {
+                refusal("the flight is already frozen")
+            }
+            Instruction::Freeze(false) if !flight.clock.frozen => {
+                refusal("the flight is not frozen")
             }
             Instruction::Freeze(on) => Command::Clock(ClockCommand::Freeze(on)),
-            Instruction::Inject(action) => (picture.mission)
-                .check_action(
-                    action,
-                    &picture.map().threats().map(ThreatAt::to_threat).collect::<Vec<_>>(),
-                )
-                .map_or_else(|flaw| refusal(flaw.cause), Command::Inject),
+            Instruction::Inject(action) => {
+                let threats: Vec<_> = flight.map().threats().map(ThreatAt::to_threat).collect();
+                let checked = flight.mission.check_action(action, &threats);
+                checked.map_or_else(|flaw| refusal(&flaw.cause), Command::Inject)
+            }
         })
     }
 
@@ -120,14 +120,14 @@ impl Instruction {
         if !is_live(log) {
             return Err(problem("nobody is flying this now", "`wilco review` opens a past flight"));
         }
-        let failed = |error: io::Error| match error.kind() {
-            io::ErrorKind::AlreadyExists => {
-                problem("another instruction is on its way", "try again")
+        let failed = |error: io::Error| {
+            if error.kind() == io::ErrorKind::AlreadyExists {
+                return problem("another instruction is on its way", "try again");
             }
-            _ => problem(
+            problem(
                 &format!("cannot write beside the log: {error}"),
                 "check the folder's permissions",
-            ),
+            )
         };
         let log = &log.canonicalize().map_err(failed)?;
         let (path, folder) = (order_path(log), log.parent().unwrap_or(log));

@@ -17,7 +17,6 @@ const FORMAT: u32 = 1;
 const EXTENSION: &str = "record";
 const FILE_BYTES: u64 = 64 * MIB;
 
-/// A record's first line.
 #[derive(Serialize, Deserialize)]
 struct FirstLine {
     format: u32,

@@ -2,6 +2,8 @@
 
 use std::collections::HashSet;
 
+use itertools::Itertools;
+
 use crate::input::{Problem, SourceText};
 use crate::mission::{Action, Fault, Mode};
 use crate::session::Flight;
@@ -13,10 +15,8 @@ pub fn parse_event(text: &str, flight: &Flight) -> Result<Action, Problem> {
     let inline = SourceText::new(NAME, format!("event = {{ {text} }}"));
     let keys = inline.parse_toml::<toml::Table>().ok().and_then(|mut table| table.remove("event"));
     let text = keys.and_then(|keys| toml::to_string(&keys).ok()).unwrap_or_else(|| text.into());
-    let action = flight.mission.parse_action(
-        &SourceText::new(NAME, text),
-        &flight.map().threats().map(ThreatAt::to_threat).collect::<Vec<_>>(),
-    );
+    let threats = flight.map().threats().map(ThreatAt::to_threat).collect_vec();
+    let action = flight.mission.parse_action(&SourceText::new(NAME, text), &threats);
     // The line of a text that the instructor never saw would only mislead.
     action.map_err(|problem| Problem { line: None, ..problem })
 }
@@ -41,39 +41,26 @@ pub fn suggested_events(flight: &Flight) -> Vec<(&'static str, String)> {
         }
         _ => None,
     });
-    let taken: HashSet<_> = threats
-        .clone()
-        .chain(believed)
-        .map(|t| t.name)
-        .chain(scripted.map(|t| t.name.as_str()))
-        .collect();
+    let known = threats.clone().chain(believed).map(|threat| threat.name);
+    let taken: HashSet<_> = known.chain(scripted.map(|threat| threat.name.as_str())).collect();
     let is_free = |name: &String| !taken.contains(name.as_str());
     let name =
         (threats.count() + 1..).map(|n| format!("{stem} {n}")).find(is_free).unwrap_or_default();
-    let new = format!(
-        "{{ name = {}, {}, radius_km = {} }}",
-        quoted(&name),
-        at(ahead(3.2)),
-        km(step_km * 1.3)
-    );
+    let (name, place, radius_km) = (quoted(&name), at(ahead(3.2)), km(step_km * 1.3));
+    let new = format!("{{ name = {name}, {place}, radius_km = {radius_km} }}");
 
     let mut events = vec![("a threat appears", format!("appear = {new}"))];
     if let Some(threat) = flight.map().nearest_threat(ahead(2.0)) {
         let (name, across) = (quoted(threat.name), pose.heading + Turn::from_degrees(90.0));
         let aside = at(threat.centre + across.direction() * threat.radius_km * 1.4);
         let (over_s, larger) = (aircraft.step_s * 3.0, km(threat.radius_km * 1.5));
+        let (it, a_while) = (format!("threat = {name}"), lasting(6.0));
         events.extend([
             ("a threat vanishes", format!("vanish = {name}")),
-            ("a threat moves", format!("move = {{ threat = {name}, {aside}, over_s = {over_s} }}")),
-            (
-                "a threat changes size",
-                format!("resize = {{ threat = {name}, radius_km = {larger} }}"),
-            ),
-            ("fault: missed", format!("missed = {name}, {}", lasting(6.0))),
-            (
-                "fault: misplaced",
-                format!("misplaced = {{ threat = {name}, {aside} }}, {}", lasting(6.0)),
-            ),
+            ("a threat moves", format!("move = {{ {it}, {aside}, over_s = {over_s} }}")),
+            ("a threat changes size", format!("resize = {{ {it}, radius_km = {larger} }}")),
+            ("fault: missed", format!("missed = {name}, {a_while}")),
+            ("fault: misplaced", format!("misplaced = {{ {it}, {aside} }}, {a_while}")),
         ]);
     }
     let other =

@@ -39,7 +39,6 @@ pub struct Step {
 }
 
 impl Course {
-    /// Its missions, in order.
     pub fn missions(&self) -> impl Iterator<Item = &Mission> {
         self.steps.iter().filter_map(|step| step.mission.as_deref())
     }

@@ -50,8 +50,10 @@ pub struct Attempt {
 }
 
 /// Where a trainee stands with a step, or with a whole course.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::Display)]
+#[strum(serialize_all = "lowercase")]
 pub enum Standing {
+    #[strum(serialize = "to do")]
     ToDo,
     /// Begun, or failed with attempts left.
     Begun,
@@ -63,24 +65,17 @@ pub enum Standing {
     Failed,
 }
 
-impl Standing {
-    /// In a word or two.
-    pub fn words(self) -> &'static str {
-        match self {
-            Self::ToDo => "to do",
-            Self::Begun => "begun",
-            Self::Done => "done",
-            Self::Passed => "passed",
-            Self::Failed => "failed",
+impl Attempt {
+    pub fn standing(&self) -> Standing {
+        match (self.finished, &self.verdict) {
+            (None, _) => Standing::Begun,
+            (_, None) => Standing::Done,
+            (_, Some(verdict)) if verdict.passed => Standing::Passed,
+            _ => Standing::Failed,
         }
-    }
-
-    fn is_open(self) -> bool {
-        matches!(self, Self::ToDo | Self::Begun)
     }
 }
 
-/// A trainee's attempts.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Transcript {
     pub trainee: String,
@@ -96,7 +91,6 @@ impl Transcript {
         Self { trainee: trainee.into(), sitting: 1, attempts: Vec::new() }
     }
 
-    /// Takes in an entry.
     pub fn apply(&mut self, entry: Entry) {
         match entry {
             Entry::Flying { step, log } => self.open(step).log = Some(log),
@@ -132,23 +126,18 @@ impl Transcript {
         self.attempts_at(step).find(|attempt| attempt.finished.is_none())
     }
 
-    /// Where they stand with a step.
     pub fn standing(&self, step: &Step) -> Standing {
-        match self.attempts_at(step).enumerate().last() {
+        match (1..).zip(self.attempts_at(step).map(Attempt::standing)).last() {
             None => Standing::ToDo,
-            Some((_, Attempt { finished: None, .. })) => Standing::Begun,
-            Some((_, Attempt { verdict: None, .. })) => Standing::Done,
-            Some((_, Attempt { verdict: Some(Verdict { passed: true, .. }), .. })) => {
-                Standing::Passed
-            }
-            Some((earlier, _)) if earlier + 1 < step.attempts => Standing::Begun,
-            Some(_) => Standing::Failed,
+            Some((made, Standing::Failed)) if made < step.attempts => Standing::Begun,
+            Some((_, standing)) => standing,
         }
     }
 
     /// The place of the step to be taken next, until the course is over.
     pub fn next(&self, course: &Course) -> Option<usize> {
-        course.steps.iter().position(|step| self.standing(step).is_open())
+        let is_open = |step| matches!(self.standing(step), Standing::ToDo | Standing::Begun);
+        course.steps.iter().position(is_open)
     }
 
     /// Where they stand with the whole course, and why. To pass it is to pass each graded step.

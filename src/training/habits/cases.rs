@@ -10,22 +10,21 @@ use crate::session::{Event, Flight, FlightEvent, Stamped, TurnPoint, TurnPoints}
 use crate::supervise::{Answer, AnswerKind, Leg};
 use crate::world::Turn;
 
-/// What was done about a proposal.
+/// How a proposal was overridden.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) enum Deed {
-    /// It was accepted, or left to be flown.
-    Left,
+pub(super) enum Override {
     /// It was refused, and the heading held.
-    Rejected,
+    Hold,
     /// Another heading was given: this far from the proposed one.
-    Steered(Turn),
+    Steer(Turn),
 }
 
 #[derive(Clone, Debug, PartialEq)]
 pub(super) struct Case {
     pub asked: bool,
     pub attributes: Attributes,
-    pub deed: Deed,
+    /// None if it was accepted, or left to be flown.
+    pub overridden: Option<Override>,
 }
 
 /// The choices of one operator, over any number of flights.
@@ -55,7 +54,6 @@ impl Cases {
         Ok((cases, replay))
     }
 
-    /// Adds another's cases to these.
     pub fn merge(&mut self, other: Self) {
         self.cases.extend(other.cases);
         self.flights += other.flights;
@@ -71,23 +69,21 @@ impl Cases {
         let is_left = |leg: &Leg| {
             !proposal.prompt && leg.order.authority.is_advice() && !flight.selected().link_lost
         };
-        let deed = match (overridden, answer) {
-            (Some(heading), _) => Deed::Steered(heading - proposal.heading()),
+        let overridden = match (overridden, answer) {
+            (Some(heading), _) => Some(Override::Steer(heading - proposal.heading())),
             (_, Some(Answer { kind: AnswerKind::Rejected | AnswerKind::Overridden, .. })) => {
-                Deed::Rejected
+                Some(Override::Hold)
             }
-            (_, Some(Answer { flown: true, link_lost: false, .. })) => Deed::Left,
+            (_, Some(Answer { flown: true, link_lost: false, .. })) => None,
             (_, Some(_)) => {
                 self.timed_out += 1;
                 return None;
             }
-            (None, None) => is_left(&*leg?).then_some(Deed::Left)?,
+            (None, None) if leg.is_some_and(|leg| is_left(&leg)) => None,
+            (None, None) => return None,
         };
-        self.cases.push(Case {
-            asked: proposal.prompt,
-            attributes: attributes(&flight, &proposal),
-            deed,
-        });
+        let attributes = attributes(&flight, &proposal);
+        self.cases.push(Case { asked: proposal.prompt, attributes, overridden });
         Some(())
     }
 }

@@ -11,8 +11,6 @@ use crate::session::{Flight, Intent, Operator};
 use crate::supervise::Appraised;
 use crate::world::Turn;
 
-const KIND: &str = "habits";
-
 const PREAMBLE: &str = "\
 # A clone of an operator, for `wilco fly --operator`. In each list the first rule that matches
 # decides: whether to override a proposal, whether by steering rather than rejecting, and by how many
@@ -32,7 +30,6 @@ pub(super) struct Habit {
 /// A clone of an operator.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Habits {
-    /// Whose habits they are.
     pub operator: String,
     /// Where a habit is not known, proposals are accepted.
     pub(super) asked: Option<Habit>,
@@ -75,12 +72,10 @@ impl RawHabit {
 }
 
 impl Habits {
-    /// Reads a habits file.
     pub fn load(path: &Path) -> Result<Self, Problem> {
         Self::parse(&SourceText::read(path, 16 * MIB)?)
     }
 
-    /// Reads the text of a habits file.
     pub fn parse(source: &SourceText) -> Result<Self, Problem> {
         source.expect(Kind::Habits)?;
         let raw: RawHabits = source.parse_toml()?;
@@ -93,7 +88,7 @@ impl Habits {
 
     pub fn text(&self) -> Result<String, toml::ser::Error> {
         let [asked, unasked] = [&self.asked, &self.unasked].map(|h| h.as_ref().map(RawHabit::of));
-        let (kind, operator) = (KIND.to_owned(), self.operator.clone());
+        let (kind, operator) = ("habits".to_owned(), self.operator.clone());
         let raw = RawHabits { kind, format: FORMAT, operator, asked, unasked };
         Ok(format!("{PREAMBLE}{}", toml::to_string_pretty(&raw)?))
     }

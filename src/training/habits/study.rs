@@ -2,7 +2,7 @@
 
 use super::Habits;
 use super::attributes::NAMES;
-use super::cases::{Case, Cases, Deed};
+use super::cases::{Case, Cases, Override};
 use super::clone::Habit;
 use crate::learn::correction::{Amount, Encoding, Examples, Learner, Rules, cross_validate, folds};
 
@@ -64,17 +64,11 @@ pub struct Study {
 }
 
 impl Study {
-    /// Studies one operator's cases.
     pub fn of(operator: String, cases: Cases) -> Self {
         let (flights, timed_out) = (cases.flights, cases.timed_out);
         let (asked, unasked) = cases.cases.into_iter().partition(|case| case.asked);
-        Self {
-            operator,
-            flights,
-            timed_out,
-            asked: Finding::of(asked),
-            unasked: Finding::of(unasked),
-        }
+        let [asked, unasked] = [asked, unasked].map(Finding::of);
+        Self { operator, flights, timed_out, asked, unasked }
     }
 
     /// The clone, unless there is too little data for one.
@@ -91,16 +85,16 @@ impl Finding {
         if cases.len() < LEAST_CASES {
             return Self { cases, habit: None, held_out: None, rmse_deg: None };
         }
-        let (overrides, held_out) = decide(cases.iter(), |deed| deed != Deed::Left);
+        let (overrides, held_out) = decide(cases.iter(), |case| case.overridden.is_some());
         // As in the paper, the later decisions learn from the events that the first lets through.
-        let events = cases.iter().filter(|c| c.deed != Deed::Left && overrides.acts(&c.attributes));
-        let (steers, _) = decide(events.clone(), |deed| deed != Deed::Rejected);
-        let mut turns = Examples::new(NAMES.len());
-        for case in events {
-            if let Deed::Steered(turn) = case.deed {
-                turns.push(&case.attributes, turn.degrees());
-            }
-        }
+        let events =
+            cases.iter().filter(|c| c.overridden.is_some() && overrides.acts(&c.attributes));
+        let (steers, _) = decide(events.clone(), |case| case.overridden != Some(Override::Hold));
+        let steered = events.filter_map(|case| match case.overridden? {
+            Override::Steer(turn) => Some((case.attributes, turn.degrees())),
+            Override::Hold => None,
+        });
+        let turns = Examples::of(NAMES.len(), steered);
         let rmse_deg = (turns.len() >= LEAST_OF_EACH)
             .then(|| [clauses, mean].map(|learn| cross_validate(&turns, FOLDS, learn).rmse));
         // The best of eleven attributes can fit a few turns by luck, so it has to prove itself.
@@ -135,10 +129,9 @@ fn mean(turns: &Examples) -> Rules<Amount> {
 /// Rules for a yes-or-no decision if they beat chance, and otherwise the more common answer.
 fn decide<'a>(
     cases: impl Iterator<Item = &'a Case>,
-    acts: impl Fn(Deed) -> bool,
+    acts: impl Fn(&Case) -> bool,
 ) -> (Rules<bool>, Option<HeldOut>) {
-    let mut examples = Examples::new(NAMES.len());
-    cases.for_each(|case| examples.push(&case.attributes, f64::from(acts(case.deed))));
+    let examples = Examples::of(NAMES.len(), cases.map(|it| (it.attributes, acts(it).into())));
     let acted = answers(&examples).iter().filter(|&&acted| acted).count();
     // The number of rules is chosen afresh inside each fold, so the accuracy is not flattered.
     let held_out =

@@ -4,7 +4,7 @@ use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
 use super::attributes::{NAMES, attributes};
-use super::cases::Deed;
+use super::cases::Override;
 use super::*;
 use crate::input::SourceText;
 use crate::log::{Header, Writer};
@@ -87,9 +87,11 @@ fn a_planted_habit_is_recovered_and_its_clone_flies_it_on_new_missions() {
         cases.iter().filter(|case| case.asked && case.attributes[1] < -28.0).collect();
     assert!(hard_left.len() > 5);
     for case in hard_left {
-        assert!(matches!(case.deed, Deed::Steered(by) if (by.degrees() - 12.0).abs() < 0.1));
+        assert!(
+            matches!(case.overridden, Some(Override::Steer(by)) if (by.degrees() - 12.0).abs() < 0.1)
+        );
     }
-    assert!(cases.iter().all(|case| case.attributes[1] < -22.0 || case.deed == Deed::Left));
+    assert!(cases.iter().all(|case| case.attributes[1] < -22.0 || case.overridden.is_none()));
 }
 
 /// Rejects when the nearest threat is close and to the right, but slips one time in ten. Both

@@ -7,7 +7,6 @@ use serde_json::{Value, json};
 
 use super::Study;
 use super::attributes::{NAMES, test_words};
-use super::cases::Deed;
 use super::clone::Habit;
 use super::study::{Finding, HeldOut, LEAST_CASES, LEAST_OF_EACH};
 use crate::input::count;
@@ -31,11 +30,8 @@ impl fmt::Display for Study {
             }
         }
         if self.timed_out > 0 {
-            writeln!(
-                f,
-                "\nLeft out, as showing no choice: {}.",
-                count(self.timed_out, "time-out")
-            )?;
+            let time_outs = count(self.timed_out, "time-out");
+            writeln!(f, "\nLeft out, as showing no choice: {time_outs}.")?;
         }
         Ok(())
     }
@@ -66,7 +62,7 @@ impl Study {
 
 impl Finding {
     fn overrides(&self) -> usize {
-        self.cases.iter().filter(|case| case.deed != Deed::Left).count()
+        self.cases.iter().filter(|case| case.overridden.is_some()).count()
     }
 
     fn sentences(&self) -> Vec<String> {
@@ -97,21 +93,20 @@ impl Finding {
     /// The Coarse Decision, with what really happened under each rule.
     fn when(&self, habit: &Habit, held_out: HeldOut) -> Vec<String> {
         let decider = |attributes| habit.overrides.find(attributes).filter(|(_, rule)| rule.then);
-        let stamped = |rule: Option<usize>| {
+        let tally = |rule: Option<usize>| {
             let under = self.cases.iter().filter(|c| decider(&c.attributes).map(|d| d.0) == rule);
-            let overrode = under.clone().filter(|case| case.deed != Deed::Left).count();
+            let overrode = under.clone().filter(|case| case.overridden.is_some()).count();
             format!("(overrode {overrode} of {})", under.count())
         };
         let acting = habit.overrides.0.iter().enumerate().filter(|(_, rule)| rule.then);
-        let rules =
-            acting.map(|(i, rule)| format!("Overrides{} {}.", body(rule), stamped(Some(i))));
+        let rules = acting.map(|(i, rule)| format!("Overrides{} {}.", body(rule), tally(Some(i))));
         let HeldOut { acted: [acted, caught], left: [left, passed] } = held_out;
         let evidence = format!(
             "Held out: {:.0}% balanced accuracy, foreseeing {caught} of {} and {passed} of the {left} others.",
             100.0 * held_out.balanced_accuracy(),
             count(acted, "override"),
         );
-        rules.chain([format!("Otherwise lets it pass {}.", stamped(None)), evidence]).collect()
+        rules.chain([format!("Otherwise lets it pass {}.", tally(None)), evidence]).collect()
     }
 
     /// Whether an override steers, and the Refined Decision.

@@ -30,11 +30,8 @@ fn lines_a_rule(width: u16) -> u16 {
 pub fn draw_airframe(reading: Option<&Reading>, area: Rect, buffer: &mut Buffer, theme: &Theme) {
     let Some(reading) = reading else {
         let panel = theme.panel("Autopilot");
-        draw_lines(
-            [Line::styled("engages with the first leg", theme.faint)],
-            panel.inner(area),
-            buffer,
-        );
+        let words = Line::styled("engages with the first leg", theme.faint);
+        draw_lines([words], panel.inner(area), buffer);
         return panel.render(area, buffer);
     };
     let deviation = reading.deviation();

@@ -2,9 +2,12 @@
 
 use std::time::{Duration, Instant};
 
+use self::Action::{Move, Pace};
+use crate::autopilot::Control::{Aileron, Elevator};
 use crate::autopilot::{Control, Controls, Ending, TICK_S, Task, Trace, Traces, Trial};
+use crate::ui::Key::{Char, Down, Left, Right, Up};
 use crate::ui::widgets::Help;
-use crate::ui::{Binding, Input, Key, KeyTable};
+use crate::ui::{Binding, Input, KeyTable};
 
 #[derive(Clone, Copy)]
 pub(super) enum Action {
@@ -17,42 +20,35 @@ pub(super) enum Action {
     Help,
 }
 
-use Action::Move;
-use Control::{Aileron, Elevator};
-
 pub(super) const KEYS: KeyTable<Action> = KeyTable {
     title: "Flying",
     rows: &[
-        Binding::new(&[(Key::Char(' '), Action::Run)], "run", "run, pause, next mission"),
+        Binding::new(&[(Char(' '), Action::Run)], "run", "run, pause, next mission"),
         Binding::new(
-            &[(Key::Left, Move(Aileron, -1)), (Key::Right, Move(Aileron, 1))],
+            &[(Left, Move(Aileron, -1)), (Right, Move(Aileron, 1))],
             "roll",
             "aileron a notch left, right",
         ),
         Binding::new(
-            &[(Key::Up, Move(Elevator, 1)), (Key::Down, Move(Elevator, -1))],
+            &[(Up, Move(Elevator, 1)), (Down, Move(Elevator, -1))],
             "nose",
             "elevator a notch up, down",
         ),
-        Binding::new(&[(Key::Char('c'), Action::Centre)], "stop roll", "centre the aileron"),
-        Binding::new(&[(Key::Char('q'), Action::Quit)], "quit", "save the flights and quit"),
+        Binding::new(&[(Char('c'), Action::Centre)], "stop roll", "centre the aileron"),
+        Binding::new(&[(Char('q'), Action::Quit)], "quit", "save the flights and quit"),
         Binding::new(
-            &[(Key::Char('h'), Move(Aileron, -4)), (Key::Char('l'), Move(Aileron, 4))],
+            &[(Char('h'), Move(Aileron, -4)), (Char('l'), Move(Aileron, 4))],
             "",
             "aileron four notches",
         ),
         Binding::new(
-            &[(Key::Char('k'), Move(Elevator, 4)), (Key::Char('j'), Move(Elevator, -4))],
+            &[(Char('k'), Move(Elevator, 4)), (Char('j'), Move(Elevator, -4))],
             "",
             "elevator four notches",
         ),
-        Binding::new(
-            &[(Key::Char('-'), Action::Pace(-1)), (Key::Char('+'), Action::Pace(1))],
-            "pace",
-            "slower, faster",
-        ),
-        Binding::new(&[(Key::Char('='), Action::Pace(1))], "", ""),
-        Binding::new(&[(Key::Char('?'), Action::Help)], "help", "this help"),
+        Binding::new(&[(Char('-'), Pace(-1)), (Char('+'), Pace(1))], "pace", "slower, faster"),
+        Binding::new(&[(Char('='), Pace(1))], "", ""),
+        Binding::new(&[(Char('?'), Action::Help)], "help", "this help"),
     ],
 };
 
@@ -66,6 +62,7 @@ const PACES: [f64; 4] = [0.25, 0.5, 1.0, 2.0];
 const LONGEST_LAG: Duration = Duration::from_millis(500);
 
 /// The screen on which a person flies missions, and so records traces.
+#[derive(Default)]
 pub struct HandFlying {
     pub(super) tasks: Vec<Task>,
     /// The index of the mission being flown.
@@ -84,18 +81,7 @@ impl HandFlying {
     /// Paused before the first of these missions.
     pub fn new(tasks: Vec<Task>) -> Self {
         let trial = tasks.first().map(Trial::new);
-        let flights = Vec::new();
-        Self {
-            tasks,
-            mission: 0,
-            trial,
-            ending: None,
-            notches: [0; 2],
-            due: None,
-            help: None,
-            pace: 2,
-            flights,
-        }
+        Self { tasks, trial, pace: 2, ..Self::default() }
     }
 
     /// What has been flown, but for flights that crashed: those are nothing to learn from.
@@ -136,19 +122,11 @@ impl HandFlying {
         self.trial = self.tasks.get(self.mission).map(Trial::new);
         self.notches = [0; 2];
     }
-}
 
-impl HandFlying {
     pub(super) fn take(&mut self, input: Input, now: Instant) -> Option<()> {
         self.fly_until(now);
-        let key = match input {
-            Input::Key(key) => key,
-            Input::Suspend => {
-                self.due = None;
-                return None;
-            }
-            _ => return None,
-        };
+        self.due.take_if(|_| input == Input::Suspend);
+        let Input::Key(key) = input else { return None };
         if let Some(help) = self.help.take() {
             self.help = help.after(key);
             return None;
@@ -166,9 +144,7 @@ impl HandFlying {
                 Some(ending) => self.next_mission(ending),
                 None => self.due = self.due.is_none().then(|| now + self.tick_length()),
             },
-            Action::Pace(by) => {
-                self.pace = self.pace.saturating_add_signed(by).min(PACES.len() - 1)
-            }
+            Pace(by) => self.pace = self.pace.saturating_add_signed(by).min(PACES.len() - 1),
             Action::Quit => return Some(()),
             Action::Help => (self.help, self.due) = (Some(Help::new([KEYS.help()])), None),
         }

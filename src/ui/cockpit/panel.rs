@@ -30,54 +30,68 @@ Press space to fly, and - to slow time down.";
 /// The notches at the end of each control's scale.
 const SCALE_NOTCHES: [f64; 2] = [10.0, 40.0];
 
-fn draw(cockpit: &HandFlying, area: Rect, buffer: &mut Buffer, theme: &Theme) {
-    let Some(trial) = &cockpit.trial else { return };
-    let [status, body, task, hints] =
-        area.layout(&Layout::vertical([Length(1), Fill(1), Length(5), Length(1)]));
-    let [attitude, side] = body.layout(&Layout::horizontal([Fill(2), Fill(3)]));
-    let [goals, controls] = side.layout(&Layout::vertical([Fill(3), Fill(2)]));
-    let seen = trial.instruments();
+impl Screen for HandFlying {
+    type Outcome = ();
 
-    let words = format!(
-        " Mission {} of {}   T+{}   x{}   heading {}   {:.0} ft   ",
-        cockpit.mission + 1,
-        cockpit.tasks.len(),
-        clock_words(trial.performance.seconds()),
-        cockpit.pace(),
-        trial.heading(),
-        seen.altitude_ft,
-    );
-    let state = if cockpit.due.is_some() { "RECORDING" } else { "PAUSED" };
-    Line::from(vec![Span::raw(words), Span::styled(state, theme.strong)]).render(status, buffer);
+    fn update(&mut self, input: Input, now: Instant) -> Option<()> {
+        self.take(input, now)
+    }
 
-    let panel = (theme.panel(bank_words(seen.bank_deg)))
-        .title_bottom(theme.tag(format!("* goal {}", bank_words(seen.goal_bank_deg)), theme.good));
-    horizon::draw(&seen, panel.inner(attitude), buffer, theme);
-    panel.render(attitude, buffer);
+    fn draw(&self, area: Rect, buffer: &mut Buffer, theme: &Theme) {
+        let Some(trial) = &self.trial else { return };
+        let [status, body, task, hints] =
+            area.layout(&Layout::vertical([Length(1), Fill(1), Length(5), Length(1)]));
+        let [attitude, side] = body.layout(&Layout::horizontal([Fill(2), Fill(3)]));
+        let [goals, controls] = side.layout(&Layout::vertical([Fill(3), Fill(2)]));
+        let seen = trial.instruments();
 
-    let panel = (theme.panel("Off the goals"))
-        .title(Line::from(envelope_tag(seen.deviation(), theme)).right_aligned());
-    let inner = panel.inner(goals);
-    draw_spaced(&gauges(seen.deviation(), inner.width, theme), inner, buffer);
-    panel.render(goals, buffer);
+        let words = format!(
+            " Mission {} of {}   T+{}   x{}   heading {}   {:.0} ft   ",
+            self.mission + 1,
+            self.tasks.len(),
+            clock_words(trial.performance.seconds()),
+            self.pace(),
+            trial.heading(),
+            seen.altitude_ft,
+        );
+        let state = if self.due.is_some() { "RECORDING" } else { "PAUSED" };
+        Line::from(vec![Span::raw(words), Span::styled(state, theme.strong)])
+            .render(status, buffer);
 
-    let panel = theme.panel("Controls");
-    let inner = panel.inner(controls);
-    let lines = Control::BOTH.map(|control| control_line(cockpit, control, inner.width, theme));
-    draw_spaced(&lines, inner, buffer);
-    panel.render(controls, buffer);
+        let panel = (theme.panel(bank_words(seen.bank_deg))).title_bottom(
+            theme.tag(format!("* goal {}", bank_words(seen.goal_bank_deg)), theme.good),
+        );
+        horizon::draw(&seen, panel.inner(attitude), buffer, theme);
+        panel.render(attitude, buffer);
 
-    let (done, stages) = trial.progress();
-    let panel = theme.panel(format!("Stage {} of {stages}", stages.min(done + 1)));
-    draw_lines(task_lines(cockpit, trial, theme), panel.inner(task), buffer);
-    panel.render(task, buffer);
-    KEYS.hint_line(|_| true, hints.width, theme).render(hints, buffer);
+        let panel = (theme.panel("Off the goals"))
+            .title(Line::from(envelope_tag(seen.deviation(), theme)).right_aligned());
+        let inner = panel.inner(goals);
+        draw_spaced(&gauges(seen.deviation(), inner.width, theme), inner, buffer);
+        panel.render(goals, buffer);
 
-    if let Some(help) = &cockpit.help {
-        help.draw(area, buffer, theme);
-    } else if let Some((title, words)) = notice(cockpit, trial) {
-        let lines = wrap(&words, area.width.saturating_sub(4).min(64), Style::new());
-        popup(title, lines, body, buffer, theme);
+        let panel = theme.panel("Controls");
+        let inner = panel.inner(controls);
+        let line = |it: Control| control_line(it, self.notches[it as usize], inner.width, theme);
+        draw_spaced(&Control::BOTH.map(line), inner, buffer);
+        panel.render(controls, buffer);
+
+        let (done, stages) = trial.progress();
+        let panel = theme.panel(format!("Stage {} of {stages}", stages.min(done + 1)));
+        draw_lines(task_lines(self, trial, theme), panel.inner(task), buffer);
+        panel.render(task, buffer);
+        KEYS.hint_line(|_| true, hints.width, theme).render(hints, buffer);
+
+        if let Some(help) = &self.help {
+            help.draw(area, buffer, theme);
+        } else if let Some((title, words)) = notice(self, trial) {
+            let lines = wrap(&words, area.width.saturating_sub(4).min(64), Style::new());
+            popup(title, lines, body, buffer, theme);
+        }
+    }
+
+    fn wake_at(&self) -> Option<Instant> {
+        self.due
     }
 }
 
@@ -90,13 +104,7 @@ fn draw_spaced(lines: &[Line], area: Rect, buffer: &mut Buffer) {
     }
 }
 
-fn control_line(
-    cockpit: &HandFlying,
-    control: Control,
-    width: u16,
-    theme: &Theme,
-) -> Line<'static> {
-    let notches = cockpit.notches[control as usize];
+fn control_line(control: Control, notches: i32, width: u16, theme: &Theme) -> Line<'static> {
     let share = f64::from(notches) / SCALE_NOTCHES[control as usize];
     let mut line = scale(&control.to_string(), share, None, width, theme.own, theme);
     line.push_span(match notches {
@@ -114,7 +122,7 @@ fn task_lines(cockpit: &HandFlying, trial: &Trial, theme: &Theme) -> [Line<'stat
         }
         Some(stage @ &Stage::Turn { until_turned_deg, bank_deg }) => format!(
             "{} at {:.0}° of bank to heading {}",
-            stage.manoeuvre(),
+            stage.kind(),
             bank_deg.abs(),
             Heading::from_degrees(until_turned_deg)
         ),
@@ -122,18 +130,14 @@ fn task_lines(cockpit: &HandFlying, trial: &Trial, theme: &Theme) -> [Line<'stat
     };
     let stages = cockpit.tasks.get(cockpit.mission).map_or(&[][..], |task| &task.stages);
     let now = trial.progress().0;
+    let percent = 100.0 * trial.performance.inside_envelope();
     let inside = match trial.performance.seconds() {
         0.0 => String::new(),
-        _ => format!(
-            "{:.0}% of the time in the envelope",
-            100.0 * trial.performance.inside_envelope()
-        ),
+        _ => format!("{percent:.0}% of the time in the envelope"),
     };
+    let doing = words(stages.get(now), trial.stage_seconds());
     [
-        Line::styled(
-            format!("now   {}", words(stages.get(now), trial.stage_seconds())),
-            theme.strong,
-        ),
+        Line::styled(format!("now   {doing}"), theme.strong),
         Line::raw(format!("next  {}", words(stages.get(now + 1), 0.0))),
         Line::styled(inside, theme.faint),
     ]
@@ -153,21 +157,5 @@ fn notice(cockpit: &HandFlying, trial: &Trial) -> Option<(&'static str, String)>
         Some(Ending::Abandoned) => Some(("Out of time", format!("You were {flown}.\n\n{next}"))),
         None => (cockpit.mission == 0 && flown.seconds() == 0.0 && cockpit.due.is_none())
             .then(|| ("Fly by instruments", BRIEFING.to_owned())),
-    }
-}
-
-impl Screen for HandFlying {
-    type Outcome = ();
-
-    fn update(&mut self, input: Input, now: Instant) -> Option<()> {
-        self.take(input, now)
-    }
-
-    fn draw(&self, area: Rect, buffer: &mut Buffer, theme: &Theme) {
-        draw(self, area, buffer, theme);
-    }
-
-    fn wake_at(&self) -> Option<Instant> {
-        self.due
     }
 }

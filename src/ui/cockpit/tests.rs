@@ -33,9 +33,8 @@ fn only_time_that_was_flown_is_recorded() {
 #[test]
 fn a_crash_is_not_kept_and_the_mission_is_flown_again() {
     let mut rig = cockpit();
-    assert!(
-        rig.keys(" ").keys(&"j".repeat(30)).wait(60.0).text().contains("This flight is not kept")
-    );
+    rig.keys(" ").keys(&"j".repeat(30)).wait(60.0);
+    assert!(rig.text().contains("This flight is not kept"));
     assert!(rig.keys(" ").text().contains("Mission 1 of 2   T+00:00"));
     assert_eq!(rig.screen.into_traces().flights.len(), 0);
 }

@@ -50,7 +50,6 @@ impl Attended {
         Self { live, afterwards, interview: None, inbox, watch, looked: None }
     }
 
-    /// The flight as it is now.
     pub fn flight(&self) -> &Flight {
         self.live.flight()
     }

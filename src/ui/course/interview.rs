@@ -7,11 +7,13 @@ use ratatui::layout::Rect;
 use ratatui::style::Style;
 use ratatui::text::Line;
 
+use self::Action::*;
 use super::answer::{self, moved, wanted};
 use super::sheet::{Quit, Sheet};
 use crate::input::count;
 use crate::session::Reply;
 use crate::training::course::{Form, Question};
+use crate::ui::Key::{Backspace, Char, Down, Left, Right, Up};
 use crate::ui::keys::digits;
 use crate::ui::widgets::wrap;
 use crate::ui::{Binding, Input, Key, KeyTable, Screen, Theme};
@@ -28,24 +30,12 @@ enum Action {
 const KEYS: KeyTable<Action> = KeyTable {
     title: "Answering",
     rows: &[
-        Binding::new(
-            &[(Key::Up, Action::Move(-1)), (Key::Down, Action::Move(1))],
-            "choose",
-            "choose an option",
-        ),
-        Binding::new(
-            &[(Key::Left, Action::Slide(-1)), (Key::Right, Action::Slide(1))],
-            "choose",
-            "move along a scale",
-        ),
-        Binding::new(&digits!(Action::Type), "type", "type a number"),
-        Binding::new(
-            &[(Key::Char('.'), Action::Type('.')), (Key::Char(','), Action::Type('.'))],
-            "",
-            "",
-        ),
-        Binding::new(&[(Key::Backspace, Action::Erase)], "", "erase a digit"),
-        Binding::new(&[(Key::Enter, Action::Enter)], "go on", "give the answer, or go on"),
+        Binding::new(&[(Up, Move(-1)), (Down, Move(1))], "choose", "choose an option"),
+        Binding::new(&[(Left, Slide(-1)), (Right, Slide(1))], "choose", "move along a scale"),
+        Binding::new(&digits!(Type), "type", "type a number"),
+        Binding::new(&[(Char('.'), Type('.')), (Char(','), Type('.'))], "", ""),
+        Binding::new(&[(Backspace, Erase)], "", "erase a digit"),
+        Binding::new(&[(Key::Enter, Enter)], "go on", "give the answer, or go on"),
     ],
 };
 
@@ -55,11 +45,9 @@ const LONGEST: usize = 8;
 /// What a key brought about.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Answering {
-    /// A question was answered.
     Replied(Reply),
     /// There is nothing more to ask or to explain.
     Done,
-    /// The operator wants to stop here.
     Quit,
 }
 
@@ -82,7 +70,7 @@ pub struct Interview {
     title: String,
     questions: Vec<Question>,
     place: usize,
-    stage: Phase,
+    phase: Phase,
     typed: String,
     sheet: Sheet,
 }
@@ -96,8 +84,8 @@ impl Interview {
         opening: Option<&'static str>,
         questions: Vec<Question>,
     ) -> Self {
-        let (title, stage) = (title.into(), opening.map_or(Self::ASKING, Phase::Opening));
-        Self { title, questions, place: 0, stage, typed: String::new(), sheet: Sheet::default() }
+        let (title, phase) = (title.into(), opening.map_or(Self::ASKING, Phase::Opening));
+        Self { title, questions, place: 0, phase, typed: String::new(), sheet: Sheet::default() }
     }
 
     /// Whether there is nothing more to ask or to explain.
@@ -112,21 +100,19 @@ impl Interview {
             Err(Quit) => return Some(Answering::Quit),
         };
         let question = self.questions.get(self.place)?;
-        let Phase::Asking { since, refused } = &mut self.stage else {
-            self.place += usize::from(matches!(self.stage, Phase::Explaining(_)));
+        let Phase::Asking { since, refused } = &mut self.phase else {
+            self.place += usize::from(matches!(self.phase, Phase::Explaining(_)));
             self.ask();
             return None;
         };
         *refused = false;
         match action {
-            Action::Move(by) | Action::Slide(by) => self.typed = moved(question, &self.typed, by),
-            Action::Type(c) if matches!(question.form, Form::Choice { .. }) => {
-                self.typed = c.into()
-            }
-            Action::Type(c) if self.typed.len() < LONGEST => self.typed.push(c),
-            Action::Type(_) => {}
-            Action::Erase => drop(self.typed.pop()),
-            Action::Enter => {
+            Move(by) | Slide(by) => self.typed = moved(question, &self.typed, by),
+            Type(c) if matches!(question.form, Form::Choice { .. }) => self.typed = c.into(),
+            Type(c) if self.typed.len() < LONGEST => self.typed.push(c),
+            Type(_) => {}
+            Erase => drop(self.typed.pop()),
+            Enter => {
                 let response_s = now.saturating_duration_since(since.unwrap_or(now)).as_secs_f64();
                 let reply = self.typed.parse().ok().and_then(|n| question.reply(n, response_s));
                 let Some(reply) = reply else {
@@ -137,7 +123,7 @@ impl Interview {
                     self.place += 1;
                     self.ask();
                 } else {
-                    self.stage = Phase::Explaining(reply.clone());
+                    self.phase = Phase::Explaining(reply.clone());
                 }
                 return Some(Answering::Replied(reply));
             }
@@ -146,18 +132,18 @@ impl Interview {
     }
 
     fn ask(&mut self) {
-        self.stage = Self::ASKING;
+        self.phase = Self::ASKING;
         (self.typed, self.sheet) = Default::default();
     }
 
     fn is_useful(&self, action: Action) -> bool {
         let form = self.questions.get(self.place).map(|question| &question.form);
         match action {
-            Action::Enter => true,
-            _ if !matches!(self.stage, Phase::Asking { .. }) => false,
-            Action::Move(_) => matches!(form, Some(Form::Choice { .. })),
-            Action::Slide(_) => matches!(form, Some(Form::Rating { .. })),
-            Action::Type(_) | Action::Erase => true,
+            Enter => true,
+            _ if !matches!(self.phase, Phase::Asking { .. }) => false,
+            Move(_) => matches!(form, Some(Form::Choice { .. })),
+            Slide(_) => matches!(form, Some(Form::Rating { .. })),
+            Type(_) | Erase => true,
         }
     }
 }
@@ -175,7 +161,7 @@ impl Screen for Interview {
     }
 
     fn shown(&mut self, now: Instant) {
-        if let Phase::Asking { since, .. } = &mut self.stage {
+        if let Phase::Asking { since, .. } = &mut self.phase {
             since.get_or_insert(now);
         }
     }
@@ -186,7 +172,7 @@ impl Screen for Interview {
         let mut tag = format!("{} of {total}", self.place + 1);
         let mut lines = wrap(&question.text, width, theme.strong);
         lines.push(Line::default());
-        match &self.stage {
+        match &self.phase {
             Phase::Opening(words) => {
                 (tag, lines) = (count(total, "question"), wrap(words, width, Style::new()));
             }

@@ -87,10 +87,10 @@ pub fn outline_lines(
         let verdict = transcript.attempts_at(step).last().and_then(|last| last.verdict.as_ref());
         let shortfall = verdict.filter(|verdict| !verdict.passed);
         let (word, style) = match transcript.standing(step) {
-            Standing::Begun if shortfall.is_some() => ("again", theme.strong),
-            standing @ Standing::Passed => (standing.words(), theme.good),
-            standing @ (Standing::Failed | Standing::Begun) => (standing.words(), theme.strong),
-            standing => (standing.words(), theme.faint),
+            Standing::Begun if shortfall.is_some() => ("again".into(), theme.strong),
+            standing @ Standing::Passed => (standing.to_string(), theme.good),
+            standing @ (Standing::Failed | Standing::Begun) => (standing.to_string(), theme.strong),
+            standing => (standing.to_string(), theme.faint),
         };
         let lead = format!("{} {word:<7}", if next == Some(place) { '>' } else { ' ' });
         let why = shortfall.map(|verdict| format!(": {}", plain(&verdict.reason)));

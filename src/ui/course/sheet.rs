@@ -38,7 +38,6 @@ impl Sheet {
     /// Longer lines are hard to read.
     const WIDEST: u16 = 80;
 
-    /// The width to wrap its lines to.
     pub fn text_width(area: Rect) -> u16 {
         area.width.min(Self::WIDEST).saturating_sub(4)
     }
@@ -83,7 +82,7 @@ impl Sheet {
         let height = u16::try_from(lines.len() + 3).unwrap_or(u16::MAX);
         let rows = Layout::vertical([Constraint::Fill(1), Constraint::Length(1)]);
         let [page, foot] = centred(area, Self::WIDEST, height).layout(&rows);
-        let tag = Line::from(vec![theme.tag(tag, theme.faint), "─".into()]).right_aligned();
+        let tag = theme.corner_tag(tag, theme.faint);
         self.pager.draw(lines, theme.panel(title).title(tag), page, buffer, theme);
         hints.extend(KEYS.hints(|_| true));
         match self.quitting {

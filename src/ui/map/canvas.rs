@@ -106,7 +106,6 @@ impl<'a> Canvas<'a> {
         self.place(spot).map(|place| self.cells[place].layer)
     }
 
-    /// Puts a character in a cell.
     pub fn put(&mut self, spot: Spot, symbol: char, style: Style, layer: Layer) {
         self.set(spot, Cell { dots: 0, layer }, symbol, style);
     }
@@ -140,27 +139,27 @@ impl<'a> Canvas<'a> {
         self.set(spot, Cell { dots, layer }, symbol, style);
     }
 
-    /// Points along the parts of some legs that are in view, in order, less than a dot apart.
-    pub fn trace(&self, legs: impl IntoIterator<Item = Curve>) -> Vec<Point> {
+    /// Points along the parts of some curves that are in view, in order, less than a dot apart.
+    pub fn trace(&self, curves: &[Curve]) -> Vec<Point> {
         let mut points = Vec::new();
-        for leg in legs {
-            if self.sees(leg.start().position, leg.length_km()) {
-                self.trace_part(&leg, 0.0, 1.0, &mut points);
+        for curve in curves {
+            if self.sees(curve.start().position, curve.length_km()) {
+                self.trace_part(curve, 0.0, 1.0, &mut points);
             }
         }
         points
     }
 
-    /// Halving finds what is in view of a leg however many screens long it is.
-    fn trace_part(&self, leg: &Curve, from: f64, to: f64, points: &mut Vec<Point>) {
-        let (middle, length_km) = ((from + to) / 2.0, leg.length_km() * (to - from));
-        let point = leg.point_at(middle);
+    /// Halving finds what is in view of a curve however many screens long it is.
+    fn trace_part(&self, curve: &Curve, from: f64, to: f64, points: &mut Vec<Point>) {
+        let (middle, length_km) = ((from + to) / 2.0, curve.length_km() * (to - from));
+        let point = curve.point_at(middle);
         if !self.sees(point, length_km / 2.0) {
             return;
         }
         if length_km > self.cell_km * 0.45 && to - from > 1e-12 {
-            self.trace_part(leg, from, middle, points);
-            self.trace_part(leg, middle, to, points);
+            self.trace_part(curve, from, middle, points);
+            self.trace_part(curve, middle, to, points);
         } else {
             points.push(point);
         }

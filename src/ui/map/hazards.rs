@@ -57,7 +57,7 @@ pub fn shade<'a>(canvas: &mut Canvas, threats: impl Iterator<Item = (ThreatAt<'a
 
 /// Draws a circle's outline alone.
 pub fn ring(canvas: &mut Canvas, centre: Point, radius_km: f64, symbol: char, style: Style) {
-    outline(canvas, circle(centre, radius_km), symbol, style, Layer::Ground);
+    outline(canvas, &circle(centre, radius_km), symbol, style, Layer::Ground);
 }
 
 /// Hatches the side of a zone that is forbidden.
@@ -87,21 +87,15 @@ pub fn hatch(canvas: &mut Canvas, zone: &Zone, style: Style) {
 
 /// Draws a zone's outline. Like a path, it is not for a name to hide.
 pub fn wall(canvas: &mut Canvas, zone: &Zone, style: Style) {
-    let legs = match zone.shape {
+    let curves = match zone.shape {
         Shape::Circle { centre, radius_km } => circle(centre, radius_km).to_vec(),
         Shape::Polygon(_) => zone.shape.edges().map(|(a, b)| Curve::straight(a, b)).collect(),
     };
-    outline(canvas, legs, '#', style, Layer::Path);
+    outline(canvas, &curves, '#', style, Layer::Path);
 }
 
-fn outline(
-    canvas: &mut Canvas,
-    legs: impl IntoIterator<Item = Curve>,
-    symbol: char,
-    style: Style,
-    layer: Layer,
-) {
-    let points = canvas.trace(legs);
+fn outline(canvas: &mut Canvas, curves: &[Curve], symbol: char, style: Style, layer: Layer) {
+    let points = canvas.trace(curves);
     if canvas.braille {
         canvas.dots(&points, style, layer);
     } else {

@@ -31,10 +31,8 @@ impl<'a> Scene<'a> {
             .collect_vec();
 
         zones.iter().for_each(|zone| hazards::hatch(canvas, zone, theme.faint));
-        hazards::shade(
-            canvas,
-            threats.iter().rev().map(|&t| (t, self.ink(theme, t.name).not_bold())),
-        );
+        let inked = threats.iter().rev().map(|&it| (it, self.ink(theme, it.name).not_bold()));
+        hazards::shade(canvas, inked);
         zones.iter().for_each(|zone| hazards::wall(canvas, zone, self.ink(theme, &zone.name)));
         for ghost in &self.ghosts {
             hazards::ring(canvas, ghost.centre, ghost.radius_km, '?', theme.caution);
@@ -101,13 +99,8 @@ impl<'a> Scene<'a> {
                 true => middle,
                 false => zone.shape.nearest_on_outline(Point::new(middle.x, high.y)),
             });
-            labels.push(Label {
-                text: &zone.name,
-                spot,
-                style: self.ink(theme, &zone.name),
-                centred,
-                vital,
-            });
+            let style = self.ink(theme, &zone.name);
+            labels.push(Label { text: &zone.name, spot, style, centred, vital });
         }
         for waypoint in self.route.iter().skip(self.reached + 1).take(most / 3) {
             labels.push(waypoint_label(waypoint, canvas.spot(waypoint.position), theme.faint));

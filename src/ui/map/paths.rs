@@ -8,7 +8,6 @@ use super::canvas::{Canvas, Layer};
 use crate::ui::Theme;
 use crate::world::{Curve, Heading, Point};
 
-/// What a path is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Stroke {
     /// Where the aircraft has been: an unbroken line.
@@ -53,22 +52,20 @@ impl Stroke {
 /// A line on the map.
 #[derive(Clone, Debug)]
 pub struct Path<'a> {
-    /// Its legs, in order.
-    pub legs: Cow<'a, [Curve]>,
+    pub curves: Cow<'a, [Curve]>,
     pub stroke: Stroke,
     /// What the legend calls it, or nothing to stay out of the legend.
     pub name: &'static str,
 }
 
 impl<'a> Path<'a> {
-    /// A path from a slice or a vector of legs.
-    pub fn new(legs: impl Into<Cow<'a, [Curve]>>, stroke: Stroke, name: &'static str) -> Self {
-        Self { legs: legs.into(), stroke, name }
+    pub fn new(curves: impl Into<Cow<'a, [Curve]>>, stroke: Stroke, name: &'static str) -> Self {
+        Self { curves: curves.into(), stroke, name }
     }
 
     pub(super) fn draw(&self, canvas: &mut Canvas, theme: &Theme) {
         let (symbol, style) = self.stroke.sample(theme);
-        let points = canvas.trace(self.legs.iter().copied());
+        let points = canvas.trace(&self.curves);
         if canvas.braille {
             canvas.dots(&points, style, Layer::Path);
         }

@@ -24,7 +24,6 @@ pub struct Mark {
 }
 
 impl Mark {
-    /// The symbol of a via-point.
     pub const VIA: char = '@';
 }
 
@@ -53,15 +52,15 @@ pub struct Scene<'a> {
 
 impl<'a> Scene<'a> {
     /// A mission before it is flown.
-    pub fn new(start: Point, route: &'a [Waypoint], field: Snapshot<'a>, units: Units) -> Self {
-        Self { route, ..Self::within(Bounds::of(start, route, field), field, units) }
+    pub fn new(start: Point, route: &'a [Waypoint], hazards: Snapshot<'a>, units: Units) -> Self {
+        Self { route, ..Self::within(Bounds::of(start, route, hazards), hazards, units) }
     }
 
-    /// A field with no route, in a frame of the caller's choosing.
-    pub fn within(bounds: Bounds, field: Snapshot<'a>, units: Units) -> Self {
+    /// Hazards with no route, in a frame of the caller's choosing.
+    pub fn within(bounds: Bounds, hazards: Snapshot<'a>, units: Units) -> Self {
         Self {
             bounds,
-            field,
+            field: hazards,
             route: &[],
             reached: 0,
             units,
@@ -96,16 +95,14 @@ impl<'a> Scene<'a> {
             .title_bottom(self.legend(inner.width, theme))
             .render(area, buffer);
         if !inner.is_empty() {
-            self.paint(
-                &mut Canvas::new(inner, buffer, frame, view.braille && theme.braille),
-                theme,
-            );
+            let mut canvas = Canvas::new(inner, buffer, frame, view.braille && theme.braille);
+            self.paint(&mut canvas, theme);
         }
     }
 
     fn legend(&self, width: u16, theme: &Theme) -> Line<'static> {
         let mut entries =
-            (self.paths.iter().filter(|path| !path.name.is_empty() && !path.legs.is_empty()))
+            (self.paths.iter().filter(|path| !path.name.is_empty() && !path.curves.is_empty()))
                 .map(|path| (path.stroke.sample(theme), path.name))
                 .chain((!self.ghosts.is_empty()).then_some((('?', theme.caution), "believed")))
                 .collect_vec();

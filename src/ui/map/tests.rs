@@ -17,18 +17,18 @@ fn world() -> (Vec<Waypoint>, Environment) {
     };
     let corners = [(120.0, 20.0), (220.0, 20.0), (220.0, 120.0), (170.0, 70.0)];
     let shape = Shape::Polygon(corners.map(Point::from).to_vec());
-    let field = Environment::new(
+    let hazards = Environment::new(
         vec![
             Threat::new("SAM 1", Point::new(0.0, 150.0), 65.0),
             Threat::new("Gun", Point::new(130.0, 200.0), 1.0),
         ],
         vec![Zone { name: "Town".into(), keep: Keep::Out, shape }],
     );
-    (vec![waypoint("waypoint 1", 0.0, 300.0), waypoint("the target", 200.0, 280.0)], field)
+    (vec![waypoint("waypoint 1", 0.0, 300.0), waypoint("the target", 200.0, 280.0)], hazards)
 }
 
 fn drawn(actions: &[MapAction], width: u16, height: u16) -> String {
-    let (route, field) = world();
+    let (route, hazards) = world();
     let legs = |start: Pose, turns: &[f64]| -> Vec<_> {
         let fly = |pose: &mut Pose, &turn: &f64| {
             let leg = Aircraft::default().curve(*pose, Turn::from_degrees(turn));
@@ -40,7 +40,7 @@ fn drawn(actions: &[MapAction], width: u16, height: u16) -> String {
     let flown = legs(Pose::default(), &[0.0, -20.0]);
     let pose = flown[1].end();
     let advised = legs(pose, &[-25.0, 0.0, 20.0, 25.0, 20.0, 10.0, 5.0, 0.0, 0.0]);
-    let mut scene = Scene::new(Point::ZERO, &route, field.at(0.0), Units::Metric);
+    let mut scene = Scene::new(Point::ZERO, &route, hazards.at(0.0), Units::Metric);
     scene.aircraft = Some(pose);
     scene.paths = vec![
         Path::new(flown, Stroke::Flown, "flown"),

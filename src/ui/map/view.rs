@@ -2,7 +2,9 @@
 
 use ratatui::layout::Size;
 
-use crate::ui::{Binding, Key, KeyTable};
+use self::MapAction::*;
+use crate::ui::Key::Char;
+use crate::ui::{Binding, KeyTable};
 use crate::world::{Point, Snapshot, Waypoint};
 
 /// A box in the world, in kilometres.
@@ -14,7 +16,7 @@ pub struct Bounds {
 
 impl Bounds {
     /// The box round a start and a route, with the threats and zones that are near enough to matter.
-    pub fn of(start: Point, route: &[Waypoint], field: Snapshot) -> Self {
+    pub fn of(start: Point, route: &[Waypoint], hazards: Snapshot) -> Self {
         let disc = |centre: Point, radius_km: f64| (centre - radius_km, centre + radius_km);
         let way = route.iter().map(|waypoint| disc(waypoint.position, waypoint.radius_km));
         let way = way.fold(Self { low: start, high: start }, Self::with_box);
@@ -24,9 +26,9 @@ impl Bounds {
                 low.cmpge(way.low - reach).all() && high.cmple(way.high + reach).all()
             }
         };
-        let threats = field.threats().map(|threat| disc(threat.centre, threat.radius_km));
+        let threats = hazards.threats().map(|threat| disc(threat.centre, threat.radius_km));
         // The way round a zone can lead further afield than the way round a threat.
-        let zones = field.zones().iter().map(|zone| zone.shape.bounds()).filter(is_within(1.0));
+        let zones = hazards.zones().iter().map(|zone| zone.shape.bounds()).filter(is_within(1.0));
         threats.filter(is_within(0.5)).chain(zones).fold(way, Self::with_box)
     }
 
@@ -44,7 +46,6 @@ impl Bounds {
     }
 }
 
-/// What a map key does.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum MapAction {
     /// Zoom in by so many notches, or out.
@@ -61,23 +62,19 @@ pub enum MapAction {
 pub const KEYS: KeyTable<MapAction> = KeyTable {
     title: "Map",
     rows: &[
-        Binding::new(
-            &[(Key::Char('i'), MapAction::Zoom(1)), (Key::Char('o'), MapAction::Zoom(-1))],
-            "zoom",
-            "zoom in, out",
-        ),
+        Binding::new(&[(Char('i'), Zoom(1)), (Char('o'), Zoom(-1))], "zoom", "zoom in, out"),
         Binding::new(
             &[
-                (Key::Char('h'), MapAction::Pan(-1, 0)),
-                (Key::Char('j'), MapAction::Pan(0, -1)),
-                (Key::Char('k'), MapAction::Pan(0, 1)),
-                (Key::Char('l'), MapAction::Pan(1, 0)),
+                (Char('h'), Pan(-1, 0)),
+                (Char('j'), Pan(0, -1)),
+                (Char('k'), Pan(0, 1)),
+                (Char('l'), Pan(1, 0)),
             ],
             "pan",
             "pan west, south, north, east",
         ),
-        Binding::new(&[(Key::Char('f'), MapAction::Follow)], "follow", "follow, or show it all"),
-        Binding::new(&[(Key::Char('b'), MapAction::Braille)], "dots", "Braille dots, or letters"),
+        Binding::new(&[(Char('f'), Follow)], "follow", "follow, or show it all"),
+        Binding::new(&[(Char('b'), Braille)], "dots", "Braille dots, or letters"),
     ],
 };
 
@@ -103,28 +100,27 @@ impl View {
         let close_zoom = (2.0 * times.log2()).round() as i8;
         let mut view = Self { close_zoom, ..Self::default() };
         if times > MOST_TIMES {
-            view.apply(MapAction::Follow);
+            view.apply(Follow);
         }
         view
     }
 
-    /// Does what a key asks.
     pub fn apply(&mut self, action: MapAction) {
         match action {
-            MapAction::Zoom(notches) => {
+            Zoom(notches) => {
                 // Closing in on the middle of the mission would lose the aircraft.
                 self.following |= self.zoom == 0 && notches > 0 && self.pan == Point::ZERO;
                 self.zoom = self.zoom.saturating_add(notches).clamp(-8, 40);
             }
-            MapAction::Pan(east, north) => {
+            Pan(east, north) => {
                 self.pan += Point::new(east.into(), north.into()) * 0.2 / self.magnification();
             }
-            MapAction::Follow => {
+            Follow => {
                 self.following ^= self.pan == Point::ZERO;
                 self.zoom = if self.following { self.close_zoom.clamp(2, 40) } else { 0 };
                 self.pan = Point::ZERO;
             }
-            MapAction::Braille => self.braille ^= true,
+            Braille => self.braille ^= true,
         }
     }
 

@@ -18,7 +18,6 @@ const ESC_WAIT: Duration = Duration::from_millis(50);
 /// Text is gathered until it pauses for this long, so that its last letters do not pass for keys.
 const TEXT_WAIT: Duration = Duration::from_millis(250);
 
-/// What the terminal sent.
 #[derive(Debug, PartialEq, Eq)]
 pub enum Sent {
     /// Keys that arrived together.

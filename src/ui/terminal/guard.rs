@@ -21,7 +21,6 @@ static TAKEN: AtomicBool = AtomicBool::new(false);
 /// Other threads' panics, kept until they can be printed without spoiling the screen.
 static PANICS: Mutex<Vec<String>> = Mutex::new(Vec::new());
 
-/// Holds the terminal.
 pub struct Guard(());
 
 impl Guard {

@@ -21,7 +21,6 @@ use super::{Input, Key, Screen, Theme, Waker};
 /// Why a screen ended before it had an outcome.
 #[derive(Debug, thiserror::Error)]
 pub enum Stop {
-    /// There never was a terminal.
     #[error("this command needs a terminal, for both input and output")]
     NoTerminal,
     /// Ctrl-C, or a signal to end.
@@ -69,7 +68,6 @@ impl Terminal {
         io::stdin().is_terminal() && io::stdout().is_terminal() && !dumb
     }
 
-    /// Takes over the terminal.
     pub fn open(theme: Theme) -> Result<Self, Stop> {
         if !Self::is_possible() {
             return Err(Stop::NoTerminal);
@@ -83,7 +81,6 @@ impl Terminal {
         Ok(Self { theme, output, decoder, sender, messages, waiting: VecDeque::new(), guard })
     }
 
-    /// The theme that screens are drawn in.
     pub fn theme(&self) -> &Theme {
         &self.theme
     }
@@ -148,16 +145,14 @@ impl Terminal {
                         self.waiting.extend(inputs.map(|input| (input, at)));
                     }
                     Message::Wake => tick = true,
-                    Message::Resized => {
+                    Message::Resized | Message::Continued => {
+                        if let Message::Continued = message {
+                            self.guard.retake()?;
+                            self.waiting.push_back((Input::Suspend, now));
+                        }
                         size = output::size();
                         self.output.forget();
                         self.waiting.push_back((Input::Resize(size), now));
-                    }
-                    Message::Continued => {
-                        self.guard.retake()?;
-                        size = output::size();
-                        self.output.forget();
-                        self.waiting.extend([(Input::Suspend, now), (Input::Resize(size), now)]);
                     }
                     Message::Stop(stop) => return Err(stop),
                 }

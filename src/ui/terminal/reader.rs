@@ -9,7 +9,6 @@ use std::time::Instant;
 
 use super::{Message, Stop};
 
-/// Starts the thread.
 pub fn forward(sender: Sender<Message>) -> io::Result<()> {
     thread::Builder::new().name("keys".into()).spawn(move || {
         let mut bytes = [0; 1 << 14];

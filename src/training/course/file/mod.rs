@@ -13,7 +13,8 @@ use self::quiz::{RawQuiz, words};
 use super::questions::ratings;
 use super::{Course, Question, Step};
 use crate::input::{
-    Flaw, Kind, Problem, SourceText, Within, check_range, nearest, plain, plain_lines, quoted,
+    Flaw, Kind, Problem, SourceText, Within, check_each, check_range, nearest, plain, plain_lines,
+    quoted,
 };
 use crate::mission::{self, Action, Mission, Mode, Questionnaire, Scale, Transparency, unwrapped};
 use crate::training::debrief::PassMark;
@@ -55,49 +56,34 @@ struct RawStep {
     attempts: Option<u32>,
 }
 
-/// A fault in the course file itself, or in a mission file that it names.
-enum Refused {
-    Own(Flaw),
-    Mission(Problem),
-}
-
 impl Course {
     /// Parses and checks a course file and its missions. Paths in it start from `folder`; with no
     /// folder, its missions are all built in.
     pub fn parse(source: &SourceText, folder: Option<&Path>) -> Result<Self, Problem> {
         source.expect(Kind::Course)?;
-        let raw: RawCourse = source.parse_toml()?;
-        let stem = Path::new(source.name()).file_stem().unwrap_or_default().to_string_lossy();
-        raw.resolve(&stem, folder).map_err(|fault| match fault {
-            Refused::Own(flaw) => source.locate(flaw),
-            Refused::Mission(problem) => problem,
-        })
-    }
-}
-
-impl From<Flaw> for Refused {
-    fn from(flaw: Flaw) -> Self {
-        Self::Own(flaw)
+        source.parse_toml::<RawCourse>()?.resolve(source, folder)
     }
 }
 
 impl RawCourse {
-    fn resolve(mut self, file_stem: &str, folder: Option<&Path>) -> Result<Course, Refused> {
+    fn check(&self) -> Result<(), Flaw> {
         if !(1..=MOST_STEPS).contains(&self.step.len()) {
             let cause = format!("the course has {} steps", self.step.len());
             let remedy = format!("give it from 1 to {MOST_STEPS}, each a [[step]] table");
-            return Err(Flaw::new(cause, remedy).into());
+            return Err(Flaw::new(cause, remedy));
         }
         self.pass.iter().try_for_each(PassMark::validate).key("pass")?;
-        check_attempts(self.attempts)?;
+        check_attempts(self.attempts)
+    }
+
+    fn resolve(mut self, source: &SourceText, folder: Option<&Path>) -> Result<Course, Problem> {
+        self.check().map_err(|flaw| source.locate(flaw))?;
 
         let (mut steps, mut names) = (Vec::new(), HashSet::new());
         for (i, raw) in std::mem::take(&mut self.step).into_iter().enumerate() {
-            let mission = raw.mission.as_deref().map(|name| {
-                let found = find_mission(name, folder).key("mission").item(i).key("step")?;
-                found.map_err(Refused::Mission)
-            });
-            let mut step = raw.resolve(mission.transpose()?, &self).item(i).key("step")?;
+            let locate = |flaw: Flaw| source.locate(flaw.item(i).key("step"));
+            let mission = raw.mission.as_deref().map(|name| load_mission(name, folder, locate));
+            let mut step = raw.resolve(mission.transpose()?, &self).map_err(locate)?;
             let (title, mut again) = (step.name.clone(), 1);
             while !names.insert(step.name.clone()) {
                 again += 1;
@@ -105,8 +91,9 @@ impl RawCourse {
             }
             steps.push(step);
         }
+        let name = words(&self.name.unwrap_or_else(|| source.stem())).key("name");
         Ok(Course {
-            name: words(self.name.as_deref().unwrap_or(file_stem)).key("name")?,
+            name: name.map_err(|flaw| source.locate(flaw))?,
             summary: plain(&self.summary),
             records: self.records.map(|path| folder.unwrap_or(Path::new("")).join(path)),
             steps,
@@ -115,23 +102,24 @@ impl RawCourse {
 }
 
 /// The mission that a step names: a file beside the course, or else a built-in.
-fn find_mission(name: &str, folder: Option<&Path>) -> Result<Result<Mission, Problem>, Flaw> {
-    let file = folder.map(|folder| folder.join(name)).filter(|path| path.is_file());
-    match (file, mission::builtin(name)) {
-        (Some(path), _) => Ok(mission::load(path)),
-        (None, Some(builtin)) => Ok(builtin.load()),
-        (None, None) => {
-            let names = mission::builtins().into_iter().map(|builtin| builtin.name);
-            let remedy = match nearest(name, names).filter(|_| !name.contains('.')) {
-                Some(meant) => format!("did you mean `{meant}`?"),
-                None => {
-                    "give a path from the course file's folder, or a name from `wilco missions`"
-                        .into()
-                }
-            };
-            Err(Flaw::new(format!("there is no mission file or built-in {}", quoted(name)), remedy))
-        }
+fn load_mission(
+    name: &str,
+    folder: Option<&Path>,
+    locate: impl Fn(Flaw) -> Problem,
+) -> Result<Mission, Problem> {
+    if let Some(path) = folder.map(|folder| folder.join(name)).filter(|path| path.is_file()) {
+        return mission::load(path);
     }
+    if let Some(builtin) = mission::builtin(name) {
+        return builtin.load();
+    }
+    let names = mission::builtins().into_iter().map(|builtin| builtin.name);
+    let remedy = match nearest(name, names).filter(|_| !name.contains('.')) {
+        Some(meant) => &format!("did you mean `{meant}`?"),
+        None => "give a path from the course file's folder, or a name from `wilco missions`",
+    };
+    let cause = format!("there is no mission file or built-in {}", quoted(name));
+    Err(locate(Flaw::new(cause, remedy).key("mission")))
 }
 
 impl RawStep {
@@ -225,8 +213,7 @@ impl RawStep {
                 scale.validate().item(i.saturating_sub(named)).key("scale")?;
             }
         }
-        let quiz = self.quiz.iter().enumerate().map(|(i, raw)| raw.resolve().item(i).key("quiz"));
-        ratings(&asked).into_iter().map(Ok).chain(quiz).collect()
+        Ok([ratings(&asked), check_each(&self.quiz, RawQuiz::resolve).key("quiz")?].concat())
     }
 }
 

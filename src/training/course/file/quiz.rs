@@ -1,10 +1,9 @@
 //! `[[step.quiz]]`: an instructor's own multiple-choice question.
 
-use std::collections::HashSet;
-
+use itertools::Itertools;
 use serde::Deserialize;
 
-use crate::input::{Flaw, Within, plain, plain_lines, suggest};
+use crate::input::{Flaw, Within, check_each, plain, plain_lines, suggest};
 use crate::mission::unwrapped;
 use crate::training::course::{Form, Question};
 
@@ -23,10 +22,8 @@ pub struct RawQuiz {
 
 impl RawQuiz {
     pub fn resolve(&self) -> Result<Question, Flaw> {
-        let options = self.options.iter().enumerate().map(|(i, option)| words(option).item(i));
-        let options: Vec<_> = options.collect::<Result<_, _>>().key("options")?;
-        let distinct = options.iter().collect::<HashSet<_>>().len();
-        if distinct != options.len() || !(2..=MOST_OPTIONS).contains(&distinct) {
+        let options = check_each(&self.options, |option| words(option)).key("options")?;
+        if !(2..=MOST_OPTIONS).contains(&options.len()) || !options.iter().all_unique() {
             let remedy = format!("list from 2 to {MOST_OPTIONS}, all different");
             return Err(Flaw::new("these options cannot be chosen among", remedy).key("options"));
         }

@@ -10,9 +10,6 @@ use crate::mission::{Mode, Probe};
 use crate::session::Picture;
 use crate::world::{Forecast, KM_PER_NAUTICAL_MILE, Point, ThreatAt, Turn, Units, duration_words};
 
-/// The topic of these questions.
-const AWARENESS: &str = "awareness";
-
 const HEADING_TOLERANCE_DEG: f64 = 20.0;
 /// A distance or a time may be out by this share of itself, or by half a step if that is more.
 const SHARE_TOLERANCE: f64 = 0.3;
@@ -28,15 +25,16 @@ const MOST_NAMES: usize = 5;
 pub fn freeze(picture: &Picture) -> Vec<Question> {
     let question = |probe: &Probe| {
         let (text, form) = pose(*probe, picture)?;
-        Some(Question::new(AWARENESS, text, form))
+        Some(Question::new("awareness", text, form))
     };
     picture.quiz.questions.iter().filter_map(question).collect()
 }
 
 fn pose(probe: Probe, picture: &Picture) -> Option<(String, Form)> {
-    let (aircraft, now) = (picture.mission.aircraft, picture.selected().progress.pose());
+    let progress = &picture.selected().progress;
+    let (aircraft, now) = (picture.mission.aircraft, progress.pose());
     let nearest = picture.map().nearest_threat(now.position);
-    let next = picture.selected().progress.route_ahead().first();
+    let next = progress.route_ahead().first();
     // The hour on either side of the true one is right too.
     let clock = |place: Point| {
         let truth = now.bearing_to(place).clock_hour().into();
@@ -46,10 +44,8 @@ fn pose(probe: Probe, picture: &Picture) -> Option<(String, Form)> {
         Probe::Heading => {
             let (truth, tolerance) = (now.heading.degrees().round() % 360.0, HEADING_TOLERANCE_DEG);
             let estimate = Estimate { unit: "degrees", truth, tolerance, circle: Some(360.0) };
-            (
-                "What is the aircraft's heading? North is 0, east 90.".into(),
-                Form::Estimate(estimate),
-            )
+            let text = "What is the aircraft's heading? North is 0, east 90.";
+            (text.into(), Form::Estimate(estimate))
         }
         Probe::Mode => {
             let options = Mode::ALL.map(|mode| (mode.name(), mode == picture.selected().mode));
@@ -85,10 +81,7 @@ fn pose(probe: Probe, picture: &Picture) -> Option<(String, Form)> {
             (text, amount(seconds, step_s, unit))
         }
         Probe::HoldEntersThreat => {
-            let held = Forecast::of(
-                &picture.selected().progress.situation(&picture.truth),
-                [Turn::NONE; LEGS_AHEAD],
-            );
+            let held = Forecast::of(&progress.situation(&picture.truth), [Turn::NONE; LEGS_AHEAD]);
             let steps = held.closest.map_or(f64::INFINITY, |near| near.km / aircraft.step_km());
             let text = format!(
                 "Flying straight on from here, would the aircraft be inside a threat at any time \
@@ -106,10 +99,8 @@ fn pose(probe: Probe, picture: &Picture) -> Option<(String, Form)> {
                 ("straight on", degrees.abs() <= 8.0),
                 ("right", degrees > 2.0),
             ];
-            (
-                "Which way does the automation want to go at the next turn point?".into(),
-                choice(options),
-            )
+            let text = "Which way does the automation want to go at the next turn point?";
+            (text.into(), choice(options))
         }
     })
 }
@@ -131,9 +122,7 @@ fn names(picture: &Picture, nearest: ThreatAt) -> Option<Form> {
     let clearance_km =
         |threat: &ThreatAt| threat.clearance_km(picture.selected().progress.pose().position);
     let near_km = clearance_km(&nearest) + CLOSE_CALL_STEPS * picture.mission.aircraft.step_km();
-    let options = picture
-        .map()
-        .threats()
+    let options = (picture.map().threats())
         .k_smallest_by(MOST_NAMES, |a, b| clearance_km(a).total_cmp(&clearance_km(b)))
         .map(|threat| (threat.name, clearance_km(&threat) <= near_km))
         .sorted();

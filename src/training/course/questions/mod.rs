@@ -27,7 +27,6 @@ pub struct Question {
 /// The ways of answering. Every answer is a number: for a choice, the option's, counted from 1.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Form {
-    /// One of a few options.
     Choice {
         options: Vec<String>,
         /// The places of those that count as right: several where the truth is a close call.
@@ -47,7 +46,6 @@ pub enum Form {
     },
 }
 
-/// A quantity to be estimated.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Estimate {
     /// The unit of the answer, as it is written after a number.

@@ -29,11 +29,8 @@ const WORKLOAD: [(&str, &str, &str); 6] = [
 /// The questions of some questionnaires, in order.
 pub fn ratings(questionnaires: &[Questionnaire]) -> Vec<Question> {
     let rating = |topic: &str, (text, low, high): (&str, &str, &str), points, step| {
-        Question::new(
-            topic,
-            text,
-            Form::Rating { low: low.into(), high: high.into(), points, step },
-        )
+        let form = Form::Rating { low: low.into(), high: high.into(), points, step };
+        Question::new(topic, text, form)
     };
     let questions = |questionnaire: &Questionnaire| match questionnaire {
         Questionnaire::NasaTlx => {

@@ -3,6 +3,7 @@
 use std::io::{self, Write};
 
 use itertools::Itertools;
+use serde::Serialize;
 use serde_json::Value;
 
 use crate::input::cell;
@@ -18,7 +19,8 @@ macro_rules! row {
 }
 pub(super) use row;
 
-pub fn write_json(out: &mut impl Write, row: &Row) -> io::Result<()> {
+/// Writes one line of JSON.
+pub fn write_json(out: &mut impl Write, row: &impl Serialize) -> io::Result<()> {
     serde_json::to_writer(&mut *out, row)?;
     writeln!(out)
 }
@@ -33,8 +35,8 @@ fn csv_cell(value: Option<&Value>) -> String {
     }
 }
 
-/// Writes rows that may have different under all their headings.
-pub fn write_table(out: &mut impl Write, rows: &[Row]) -> csv::Result<()> {
+/// Writes rows that may have different columns, under all their headings.
+pub fn write_csv(out: &mut impl Write, rows: &[Row]) -> csv::Result<()> {
     let names = rows.iter().flat_map(Row::keys).unique().collect_vec();
     let mut table = csv::Writer::from_writer(out);
     if !rows.is_empty() {
@@ -46,8 +48,8 @@ pub fn write_table(out: &mut impl Write, rows: &[Row]) -> csv::Result<()> {
     Ok(table.flush()?)
 }
 
-/// Writes rows that have the same without headings.
-pub fn write_rows(out: &mut impl Write, rows: impl Iterator<Item = Row>) -> csv::Result<()> {
+/// Writes rows that have the same columns, without headings.
+pub fn append_csv(out: &mut impl Write, rows: impl Iterator<Item = Row>) -> csv::Result<()> {
     let mut table = csv::Writer::from_writer(out);
     for row in rows {
         table.write_record(row.values().map(|value| csv_cell(Some(value))))?;
