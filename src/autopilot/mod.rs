@@ -1,9 +1,9 @@
 //! The lower-level autopilot: a behavioural clone of a pilot, by Camacho and Brazdil's Incremental
 //! Correction model. Section numbers in this module are that paper's.
 //!
-//! A [`Trial`] flies a [`Task`] in the [`FlightModel`], with a person, the [`Demonstrator`] or a clone
-//! at the controls. [`train`] turns [`Traces`] into an [`Autopilot`], using the learners in
-//! [`crate::learn`]. [`crate::vehicle`] has that clone fly legs, and a [`Driver`] another simulator.
+//! A `Trial` flies a `Task` in the `FlightModel`, with a person, the `Demonstrator` or a clone
+//! at the controls. `train` turns [`Traces`] into an [`Autopilot`], using the learners in
+//! [`crate::learn`]. [`crate::vehicle`] has that clone fly legs, and a `Driver` another simulator.
 
 mod clone;
 mod cloning;

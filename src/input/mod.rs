@@ -1,7 +1,7 @@
 //! Users' files: reading, decoding, and saying what is wrong with them.
 //!
 //! Every format starts from a [`SourceText`] and fails with a [`Problem`]. A TOML format parses into raw
-//! structs with [`SourceText::parse_toml`], then checks them, returning a [`Flaw`] that
+//! structs with [`SourceText::parse_toml`], then checks them, returning a `Flaw` that
 //! [`SourceText::locate`] puts on its line. A CSV format reads a [`Table`].
 
 mod flaw;

@@ -24,7 +24,7 @@ impl SourceText {
         Ok(self.parse_long_toml(&[])?.0)
     }
 
-    /// The same, but with only the first item of each `long` list. [`Document::list`] has the rest.
+    /// The same, but with only the first item of each `long` list. `Document::list` has the rest.
     pub fn parse_long_toml<T: DeserializeOwned>(
         &self,
         long: &[&str],

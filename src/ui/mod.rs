@@ -2,7 +2,7 @@
 //!
 //! A [`Screen`] is a state that inputs change and that drawing only reads. A [`Terminal`] owns the
 //! terminal and runs screens in it, one after another; a [`Rig`] runs one in memory, for tests. Each
-//! screen's keys stand in a [`KeyTable`], which also writes its hint line and its help.
+//! screen's keys stand in a `KeyTable`, which also writes its hint line and its help.
 
 pub(crate) mod cockpit;
 pub mod course;

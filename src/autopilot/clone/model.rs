@@ -45,7 +45,7 @@ pub struct Autopilot {
     pub encoding: Encoding,
     /// Where it came from, in a sentence.
     pub origin: String,
-    /// For each of [`Control::BOTH`].
+    /// For each of `Control::BOTH`.
     pub channels: [Channel; 2],
 }
 

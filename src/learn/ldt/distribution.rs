@@ -13,7 +13,7 @@ pub struct Distribution(ArrayVec<f64, MAX_OUTPUT_LABELS>);
 
 impl Distribution {
     /// Weights scaled to sum to 1 (equation 17), or uniform if there is no weight (equation 20).
-    /// Weights past [`MAX_OUTPUT_LABELS`] are not read.
+    /// Weights past `MAX_OUTPUT_LABELS` are not read.
     pub fn from_weights(weights: impl IntoIterator<Item = f64>) -> Self {
         let mut shares: ArrayVec<_, _> = weights.into_iter().take(MAX_OUTPUT_LABELS).collect();
         let (total, count) = (shares.iter().sum::<f64>(), shares.len() as f64);

@@ -2,7 +2,7 @@
 //! control that is corrected.
 //!
 //! The Coarse Decision is whether to override a proposal, and the Refined Decision by how many
-//! degrees. [`Cases`] are read from logs, a [`Study`] finds the habits in them, and the [`Habits`]
+//! degrees. `Cases` are read from logs, a `Study` finds the habits in them, and the [`Habits`]
 //! that result can fly a mission in the operator's place.
 
 mod attributes;
