@@ -1,7 +1,7 @@
 //! Users' files: reading, decoding, and saying what is wrong with them.
 //!
 //! Every format starts from a [`SourceText`] and fails with a [`Problem`]. A TOML format parses into raw
-//! structs with [`SourceText::parse_toml`], then checks them, returning a [`Flaw`] that
+//! structs with [`SourceText::parse_toml`], then checks them, returning a `Flaw` that
 //! [`SourceText::locate`] puts on its line. A CSV format reads a [`Table`].
 
 mod flaw;
@@ -18,7 +18,7 @@ mod toml_pieces;
 mod value;
 mod wording;
 
-pub(crate) use flaw::{FORMAT, Flaw, Within, check_range, check_version};
+pub(crate) use flaw::{FORMAT, Flaw, Within, check_each, check_range, check_version};
 pub use kind::Kind;
 pub(crate) use named::{Kept, read_named};
 pub use problem::Problem;
