@@ -168,7 +168,7 @@ impl Page {
     }
 
     fn relief(&self, terrain: &Terrain) -> Option<Relief> {
-        let is_cramped = self.room_km < terrain.scale.keep_km + 0.02 * terrain.scale.radius_km;
+        let is_cramped = self.room_km < terrain.scale.keep_km + terrain.scale.spare_km();
         is_cramped.then(|| terrain.relief(self.aim, self.waypoint.radius_km, 0.7 * self.room_km))
     }
 

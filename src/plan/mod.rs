@@ -21,5 +21,5 @@ pub use guard::{Guard, Intervention};
 pub use kept::Origin;
 pub use line::{Lead, Line, Place};
 pub use planner::{Advice, Estimate, NoWay, Planner};
-pub(crate) use terrain::Terrain;
 pub use way::Way;
+pub(crate) use terrain::Terrain;

@@ -67,6 +67,8 @@ pub struct Planner {
     key: Option<(u64, Scale, Vec<Binding>)>,
     atlas: Atlas,
     bans: Vec<Point>,
+    /// Where the stand-off has had to be given up.
+    reliefs: Vec<Relief>,
     waived: Vec<usize>,
     /// Why, with so many waypoints left and those zones breached, there was no way.
     no_way: Option<(usize, Vec<usize>, NoWay)>,
@@ -221,6 +223,7 @@ impl Planner {
             };
         }
         (terrain.bans, terrain.waived) = (self.bans.clone(), self.waived.clone());
+        terrain.reliefs.clone_from(&self.reliefs);
         terrain.leaving.retain(|zone| !self.waived.contains(zone));
         let room_km = terrain.room_km(now.pose.position, terrain.scale.keep_km / 0.95);
         if room_km < terrain.scale.keep_km / 0.95 {
@@ -310,6 +313,7 @@ impl Planner {
                         && !terrain.reliefs.iter().any(is_given_up)
                     {
                         terrain.reliefs.push(least);
+ self.reliefs.extend((!stuck.is_cornered).then_some(least));
                         continue;
                     } else if stuck.is_cornered {
                         return Err(terrain

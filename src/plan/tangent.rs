@@ -1,6 +1,6 @@
 //! Lines that touch circles. A radius is positive for going round anticlockwise.
 
-use crate::world::Point;
+use crate::world::{Point, Sweep};
 
 /// The direction and length of the line between circles so far apart, whose radii differ by so much.
 pub fn tangent(apart: Point, wider_km: f64) -> Option<(Point, f64)> {
@@ -27,4 +27,13 @@ pub fn tangent_from(place: Point, centre: Point, radius_km: f64, risk: f64) -> (
         let direction = outward * cos + outward.perp() * sin * radius_km.signum();
         (direction, (across_km - range_km * cos).max(0.0))
     })
+}
+
+/// The integral along a straight sweep of depth inside a circle, as a share of its radius.
+pub fn depth_along_km(sweep: &Sweep, centre: Point, radius_km: f64) -> f64 {
+    let (along, off) = (sweep.ahead.dot(centre - sweep.from), sweep.ahead.perp_dot(centre - sweep.from).abs());
+    let half = (radius_km.powi(2) - off * off).max(0.0).sqrt();
+    let (from, to) = ((-along).max(-half), (sweep.length_km - along).min(half));
+    let range = |x: f64| x * (x * x + off * off).sqrt() + off * off * (x / off.max(1e-12)).asinh();
+    if from < to { (to - from - (range(to) - range(from)) / (2.0 * radius_km)).max(0.0) } else { 0.0 }
 }

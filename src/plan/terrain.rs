@@ -33,6 +33,11 @@ pub struct Scale {
 }
 
 impl Scale {
+    /// How much further from zones than it must a line keeps. Lesser detail is ignored.
+    pub fn spare_km(&self) -> f64 {
+        0.02 * self.radius_km
+    }
+
     pub fn of(Situation { aircraft, restrictions, .. }: &Situation) -> Self {
         let legs = (STRIDE_TURN.degrees() / aircraft.max_turn.degrees()).max(1.0) as usize;
         let (radius_km, standoff_km) =

@@ -1,8 +1,10 @@
 //! What follows from a list of turns, in the terms that an operator asks about.
 
+use itertools::Itertools;
+
 use super::assessment::{Approach, Visit};
 use super::situation::arrivals;
-use super::{Aircraft, Curve, Pose, Segment, Site, Situation, Turn};
+use super::{Aircraft, Curve, Point, Pose, Segment, Site, Situation, Turn, nearest_on_edge};
 
 /// A list of turns, flown with the real motion and assessed. Times count from its start.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -78,23 +80,16 @@ impl Forecast {
         }
     }
 
-    /// Whether a threat comes within a distance of it, when it begins at a mission time.
+/// Whether a threat comes within about a distance of it, when it begins at a mission time.
     pub fn passes_near(&self, aircraft: Aircraft, from_s: f64, site: &Site, km: f64) -> bool {
-        let reach_km = site.threat.radius_km
-            + km
-            + aircraft.step_km()
-            + site.velocity.length() * aircraft.step_s;
-        let (low, high) = site.bounds();
-        let is_in_range = self.start.position.clamp(low, high).distance(self.start.position)
-            < reach_km + self.steps * aircraft.step_km();
-        let mut legs = self.curves(aircraft).zip(0..);
-        is_in_range
-            && legs.any(|(curve, leg)| {
-                site.centre_at(from_s + f64::from(leg) * aircraft.step_s)
-                    .distance(curve.start().position)
-                    < reach_km
-            })
+        let seen = |(leg, place): (usize, Point)| place - site.centre_at(from_s + leg as f64 * aircraft.step_s);
+        let ends = self.curves(aircraft).map(|curve| curve.point_at(1.0));
+        let chords = [self.start.position].into_iter().chain(ends).enumerate().map(seen).tuple_windows();
+        let bulge_km = aircraft.step_km() * aircraft.max_turn.radians() / 8.0;
+        let nearest = chords.map(|(a, b)| nearest_on_edge(Point::ZERO, a, b).length());
+        nearest.into_iter().any(|range_km| range_km < site.threat.radius_km + bulge_km + km)
     }
+
 
     /// Its shape. The last curve is cut short where it arrives.
     pub fn curves(&self, aircraft: Aircraft) -> impl Iterator<Item = Curve> {
@@ -106,7 +101,7 @@ impl Forecast {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::world::{Environment, Point, Restrictions, Threat, Waypoint};
+    use crate::world::{Environment, Restrictions, Threat, Waypoint};
 
     #[test]
     fn flying_straight_at_a_threat_names_it_and_the_time() {

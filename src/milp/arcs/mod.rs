@@ -46,7 +46,7 @@ pub fn plan(
     let known = legs.iter().map(|(_, leg)| leg.turn).collect_vec();
 
     let (terrain, reach_km) = (Terrain::new(situation), 2.0 * horizon as f64 * aircraft.step_km());
-    let hazards = as_met(situation, reach_km);
+    let hazards = as_met(situation);
     let field = hazards.at(situation.hazards.time_s);
     let zone_weight = field.threats().map(|t| t.risk / Threat::DEFAULT_RISK).fold(1.0, f64::max);
     let exit = Exit::from(situation, goal, terrain.scale.keep_km);
@@ -75,15 +75,12 @@ pub fn plan(
     Ok(Plan::new(turns.into_iter(), objective, objective <= straight + GAP, budget.nodes()))
 }
 
-/// The zones, and the threats within reach: each with its stand-off, standing where it would be met.
-fn as_met(now: &Situation, reach_km: f64) -> Environment {
+/// The hazards, each threat with its stand-off and standing where it would be met.
+fn as_met(now: &Situation) -> Environment {
     let (here, standoff_km) = (now.pose.position, now.restrictions.standoff_km(&now.aircraft));
-    let near =
-        now.hazards.sites_near(here, reach_km + standoff_km).sorted_by_key(|(place, _)| *place);
-    let threats = near.map(|(_, site)| Threat {
-        centre: site.met_from(here, now.hazards.time_s, now.aircraft.speed_mps / 1000.0),
-        radius_km: site.threat.radius_km + standoff_km,
-        ..site.threat.clone()
-    });
-    now.hazards.with_threats(threats.collect())
+    now.hazards.standing(|site| {
+        let centre = site.met_from(here, now.hazards.time_s, now.aircraft.speed_mps / 1000.0);
+        Threat { risk: site.threat.risk, ..Threat::new("", centre, site.threat.radius_km + standoff_km) }
+    })
 }
+

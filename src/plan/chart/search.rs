@@ -7,6 +7,7 @@
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 use std::f64::consts::{PI, TAU};
+use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
 
@@ -15,7 +16,7 @@ use super::piece::{Piece, may_join, pieces};
 use super::toll::{Survey, Toll};
 use crate::plan::line::{Mark, Stage, turning_km};
 use crate::plan::terrain::Terrain;
-use crate::world::{HazardId, Point, Sweep, Waypoint, radians_between};
+use crate::world::{Environment, HazardId, Point, Site, Sweep, Threat, Waypoint, radians_between};
 
 /// A line's marks turn through at most this many radians each.
 const MARK_TURN: f64 = PI / 3.0;
@@ -67,7 +68,9 @@ pub struct Chart {
     waypoint: Point,
     /// The end of a line's last piece that is not flown, since the flight ends there.
     unflown_km: f64,
+    /// Where and when the stage begins, and any threats that move as they would be met from there.
     outset: (Point, f64),
+    met: Option<Arc<Environment>>,
     is_tight: bool,
     discs: Vec<Disc>,
     charted: FxHashSet<Obstacle>,
@@ -119,6 +122,7 @@ impl Chart {
             waypoint: waypoint.position,
             unflown_km: if is_last { spare_km } else { 0.0 },
             outset,
+            met: None,
             is_tight: false,
             discs: vec![Disc::new(None, aim, 0.0)],
             charted: FxHashSet::default(),
@@ -142,7 +146,7 @@ impl Chart {
     pub fn tight(&self) -> Option<Self> {
         let (discs, exits) = (self.discs[..=GOAL].to_vec(), self.exits[..=GOAL].to_vec());
         let (charted, open) = Default::default();
-        (!self.is_tight).then_some(Self { is_tight: true, discs, exits, charted, open, ..*self })
+        (!self.is_tight).then_some(Self { is_tight: true, discs, exits, charted, open, met: self.met.clone(), ..*self })
     }
 
     /// The next cheapest line, unless it costs more than `bound_km` or the enquiry's patience ends.
@@ -152,8 +156,16 @@ impl Chart {
         enquiry: &mut Enquiry,
         bound_km: f64,
     ) -> Option<Stage> {
-        let (waypoint, outset, is_tight) = (self.waypoint, self.outset, self.is_tight);
-        let survey = Survey { terrain, waypoint, outset, is_tight };
+        let ((place, time_s), speed_kms) = (self.outset, terrain.scale.speed_kms);
+        if self.met.is_none() && terrain.hazards.moves_after(0.0) {
+            let met = |site: &Site| Threat {
+                risk: site.threat.risk,
+                ..Threat::new("", site.met_from(place, time_s, speed_kms), site.threat.radius_km)
+            };
+            self.met = Some(terrain.hazards.standing(met).into());
+        }
+        let (waypoint, is_tight, met) = (self.waypoint, self.is_tight, self.met.clone());
+        let survey = Survey { terrain, waypoint, threats: met.as_deref().unwrap_or(terrain.hazards), is_tight };
         self.moved_km += self.toward.distance(enquiry.here.centre);
         self.toward = enquiry.here.centre;
         let rank_from_here = |link: &Exit, nose: Option<Point>| {

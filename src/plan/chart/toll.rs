@@ -4,11 +4,11 @@ use std::f64::consts::{PI, TAU};
 use std::ops::{Add, ControlFlow};
 
 use super::disc::{Disc, Obstacle, Rim, SECTORS};
+use crate::plan::tangent::depth_along_km;
 use crate::plan::terrain::Terrain;
-use crate::world::{HazardId, Point, Site, Sweep};
+use crate::world::{Environment, HazardId, Point, Site, Sweep};
 
-/// A line keeps this many turn radii more from zones than it must, and lesser detail is ignored.
-const SPARE_RADII: f64 = 0.02;
+
 
 /// What a line costs, in an order: the pieces that give up the stand-off, then length and risk.
 #[derive(Clone, Copy, Debug, Default, PartialEq, PartialOrd)]
@@ -41,8 +41,8 @@ impl Add for Toll {
 pub struct Survey<'a> {
     pub terrain: &'a Terrain<'a>,
     pub waypoint: Point,
-    /// Where and when the stage begins. A moving threat stands where it would be met from there.
-    pub outset: (Point, f64),
+    /// The threats, all standing still.
+ pub threats: &'a Environment,
     /// Whether lines may give up the stand-off.
     pub is_tight: bool,
 }
@@ -50,13 +50,13 @@ pub struct Survey<'a> {
 impl Survey<'_> {
     pub fn discs(&self, obstacle: Obstacle) -> Vec<Disc> {
         let (Terrain { hazards, scale, bans, .. }, is_tight) = (self.terrain, self.is_tight);
-        let spare_km = SPARE_RADII * scale.radius_km;
+        let spare_km = scale.spare_km();
         match obstacle {
             Obstacle::Ban(ban) => {
                 vec![Disc::new(None, bans[ban], self.terrain.ban_km() + spare_km)]
             }
             Obstacle::Hazard(id @ HazardId::Threat(place)) => {
-                Vec::from_iter(hazards.site(place).map(|site| {
+                Vec::from_iter(self.threats.site(place).map(|site| {
                     let (centre, radius_km) = self.circle(site);
                     Disc { risk: site.threat.risk, ..Disc::new(Some(id), centre, radius_km) }
                 }))
@@ -73,9 +73,7 @@ impl Survey<'_> {
     }
 
     fn circle(&self, site: &Site) -> (Point, f64) {
-        let ((place, time_s), scale) = (self.outset, &self.terrain.scale);
-        (site.met_from(place, time_s, scale.speed_kms), site.threat.radius_km + scale.standoff_km)
-    }
+        (site.threat.centre, site.threat.radius_km + self.terrain.scale.standoff_km) }
 
     /// What bars a sweep or, if lines may squeeze past, a zone whose stand-off it gives up.
     pub fn obstacle(&self, sweep: &Sweep) -> Result<Option<Obstacle>, Obstacle> {
@@ -101,18 +99,11 @@ impl Survey<'_> {
 
     /// Visits the threats that a straight sweep enters, each with its risk in km.
     pub fn risks(&self, sweep: &Sweep, mut each: impl FnMut(HazardId, f64)) {
-        self.terrain.hazards.sites_along(sweep, self.terrain.scale.standoff_km, |place, site| {
+        self.threats.sites_along(sweep, self.terrain.scale.standoff_km, |place, site| {
             let (centre, radius_km) = self.circle(site);
-            let (along, off) =
-                (centre - sweep.from, sweep.ahead.perp_dot(centre - sweep.from).abs());
-            let (along, half) = (along.dot(sweep.ahead), (radius_km.powi(2) - off * off).sqrt());
-            let (from, to) = ((-along).max(-half), (sweep.length_km - along).min(half));
-            if off < radius_km * (1.0 - 1e-9) && from < to {
-                let range = |x: f64| {
-                    x * (x * x + off * off).sqrt() + off * off * (x / off.max(1e-12)).asinh()
-                };
-                let depth_km = to - from - (range(to) - range(from)) / (2.0 * radius_km);
-                each(HazardId::Threat(place), site.threat.risk * depth_km.max(0.0));
+            let depth_km = depth_along_km(sweep, centre, radius_km);
+            if depth_km > 1e-9 * radius_km {
+                each(HazardId::Threat(place), site.threat.risk * depth_km);
             }
         });
     }
@@ -124,7 +115,7 @@ impl Survey<'_> {
             let (mut threats, mut rates) = (Vec::new(), [0.0; SECTORS]);
             let reach_km = disc.radius_km + self.terrain.scale.standoff_km;
             let here = Sweep::straight(disc.centre, disc.centre);
-            self.terrain.hazards.sites_along(&here, reach_km, |place, site| {
+            self.threats.sites_along(&here, reach_km, |place, site| {
                 let (centre, radius_km) = self.circle(site);
                 let covers = (centre.distance(disc.centre) - disc.radius_km).abs() < radius_km;
                 if covers && disc.hazard != Some(HazardId::Threat(place)) {

@@ -15,6 +15,8 @@ const REPULSION_RADII: f64 = 0.3;
 const REPULSION: f64 = 0.008;
 /// The share of that reach below which the repulsion stops growing without bound.
 const SOFT_SHARE: f64 = 0.008;
+/// What a stride pays for each kilometre of the stand-off that it gives up, where it may.
+const GIVEN_UP: f64 = 8.0;
 /// What a kilometre on the wrong side of a zone costs, for each stride that ends there.
 const WRONG_SIDE: f64 = 8.0;
 /// A plan aims within this share of a waypoint's radius.
@@ -126,11 +128,11 @@ impl Passage<'_> {
                 ControlFlow::Break(contact.zone)
             }
         });
-        for (spare_km, contact) in nearest.into_iter().flatten().filter(|it| it.0 < reach_km) {
+        for (spare_km, contact) in nearest.into_iter().flatten(){
             let (weight, share) =
-                (REPULSION * terrain.scale.radius_km, (spare_km / reach_km).max(SOFT_SHARE));
+                (REPULSION * terrain.scale.radius_km, (spare_km / reach_km).clamp(SOFT_SHARE, 1.0));
             let (force, stiffness) = (1.0 - 1.0 / share, 1.0 / (share * share));
-            let under = spare_km / reach_km - share;
+            let under = (spare_km / reach_km - share).min(0.0);
             stride.merit_km +=
                 weight * (share - 1.0 - share.ln() + under * (force + stiffness * under / 2.0));
             let force = weight * (force + stiffness * under) / reach_km;
@@ -140,6 +142,10 @@ impl Passage<'_> {
                 force,
                 weight * stiffness / (reach_km * reach_km),
             );
+            if contact.km < terrain.scale.keep_km {
+                stride.cost_km += GIVEN_UP * (terrain.scale.keep_km - contact.km) * stride.whole_km / terrain.scale.stride_km;
+                stride.press(contact.at, contact.away, -GIVEN_UP, 0.0);
+            }
             if spare_km < 0.0 {
                 stride.fault = Some(Fault::TooClose(HazardId::Zone(contact.zone)));
             }

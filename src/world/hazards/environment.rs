@@ -65,15 +65,19 @@ impl Environment {
             Keep::In => (Point::splat(-1e9), Point::splat(1e9)),
         }));
         let edges = zones.iter().map(|zone| Index::new(zone.shape.edges())).collect();
-        let site_index = Index::new(sites.iter().flatten().map(Site::bounds));
+        let site_index = Index::new(sites.iter().flatten().flat_map(Site::boxes));
         let zones = Arc::new(Zones { all: zones, index, edges });
         Self { sites, site_index, zones, stamp: new_stamp(), ..Self::default() }
     }
 
-    /// The same zones, with these still threats in place of its own.
-    pub fn with_threats(&self, threats: Vec<Threat>) -> Self {
-        Self { zones: self.zones.clone(), ..Self::new(threats, Vec::new()) }
+/// The same hazards, but with each threat standing as it is given.
+    pub fn standing(&self, threat: impl Fn(&Site) -> Threat) -> Self {
+        let sites: Vec<_> = self.sites.iter().map(|site| site.as_ref().map(|it| Site::from(threat(it)))).collect();
+        let boxes = sites.iter().enumerate().filter_map(|(place, site)| Some((place, site.as_ref()?.boxes().next()?)));
+        let site_index = Index::of(boxes);
+        Self { sites, site_index, zones: self.zones.clone(), stamp: new_stamp(), ..Self::default() }
     }
+
 
     /// The hazards as they stand at a mission time.
     pub fn at(&self, time_s: f64) -> Snapshot<'_> {
@@ -88,8 +92,8 @@ impl Environment {
             self.sites.len() - 1
         });
         let old = self.sites[place].take();
-        let (old_bounds, new) = (old.as_ref().map(Site::bounds), edit(old));
-        self.site_index.replace(place, old_bounds, new.as_ref().map(Site::bounds));
+        let (old_boxes, new) = (old.as_ref().map(Site::boxes), edit(old));
+ self.site_index.replace(place, old_boxes.into_iter().flatten(), new.iter().flat_map(Site::boxes));
         self.still_from_s = self.still_from_s.max(new.as_ref().map_or(0.0, |site| site.to_s));
         (self.sites[place], self.stamp) = (new, new_stamp());
     }
@@ -137,6 +141,16 @@ impl Environment {
         self.sites.get(place)?.as_ref()
     }
 
+    /// A threat that moves is in the index several times.
+    fn site_once(&self, place: usize, seen: &mut Vec<usize>) -> Option<&Site> {
+        let site = self.site(place)?;
+        if site.velocity != Point::ZERO {
+            let at = seen.binary_search(&place).err()?;
+            seen.insert(at, place);
+        }
+        Some(site)
+    }
+
     /// Every threat, with the place that is its identity.
     pub fn sites(&self) -> impl Iterator<Item = (usize, &Site)> + Clone {
         self.sites.iter().enumerate().filter_map(|(place, site)| Some((place, site.as_ref()?)))
@@ -144,7 +158,8 @@ impl Environment {
 
     /// At least the threats that are ever within `reach_km` of a point.
     pub fn sites_near(&self, point: Point, reach_km: f64) -> impl Iterator<Item = (usize, &Site)> {
-        self.site_index.near(point, reach_km).filter_map(|place| Some((place, self.site(place)?)))
+        let mut seen = Vec::new();
+ self.site_index.near(point, reach_km).filter_map(move |place| Some((place, self.site_once(place, &mut seen)?)))
     }
 
     /// All zones, in the mission's order.
@@ -180,9 +195,9 @@ impl Environment {
         km: f64,
         mut each: impl FnMut(usize, &'a Site),
     ) {
-        let ControlFlow::<Infallible>::Continue(()) =
-            self.site_index.along(&sweep.strip(km), &mut |place| {
-                self.site(place).into_iter().for_each(|site| each(place, site));
+        let mut seen = Vec::new();
+ let ControlFlow::<Infallible>::Continue(()) = self.site_index.along(&sweep.strip(km), &mut |place| {
+                self.site_once(place, &mut seen).into_iter().for_each(|site| each(place, site));
                 ControlFlow::Continue(())
             });
     }

@@ -28,19 +28,24 @@ impl Index {
 
     /// Indexes boxes, each given by two opposite corners.
     pub fn new(boxes: impl Iterator<Item = (Point, Point)>) -> Self {
-        let tree = RTree::bulk_load(boxes.enumerate().map(item).collect());
-        Self { places: tree.size(), tree }
+        Self::of(boxes.enumerate())
     }
 
-    /// Changes, adds or removes the box of one place.
+    /// The same, each with its place, in rising order.
+    pub fn of(boxes: impl Iterator<Item = (usize, (Point, Point))>) -> Self {
+        let items: Vec<_> = boxes.map(item).collect();
+        Self { places: items.last().map_or(0, |last| last.data + 1), tree: RTree::bulk_load(items) }
+    }
+
+    /// Changes, adds or removes the boxes of one place.
     pub fn replace(
         &mut self,
         place: usize,
-        old: Option<(Point, Point)>,
-        new: Option<(Point, Point)>,
-    ) {
-        old.and_then(|old| self.tree.remove(&item((place, old))));
-        new.into_iter().for_each(|new| self.tree.insert(item((place, new))));
+        old: impl Iterator<Item = (Point, Point)>,
+ new: impl Iterator<Item = (Point, Point)>,
+ ) {
+ old.for_each(|old| drop(self.tree.remove(&item((place, old)))));
+ new.for_each(|new| self.tree.insert(item((place, new))));
         self.places = self.places.max(place + 1);
     }
 

@@ -1,7 +1,12 @@
 //! Threats: circles of risk, which may move.
 
+use itertools::Itertools;
+
 use super::HazardId;
 use crate::world::Point;
+
+/// The most boxes by which a threat's path is indexed.
+const MOST_BOXES: f64 = 12.0;
 
 /// A circle of risk: a soft limit, which costs more the deeper and longer it is entered.
 #[derive(Clone, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
@@ -72,11 +77,14 @@ impl Site {
         self.from_s < to_s && from_s < self.to_s
     }
 
-    /// The box round all the ground that it covers at any time.
-    pub fn bounds(&self) -> (Point, Point) {
-        let (from, to) = (self.threat.centre, self.centre_at(self.to_s));
-        (from.min(to) - self.threat.radius_km, from.max(to) + self.threat.radius_km)
+    /// Boxes that together hold all the ground that it covers at any time: one, if it is still.
+    pub fn boxes(&self) -> impl Iterator<Item = (Point, Point)> + use<> {
+        let (from, to, radius_km) = (self.threat.centre, self.centre_at(self.to_s), self.threat.radius_km);
+        let count = (from.distance(to) / (4.0 * radius_km)).ceil().clamp(1.0, MOST_BOXES);
+        let places = (0..=count as u32).map(move |part| from.lerp(to, f64::from(part) / count));
+        places.tuple_windows().map(move |(a, b): (Point, Point)| (a.min(b) - radius_km, a.max(b) + radius_km))
     }
+
 }
 
 /// A threat at one moment.
