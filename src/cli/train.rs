@@ -11,7 +11,7 @@ use crate::input::{SourceText, count, plain};
 use crate::learn::ldt::MAX_DEPTH;
 use crate::teach::{LabelStore, MAX_TABLE_BYTES, Preset, Recipe, Trainer, read_examples};
 
-/// Make a tree by cloning the MILP planner.
+/// Make side rules and turn rules by cloning the MILP planner.
 ///
 /// The MILP labels seeded fields on all cores, then the states that the tree itself reaches. Each
 /// label is saved as it is made, so running an interrupted command again carries on from there.
@@ -36,7 +36,7 @@ pub struct Args {
     /// The most conditions in a rule.
     #[arg(long, value_name = "N", value_parser = between(1, MAX_DEPTH as u64))]
     depth: Option<usize>,
-    /// The most rules.
+    /// The most turn rules.
     #[arg(long, value_name = "N", value_parser = between(1, 300_000))]
     max_rules: Option<usize>,
     /// Learn from this CSV table of examples; from it alone, unless --fields is given. May be repeated.
@@ -57,14 +57,14 @@ fn between(least: u64, most: u64) -> RangedU64ValueParser<usize> {
 pub fn run(args: Args) -> anyhow::Result<()> {
     args.out.check()?;
     let recipe = args.recipe()?;
-    let attributes = recipe.attribute_list();
+    let columns = recipe.columns();
     let mut given = Vec::new();
     for path in &args.examples {
-        given.extend(read_examples(&SourceText::read(path, MAX_TABLE_BYTES)?, &attributes)?);
+        given.extend(read_examples(&SourceText::read(path, MAX_TABLE_BYTES)?, &columns)?);
     }
     let tree = args.out.out.as_deref().unwrap_or(Path::new("tree"));
     let labels = args.labels.clone().unwrap_or_else(|| tree.with_extension("labels.csv"));
-    let store = (recipe.fields > 0).then(|| LabelStore::open(&labels, &attributes)).transpose()?;
+    let store = (recipe.fields > 0).then(|| LabelStore::open(&labels, &columns)).transpose()?;
     let labels = plain(&labels.display().to_string());
     if let Some(known) = store.as_ref().map(LabelStore::count).filter(|&known| known > 0) {
         writeln!(io::stderr(), "Carrying on from {} in {labels}", count(known, "label"))?;
@@ -82,11 +82,15 @@ pub fn run(args: Args) -> anyhow::Result<()> {
 
     args.out.write(|to| to.write_all(training.rulebook.text().as_bytes()))?;
     let (rules, examples) = (training.rulebook.tree().rules().len(), training.examples.len());
+    let has_sides = training.examples.iter().any(|it| it.side.is_some());
+    let sides =
+        has_sides.then(|| count(training.rulebook.side_rules().tree().rules().len(), "side rule"));
+    let sides = sides.map(|words| format!(" and {words}")).unwrap_or_default();
     let saved = store.map(|_| format!(", saved in {labels}")).unwrap_or_default();
     Ok(writeln!(
         io::stderr(),
-        "Made {} from {}{saved}",
-        count(rules, "rule"),
+        "Made {}{sides} from {}{saved}",
+        count(rules, "turn rule"),
         count(examples, "example")
     )?)
 }

@@ -43,6 +43,11 @@ impl Kind {
         Some(SourceText::new("", encoding_rs::UTF_8.decode(&head).0).kind())
     }
 
+    /// The newest version of its format.
+    pub fn newest_format(self) -> u32 {
+        if self == Self::Tree { 2 } else { super::flaw::FORMAT }
+    }
+
     pub(super) fn is_toml(self) -> bool {
         matches!(self, Self::Mission | Self::Tree | Self::Autopilot | Self::Habits | Self::Course)
     }

@@ -8,7 +8,7 @@ use toml_parser::parser::{Event, EventKind, parse_document};
 use super::flaw::Step;
 use super::toml_pieces::{Piece, Pieces};
 use super::value::{Mismatch, MismatchKind, Shape, Value};
-use super::{FORMAT, Flaw, Problem, SourceText, Within, check_version, wording};
+use super::{Flaw, Problem, SourceText, Within, check_version, wording};
 
 /// A TOML file whose long top-level lists are read an item at a time, to save memory.
 pub struct Document<'a> {
@@ -38,7 +38,8 @@ impl SourceText {
             // A newer file's new keys would otherwise be reported as misspellings.
             let format = table.get_ref().get("format").and_then(|v| v.get_ref().as_integer());
             if let Some(Ok(format)) = format.map(|number| number.as_str().parse()) {
-                check_version(format, FORMAT).map_err(|flaw| self.locate(flaw))?;
+                check_version(format, self.kind().newest_format())
+                    .map_err(|flaw| self.locate(flaw))?;
             }
             document.read(head, table)
         })??;

@@ -9,7 +9,7 @@ mod budget;
 mod line;
 mod paper;
 
-use crate::plan::Planner;
+use crate::plan::{NoWay, Planner};
 use crate::world::{Situation, Turn};
 use budget::Budget;
 #[cfg(feature = "highs")]
@@ -80,13 +80,13 @@ impl Plan {
 }
 
 /// Why there is no plan.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
 pub enum Error {
     /// The route is empty.
     #[error("there is no waypoint left to plan for")]
     Arrived,
     #[error("there is no way to the waypoint")]
-    NoWay,
+    NoWay(NoWay),
     /// The solver gave no plan that passed the check.
     #[error("the planner's solver failed: {0}")]
     Solver(String),

@@ -1,9 +1,10 @@
-//! The attributes that a tree may test: each is something on the map, measured from the aircraft.
+//! The attributes that the turn rules may test: each is something on the map, measured from the aircraft.
 //!
 //! To add one, give it a row in [`Attribute::ALL`]. Its value and its wording both follow from what it
 //! is about and what it measures, so the two cannot drift apart.
 
-use super::sight::{Edge, Sight};
+use super::look::Edge;
+use super::sight::Sight;
 use crate::world::{Point, ThreatAt};
 
 /// One thing measured of one thing seen.
@@ -19,9 +20,9 @@ pub struct Attribute {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Subject {
     Target,
-    /// Where the shortest way round first touches a threat or zone. With nothing to go round, the waypoint.
+    /// Where the way first touches a threat or zone. With nothing to go round, the waypoint.
     Edge,
-    /// The threat, or the margin of the zone, that the shortest way goes round first.
+    /// The threat, or the zone's corner, that the way goes round first.
     Passed,
     /// Of the other threats nearby, the one whose edge is nearest.
     Other,
@@ -42,6 +43,8 @@ pub enum Measure {
     Clearance,
     /// The radius in steps.
     Size,
+    /// Degrees, right positive, through which the way bends just after it.
+    Bend,
 }
 
 /// The range of a threat that is not there: past every partition's last peak.
@@ -51,6 +54,7 @@ impl Attribute {
     pub const ALL: &[Self] = &[
         Self::new("edge_deg", Subject::Edge, Measure::Bearing),
         Self::new("edge_steps", Subject::Edge, Measure::Range),
+        Self::new("bend_deg", Subject::Edge, Measure::Bend),
         Self::new("passed_deg", Subject::Passed, Measure::Bearing),
         Self::new("passed_steps", Subject::Passed, Measure::Clearance),
         Self::new("passed_size", Subject::Passed, Measure::Size),
@@ -75,12 +79,18 @@ impl Attribute {
 
     /// The value that it has in the mirror image of a situation.
     pub fn mirrored(self, value: f64) -> f64 {
-        if self.measure == Measure::Bearing { -value } else { value }
+        if matches!(self.measure, Measure::Bearing | Measure::Bend) { -value } else { value }
+    }
+
+    /// Whether it depends on the sides that are chosen.
+    pub fn needs_sides(self) -> bool {
+        matches!(self.subject, Subject::Edge | Subject::Passed | Subject::Other)
     }
 
     /// Its value. A threat that is not there is far behind.
     pub(super) fn value(self, sight: &Sight) -> f64 {
         match (self.subject.circle(sight), self.measure) {
+            (_, Measure::Bend) => sight.edge.bend.to_degrees(),
             (Some((centre, _)), Measure::Bearing) => sight.bearing(centre),
             (Some((centre, _)), Measure::Range) => sight.range(centre),
             (Some((centre, radius_km)), Measure::Clearance) => {
@@ -104,7 +114,7 @@ impl Subject {
                 let Edge { direction, km, .. } = sight.edge;
                 Some((sight.situation.pose.position + direction * km.max(1e-6), 0.0))
             }
-            Self::Passed => sight.edge.passed.map(|pass| (pass.centre, pass.radius_km)),
+            Self::Passed => sight.edge.passed.map(|(circle, _)| (circle.centre, circle.radius_km)),
             Self::Other | Self::Nearest | Self::Second => {
                 self.threat(sight).map(|t| (t.centre, t.radius_km))
             }

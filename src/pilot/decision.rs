@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use super::{Blocked, Overruled};
+use super::{Blocked, Choice, Overruled};
 use crate::plan::{Origin, Way};
 use crate::world::{Cost, Forecast, Point, Turn};
 
@@ -15,9 +15,9 @@ pub enum PilotKind {
     /// The rules, checked by the planner.
     #[default]
     Default,
-    /// The tree alone (Modal-LID3).
+    /// The side rules and turn rules alone, with no search.
     Rules,
-    /// The tree, with the paper's entropy lookahead.
+    /// The rules, with the paper's entropy lookahead.
     Lookahead,
     /// The MILP planner, replanned each step.
     Milp,
@@ -28,7 +28,7 @@ pub enum PilotKind {
 #[serde(rename_all = "snake_case")]
 #[strum(serialize_all = "snake_case")]
 pub enum Source {
-    /// It is the tree's own answer, to within a degree.
+    /// It is what the `rules` pilot would fly, to within a degree.
     #[default]
     Rules,
     /// The planner found a clearly better turn.
@@ -56,9 +56,13 @@ pub struct Decision {
     /// The turn for the next leg.
     pub turn: Turn,
     pub source: Source,
-    /// The rules that fired, whether or not their answer stood.
+    /// The name of the waypoint that it makes for. A log of format 1 does not have it.
+    pub waypoint: String,
+    /// What bars the straight line to it, and what is done about it.
+    pub passing: Option<Passing>,
+    /// The turn rules that fired, whether or not their answer stood.
     pub explanation: Explanation,
-    /// Why the rules' answer did not stand.
+    /// Why that answer did not stand.
     pub overruled: Option<Overruled>,
     /// Why it does not lead to the end of the route, if it does not.
     pub blocked: Option<Blocked>,
@@ -73,10 +77,36 @@ pub struct Decision {
     pub origin: Option<Origin>,
 }
 
-/// One inference by the tree, in words. It is the computation itself, not an account of it.
+/// How a way deals with a barrier.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Passing {
+    pub choice: Choice,
+    /// The barrier's members from left to right, or the two that it goes between, and how many more.
+    pub names: Vec<String>,
+    pub more: usize,
+    /// What the side rules chose, and how, unless the operator had chosen.
+    pub rules: Option<(Choice, Explanation)>,
+    /// What each of the other ways does about it.
+    pub others: Vec<Choice>,
+}
+
+impl Decision {
+    /// What the side rules chose, if that is not what is done.
+    pub fn overruled_side(&self) -> Option<Choice> {
+        let passing = self.passing.as_ref()?;
+        Some(passing.rules.as_ref()?.0).filter(|&choice| choice != passing.choice)
+    }
+
+    /// Whether either tree's answer did not stand.
+    pub fn is_overruled(&self) -> bool {
+        self.overruled.is_some() || self.overruled_side().is_some()
+    }
+}
+
+/// One inference by a tree, in words. It is the computation itself, not an account of it.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Explanation {
-    /// The rules' own answer.
+    /// The turn rules' own answer.
     pub turn: Turn,
     /// The conditions that the rules share, such as `SAM 1 is at 12 o'clock`.
     pub clauses: Vec<String>,
@@ -97,6 +127,8 @@ pub struct FiredRule {
     pub when: Vec<usize>,
     /// The label that it favours most, as a place in [`Explanation::vote`].
     pub then: usize,
+    /// The turn that a turn rule would give by itself.
+    pub turn: Option<Turn>,
     /// The number of training examples behind it.
     pub examples: f64,
     /// It is backed by little data.
@@ -134,9 +166,10 @@ impl Explanation {
         rule.when.iter().filter_map(|&clause| self.clauses.get(clause).map(String::as_str))
     }
 
-    /// The label that a rule favours.
-    pub fn conclusion(&self, rule: &FiredRule) -> &str {
-        self.vote.get(rule.then).map_or("", |vote| &vote.label)
+    /// What a rule says by itself: its turn, or else the label that it favours.
+    pub fn conclusion(&self, rule: &FiredRule) -> String {
+        let label = || self.vote.get(rule.then).map(|vote| vote.label.clone()).unwrap_or_default();
+        rule.turn.map_or_else(label, |turn| turn.to_string())
     }
 
     pub fn confidence_word(&self) -> Confidence {

@@ -27,8 +27,7 @@ pub enum Reason {
         lining_up: Option<String>,
     },
     Weaves,
-    /// The way goes round this first, which the rules did not steer for.
-    FirstRound(String),
+
     /// It leaves no clear way on, so the guard turns away from this zone.
     Guard(String),
     /// There is no way on, so the aircraft waits.

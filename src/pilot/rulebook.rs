@@ -1,4 +1,4 @@
-//! A tree file bound to the aircraft's attributes: what a pilot flies by.
+//! A tree file bound to the aircraft's attributes: the turn rules and side rules that a pilot flies by.
 
 use std::path::Path;
 use std::sync::{Arc, OnceLock};
@@ -7,10 +7,13 @@ use arrayvec::ArrayVec;
 use itertools::Itertools;
 
 use super::attribute::{Attribute, Measure};
+use super::side_rules::SideRules;
 use super::sight::{Sight, steps_per_unit};
 use super::wording;
 use crate::input::{Flaw, Kept, MIB, Problem, SourceText, Within, quoted, read_named, suggest};
-use crate::learn::ldt::{Condition, Distribution, MAX_ATTRIBUTES, Tree, TreeFile, Variable};
+use crate::learn::ldt::{
+    Condition, Distribution, Labelled, MAX_ATTRIBUTES, Tree, TreeFile, Variable,
+};
 use crate::world::{Aircraft, Turn};
 
 /// The largest tree file: room for the paper's 83,521 rules several times over.
@@ -25,7 +28,9 @@ const BUILTINS: [(&str, &str); 2] = [
 /// A checked tree file, with its text.
 #[derive(Debug)]
 pub struct Rulebook {
-    file: TreeFile,
+    turn: Labelled,
+    side: Arc<SideRules>,
+    training: toml::Table,
     attributes: Vec<Attribute>,
     pub(crate) kept: Arc<Kept>,
 }
@@ -44,11 +49,17 @@ impl Rulebook {
         }
     }
 
-    /// Parses and checks a tree file.
+    /// Parses and checks a tree file. One with no side rules takes the built-in ones.
     pub fn parse(source: &SourceText) -> Result<Arc<Self>, Problem> {
-        let file = TreeFile::parse(source)?;
+        let TreeFile { main: turn, side, training } = TreeFile::parse(source)?;
+        let side = match side {
+            Some(side) => {
+                SideRules::bind(side).key("side").map_err(|flaw| source.locate(flaw))?.into()
+            }
+            None => Self::builtin()?.side.clone(),
+        };
         let bind = |(i, variable)| bind(variable).item(i).key("attribute");
-        let attributes = file
+        let attributes = turn
             .tree
             .attributes()
             .iter()
@@ -56,7 +67,7 @@ impl Rulebook {
             .map(bind)
             .try_collect()
             .map_err(|flaw| source.locate(flaw))?;
-        Ok(Arc::new(Self { file, attributes, kept: Kept::new(source).into() }))
+        Ok(Arc::new(Self { turn, side, training, attributes, kept: Kept::new(source).into() }))
     }
 
     pub fn text(&self) -> &str {
@@ -68,18 +79,27 @@ impl Rulebook {
         self.kept.hash()
     }
 
+    pub(crate) fn turn_rules(&self) -> &Labelled {
+        &self.turn
+    }
+
+    pub fn side_rules(&self) -> &SideRules {
+        &self.side
+    }
+
+    /// The tree of the turn rules.
     pub fn tree(&self) -> &Tree {
-        &self.file.tree
+        &self.turn.tree
     }
 
     /// The names of the turn labels, from left to right.
     pub fn labels(&self) -> &[String] {
-        &self.file.labels
+        &self.turn.labels
     }
 
     /// The settings and seed that made it.
     pub fn training(&self) -> &toml::Table {
-        &self.file.training
+        &self.training
     }
 
     /// What each of the tree's attributes measures.
@@ -87,9 +107,14 @@ impl Rulebook {
         &self.attributes
     }
 
-    /// A condition of one of the tree's rules in words, with things named by their roles.
-    pub fn condition_words(&self, condition: Condition, aircraft: &Aircraft) -> String {
-        self.clause(condition, aircraft, None)
+    /// A condition of a turn rule in words, after any other, with things named by their roles.
+    pub fn condition_words(
+        &self,
+        condition: Condition,
+        before: Option<Condition>,
+        aircraft: &Aircraft,
+    ) -> String {
+        self.clause(condition, before, aircraft, None)
     }
 
     /// The turn that a vote comes to by modal defuzzification, for this aircraft.
@@ -101,6 +126,7 @@ impl Rulebook {
     pub(super) fn clause(
         &self,
         condition: Condition,
+        before: Option<Condition>,
         aircraft: &Aircraft,
         sight: Option<&Sight>,
     ) -> String {
@@ -109,6 +135,7 @@ impl Rulebook {
             self.attributes[condition.attribute],
             partition,
             condition.element,
+            before.map(|it| self.attributes[it.attribute].subject),
             aircraft,
             sight,
         )

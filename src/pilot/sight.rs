@@ -1,9 +1,9 @@
-//! What the tree sees of a situation, and the scale in which it sees it.
+//! What the turn rules see of a situation, and the scale in which they see it.
 
 use std::cell::OnceCell;
 
-use crate::plan::Lead;
-use crate::world::{Aircraft, HazardId, Point, Side, Situation, ThreatAt, Turn};
+use super::look::Edge;
+use crate::world::{Aircraft, Point, Situation, ThreatAt, Turn};
 
 /// The hardest turn in the tree's own terms: the paper's limit for one step.
 pub const TREE_MAX_TURN: Turn = Turn::from_degrees(65.0);
@@ -22,31 +22,6 @@ pub fn steps_per_unit(aircraft: &Aircraft) -> f64 {
 /// The tree's unit of distance.
 pub fn unit_km(aircraft: &Aircraft) -> f64 {
     aircraft.step_km() * steps_per_unit(aircraft)
-}
-
-/// What the aircraft is to steer for: where its way first touches a hazard, or else the waypoint.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Edge {
-    pub direction: Point,
-    pub km: f64,
-    pub passed: Option<Passed>,
-}
-
-/// A hazard that is gone round, and the circle that is followed: its own or a corner's, with the stand-off.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Passed {
-    pub hazard: HazardId,
-    pub side: Side,
-    pub centre: Point,
-    pub radius_km: f64,
-}
-
-impl From<&Lead> for Edge {
-    fn from(lead: &Lead) -> Self {
-        let (centre, radius_km) = (lead.mark.centre, lead.mark.radius_km.abs());
-        let passed = lead.pass().map(|(hazard, side)| Passed { hazard, side, centre, radius_km });
-        Self { direction: lead.direction, km: lead.km, passed }
-    }
 }
 
 /// A situation with the things in it that attributes speak of.
@@ -88,7 +63,7 @@ impl<'a> Sight<'a> {
     pub fn other(&self) -> Option<ThreatAt<'a>> {
         *self.by_edge.get_or_init(|| {
             let (passed, here) =
-                (self.edge.passed.map(|passed| passed.hazard), self.situation.pose.position);
+                (self.edge.passed.map(|(circle, _)| circle.hazard), self.situation.pose.position);
             (self.situation.hazards.threats_near(here, NEARBY * self.unit_km))
                 .filter(|threat| Some(threat.id) != passed)
                 .min_by(|a, b| {

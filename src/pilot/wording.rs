@@ -3,16 +3,22 @@
 use super::attribute::{Attribute, Measure, Subject};
 use super::sight::{Sight, steps_per_unit};
 use crate::learn::ldt::Partition;
-use crate::world::{Aircraft, Turn, duration_words};
+use crate::world::{Aircraft, Side, Turn, duration_words};
 
-/// A focal element of an attribute, as a clause. With no `sight`, things go by their roles.
+/// A focal element of an attribute, as a clause that follows one about `before`. With no `sight`,
+/// things go by their roles.
 pub fn clause(
     attribute: Attribute,
     partition: &Partition,
     element: usize,
+    before: Option<Subject>,
     aircraft: &Aircraft,
     sight: Option<&Sight>,
 ) -> String {
+    // With nothing to go round, the edge is the waypoint.
+    let is_direct = sight.is_some_and(|sight| sight.edge.passed.is_none());
+    let same =
+        |subject| if subject == Subject::Edge && is_direct { Subject::Target } else { subject };
     let Some(name) =
         sight.map_or_else(|| Some(role(attribute.subject).into()), |sight| name(attribute, sight))
     else {
@@ -28,9 +34,10 @@ pub fn clause(
     };
     let peaks = partition.peaks();
     let peak = peaks[element];
-    let time = |units: f64| {
-        duration_words(roughly(units.abs() * steps_per_unit(aircraft) * aircraft.step_s))
-    };
+    let time = |units: f64| about(units, aircraft);
+    let is_same = before.map(same) == Some(same(attribute.subject));
+    let (place, name) =
+        if is_same { ("there".into(), "it".into()) } else { (format!("at {name}"), name) };
     // The end elements also stand for everything past them.
     let (first, last) = (element == 0, element + 1 == peaks.len());
     let bound = |less, more| {
@@ -52,7 +59,16 @@ pub fn clause(
         Measure::Clearance if peak == 0.0 => {
             format!("we are at the edge of {name}{}", bound(" or inside", ""))
         }
-        Measure::Range if peak <= 0.0 => format!("{name} is right here"),
+        Measure::Range if peak <= 0.0 => format!("we are almost {place}"),
+        Measure::Bend => {
+            let how = match peak.abs() {
+                0.0 => return format!("the way does not bend {place}"),
+                ..45.0 => "gently ",
+                ..100.0 => "",
+                _ => "sharply ",
+            };
+            format!("the way bends {how}{} {place}", Side::of(peak))
+        }
         Measure::Range | Measure::Clearance => {
             format!("{name} is about {} away{}", time(peak), bound(" or less", " or more"))
         }
@@ -65,7 +81,7 @@ pub fn clause(
 fn role(subject: Subject) -> &'static str {
     match subject {
         Subject::Target => "the target",
-        Subject::Edge => "the edge to pass",
+        Subject::Edge => "the edge or waypoint",
         Subject::Passed => "the threat to pass",
         Subject::Other => "the closest other threat",
         Subject::Nearest => "the nearest threat",
@@ -78,12 +94,17 @@ fn name(attribute: Attribute, sight: &Sight) -> Option<String> {
     let (field, target) = (sight.situation.hazards, &sight.situation.route.first()?.name);
     Some(match (attribute.subject, sight.edge.passed) {
         (Subject::Target, _) | (Subject::Edge, None) => target.clone(),
-        (Subject::Edge, Some(passed)) => {
-            format!("{}'s {} edge", field.name(passed.hazard), passed.side)
+        (Subject::Edge, Some((circle, side))) => {
+            format!("{}'s {} edge", field.name(circle.hazard), side)
         }
-        (Subject::Passed, passed) => field.name(passed?.hazard).into(),
+        (Subject::Passed, passed) => field.name(passed?.0.hazard).into(),
         (subject, _) => subject.threat(sight)?.name.into(),
     })
+}
+
+/// So many of the trees' units as a time.
+pub fn about(units: f64, aircraft: &Aircraft) -> String {
+    duration_words(roughly(units.abs() * steps_per_unit(aircraft) * aircraft.step_s))
 }
 
 /// Rounds a time as a person would when saying "about".

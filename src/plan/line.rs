@@ -113,6 +113,9 @@ pub struct Lead {
     pub toll_km: f64,
 }
 
+/// How far past an edge, in turn radii, the way on from it is looked at.
+pub const BEYOND_RADII: f64 = 0.7;
+
 impl Line {
     /// Some stages, after which so much remains of the route.
     pub fn new(stages: Vec<Arc<Stage>>, beyond_km: f64) -> Self {
@@ -155,6 +158,31 @@ impl Line {
     /// The marks of a place's stage that are still ahead.
     pub fn marks_from(&self, place: Place) -> &[Mark] {
         self.stages.get(place.stage).map_or(&[], |stage| &stage.marks[place.mark..])
+    }
+
+    /// A lead, and the radians, right positive, through which the line then bends: how far off the
+    /// nose it would lead, once the aircraft had reached that waypoint or just overflown that edge.
+    pub fn lead_and_bend(
+        &self,
+        place: Place,
+        position: Point,
+        radius_km: f64,
+    ) -> Option<(Lead, f64)> {
+        let lead = self.lead(place, position)?;
+        let km = if lead.is_waypoint() { lead.km } else { lead.km + BEYOND_RADII * radius_km };
+        let there = position + lead.direction * km;
+        let skipped =
+            self.marks_from(place).iter().take_while(|mark| mark.exit != lead.mark.exit).count();
+        let place = self.advanced(
+            Place { mark: place.mark + skipped, ..place },
+            lead.is_waypoint().into(),
+            there,
+        );
+        Some((
+            lead,
+            self.lead(place, there)
+                .map_or(0.0, |next| radians_between(next.direction, lead.direction)),
+        ))
     }
 
     /// None at the end of the line.

@@ -1,5 +1,7 @@
 //! The planner: chooses among the ways, and keeps its plan for as long as that holds good.
 
+use std::cmp::Reverse;
+
 use itertools::Itertools;
 
 use super::atlas::{Atlas, Closure, Lines};
@@ -42,10 +44,11 @@ pub struct Advice {
     pub turn: Turn,
     pub objection: Option<Objection>,
     /// Where its line leads, and then bends.
-    pub lead: Lead,
+    pub lead: (Lead, f64),
     pub via: Vec<Point>,
     /// The plan's own way first.
     pub ways: Vec<Way>,
+    pub(crate) traces: Vec<Trace>,
     /// A later waypoint that cannot be reached, or a zone that is crossed for want of any other way.
     pub no_way: Option<NoWay>,
     pub origin: Origin,
@@ -110,21 +113,26 @@ impl Planner {
                 .replan(&mut terrain, now, rules, horizon)
                 .map(|(plan, others)| (plan, 0, others))?,
         };
-        let ways = ways(&terrain, now, (&plan, leg), &others);
+        let (traces, ways) = ways(&terrain, now, (&plan, leg), &others);
         self.passes.clone_from(&ways[0].passes);
         let (first, place) = (plan.legs[leg], plan.legs[leg].place);
         let bends = plan.line.marks_from(place).iter().filter(|mark| mark.hazard.is_some());
         let crossed =
             self.no_way.as_ref().filter(|_| !self.waived.is_empty()).map(|it| it.2.clone());
-        let advice = plan.line.lead(place, now.pose.position).map(|lead| Advice {
-            turn: first.turn,
-            objection: first.objection,
-            lead,
-            via: bends.dedup_by(|a, b| a.centre == b.centre).map(|mark| mark.exit).collect(),
-            ways,
-            origin: plan.origin,
-            no_way: crossed.or(plan.closure.as_ref().map(|it| closed(&terrain, it, place.stage))),
-        });
+        let advice = plan
+            .line
+            .lead_and_bend(place, now.pose.position, terrain.scale.radius_km)
+            .map(|lead| Advice {
+                turn: first.turn,
+                objection: first.objection,
+                lead,
+                via: bends.dedup_by(|a, b| a.centre == b.centre).map(|mark| mark.exit).collect(),
+                ways,
+                traces,
+                origin: plan.origin,
+                no_way: crossed
+                    .or(plan.closure.as_ref().map(|it| closed(&terrain, it, place.stage))),
+            });
         self.plan = Some(plan);
         advice.ok_or(NoWay::Cornered(HazardId::Zone(0)))
     }
@@ -145,12 +153,6 @@ impl Planner {
         self.passes = passes.into();
     }
 
-    /// The cheapest taut line, which takes no account of the turn limit.
-    pub fn line(&mut self, now: &Situation) -> Result<Line, NoWay> {
-        let mut terrain = self.terrain(now);
-        Ok(self.lines(&mut terrain, now, 3 * WINDOW)?.best)
-    }
-
     /// A quick plan: the best way's first window, and its line after that.
     pub fn estimate(&mut self, now: &Situation) -> Result<Estimate, NoWay> {
         if now.arrived() {
@@ -165,7 +167,8 @@ impl Planner {
     /// What some turns and the best flying after them come to, as the planner weighs it. None if they
     /// come too close to a zone or pass a closed side.
     pub fn weigh(&mut self, now: &Situation, turns: &[Turn]) -> Option<f64> {
-        let (line, terrain) = (self.line(now).ok()?, self.terrain(now));
+        let mut terrain = self.terrain(now);
+        let line = self.lines(&mut terrain, now, 3 * WINDOW).ok()?.best;
         let (passage, mut state, mut km) =
             (passage(&terrain, now, &line), State::of(now, Place::default()), 0.0);
         let mut end = *now;
@@ -313,7 +316,7 @@ impl Planner {
                         && !terrain.reliefs.iter().any(is_given_up)
                     {
                         terrain.reliefs.push(least);
- self.reliefs.extend((!stuck.is_cornered).then_some(least));
+                        self.reliefs.extend((!stuck.is_cornered).then_some(least));
                         continue;
                     } else if stuck.is_cornered {
                         return Err(terrain
@@ -365,16 +368,27 @@ impl Planner {
         all.push(best);
         all.sort_by(|a, b| a.cost_km.total_cmp(&b.cost_km));
 
-        let is_kept = |it: &Candidate| {
-            let agrees = |pass: &Pass| {
-                now.hazards
-                    .named(&pass.name)
-                    .is_none_or(|id| it.trace.side(terrain, id) == pass.side)
-            };
-            self.passes.iter().all(agrees)
-                && !is_clearly_less(all[0].cost_km, it.cost_km, &terrain.scale)
+        // Of those that are as good as any: the way that it has been flying, or else the rules' own.
+        let rivals = all
+            .iter()
+            .take_while(|it| !is_clearly_less(all[0].cost_km, it.cost_km, &terrain.scale))
+            .collect_vec();
+        let kept = self
+            .passes
+            .iter()
+            .filter_map(|pass| Some((now.hazards.named(&pass.name)?, pass.side)))
+            .collect_vec();
+        let theirs = rules.filter(|_| rivals.len() > 1).map(|it| (it.sides)()).unwrap_or_default();
+        let agreed = |it: &Candidate, sides: &[(HazardId, Side)]| {
+            sides
+                .iter()
+                .take_while(|&&(hazard, side)| it.trace.side(terrain, hazard) == side)
+                .count()
         };
-        let Candidate { line, draft, .. } = all.remove(all.iter().position(is_kept).unwrap_or(0));
+        let chosen = rivals.iter().position_min_by_key(|it| {
+            (agreed(it, &kept) < kept.len(), Reverse(agreed(it, &theirs)))
+        });
+        let Candidate { line, draft, .. } = all.remove(chosen.unwrap_or(0));
         let (passage, strides) = (passage(terrain, now, &line), horizon.max(draft.strides.len()));
         let flown = match horizon {
             0 => passage.legs_of(now, draft),
@@ -503,14 +517,14 @@ fn ways(
     now: &Situation,
     (plan, leg): (&Plan, usize),
     others: &[Candidate],
-) -> Vec<Way> {
+) -> (Vec<Trace>, Vec<Way>) {
     let (others, legs) = (&others[..others.len().min(WAYS - 1)], terrain.scale.legs);
     let theirs = others.iter().flat_map(|other| shaping(&other.line, Place::default()));
     let all = shaping(&plan.line, plan.legs[leg].place).chain(barring(terrain, now)).chain(theirs);
     let (hazards, step_km) = (sided(terrain, now, all), now.aircraft.step_km());
     let way = |trace: &Trace, forecast, steps: f64, risk: f64| {
         let (passes, time_s) = (trace.passes(terrain, &hazards), steps * now.aircraft.step_s);
-        Way { passes, cost: steps + risk, time_s, forecast }
+        (trace.clone(), Way { passes, cost: steps + risk, risk, time_s, forecast })
     };
     // A line alone flatters a flight. The others are taken to lose as much to theirs as the plan does.
     let lost = || {
@@ -544,7 +558,7 @@ fn ways(
     let Rest { steps, risk, .. } = plan.rest[leg];
     let own = way(&plan.trace(leg, now), plan.forecast(leg, now, legs), steps, risk);
     let all = [own].into_iter().chain(others.iter().map(other));
-    all.unique_by(|way| way.passes.iter().map(|pass| pass.side).collect_vec()).collect()
+    all.unique_by(|(_, way)| way.sides()).unzip()
 }
 
 fn closed(terrain: &Terrain, closure: &Closure, reached: usize) -> NoWay {

@@ -31,9 +31,14 @@ pub fn tangent_from(place: Point, centre: Point, radius_km: f64, risk: f64) -> (
 
 /// The integral along a straight sweep of depth inside a circle, as a share of its radius.
 pub fn depth_along_km(sweep: &Sweep, centre: Point, radius_km: f64) -> f64 {
-    let (along, off) = (sweep.ahead.dot(centre - sweep.from), sweep.ahead.perp_dot(centre - sweep.from).abs());
+    let (along, off) =
+        (sweep.ahead.dot(centre - sweep.from), sweep.ahead.perp_dot(centre - sweep.from).abs());
     let half = (radius_km.powi(2) - off * off).max(0.0).sqrt();
     let (from, to) = ((-along).max(-half), (sweep.length_km - along).min(half));
     let range = |x: f64| x * (x * x + off * off).sqrt() + off * off * (x / off.max(1e-12)).asinh();
-    if from < to { (to - from - (range(to) - range(from)) / (2.0 * radius_km)).max(0.0) } else { 0.0 }
+    if from < to {
+        (to - from - (range(to) - range(from)) / (2.0 * radius_km)).max(0.0)
+    } else {
+        0.0
+    }
 }

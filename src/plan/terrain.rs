@@ -33,6 +33,16 @@ pub struct Scale {
 }
 
 impl Scale {
+    /// The circles, each with its share of the risk, as which a threat of a radius is weighed: half as
+    /// it is, and half as if its stand-off were part of it.
+    pub fn cones(&self, radius_km: f64) -> impl Iterator<Item = (f64, f64)> + use<> {
+        let count = if self.standoff_km > 0.0 { 2 } else { 1 };
+        [radius_km + self.standoff_km, radius_km]
+            .into_iter()
+            .take(count)
+            .map(move |km| (km, 1.0 / count as f64))
+    }
+
     /// How much further from zones than it must a line keeps. Lesser detail is ignored.
     pub fn spare_km(&self) -> f64 {
         0.02 * self.radius_km

@@ -7,7 +7,9 @@ use itertools::Itertools;
 
 use super::line::{Line, Place};
 use super::terrain::Terrain;
-use crate::world::{Forecast, HazardId, Pass, Point, Side, Situation, Sweep, radians_between};
+use crate::world::{
+    Forecast, HazardId, Keep, Pass, Point, Side, Situation, Sweep, Turn, radians_between,
+};
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Way {
@@ -15,45 +17,62 @@ pub struct Way {
     pub passes: Vec<Pass>,
     /// From here to the end of the route.
     pub cost: f64,
+    pub risk: f64,
     pub time_s: f64,
     /// Its first legs.
     pub forecast: Forecast,
 }
 
 impl Way {
-    /// The way that a forecast takes. From its end, the rest is reckoned along straight lines.
-    pub fn flown(now: &Situation, forecast: &Forecast) -> Self {
-        let (terrain, mut flown, mut end) =
-            (Terrain::new(now), vec![(now.pose.position, now.hazards.time_s)], *now);
-        for (from, leg) in now.fly_turns(forecast.turns.iter().copied()) {
-            end = from.after(&leg);
-            flown.extend(
-                (from.route.len() == now.route.len())
-                    .then_some((end.pose.position, end.hazards.time_s)),
-            );
-        }
-        flown.extend(now.route.first().map(|next| (next.position, end.hazards.time_s)));
-        let (trace, hazards) =
-            (Trace(flown), sided(&terrain, now, barring(&terrain, now).into_iter()));
-        let places = [end.pose.position].into_iter().chain(end.route.iter().map(|it| it.position));
-        let rest = places.tuple_windows().map(|(a, b)| a.distance(b)).sum::<f64>()
-            / now.aircraft.step_km();
-        let (cost, time_s) = (forecast.cost + rest, (forecast.steps + rest) * now.aircraft.step_s);
-        Self {
-            passes: trace.passes(&terrain, &hazards),
-            cost,
-            time_s,
-            forecast: Forecast::default(),
-        }
+    /// The ways that some forecasts take, but for any that repeats an earlier one, and their traces.
+    /// From a forecast's end, the rest is reckoned along straight lines.
+    pub fn of_flights(now: &Situation, forecasts: Vec<Forecast>) -> (Vec<Trace>, Vec<Self>) {
+        let terrain = Terrain::new(now);
+        let hazards = sided(&terrain, now, barring(&terrain, now).into_iter());
+        let way = |forecast: Forecast| {
+            let end = now
+                .fly_turns(forecast.turns.iter().copied())
+                .last()
+                .map_or(*now, |(from, leg)| from.after(&leg));
+            let places =
+                [end.pose.position].into_iter().chain(end.route.iter().map(|it| it.position));
+            let rest = places.tuple_windows().map(|(a, b)| a.distance(b)).sum::<f64>()
+                / now.aircraft.step_km();
+            let (cost, time_s) =
+                (forecast.cost + rest, (forecast.steps + rest) * now.aircraft.step_s);
+            let trace = Trace::of(now, &forecast.turns);
+            let passes = trace.passes(&terrain, &hazards);
+            (trace, Self { passes, cost, risk: forecast.cost - forecast.steps, time_s, forecast })
+        };
+        forecasts.into_iter().map(way).unique_by(|(_, way)| way.sides()).unzip()
+    }
+
+    pub fn sides(&self) -> Vec<Side> {
+        self.passes.iter().map(|pass| pass.side).collect()
     }
 }
 
 /// The places, each with its time, that a way goes through to the next waypoint.
+#[derive(Clone, Debug)]
 pub struct Trace(Vec<(Point, f64)>);
 
 impl Trace {
+    /// Some turns, and then straight to the waypoint.
+    pub fn of(now: &Situation, turns: &[Turn]) -> Self {
+        let legs = now
+            .fly_turns(turns.iter().copied())
+            .take_while(|(from, _)| from.route.len() == now.route.len());
+        let mut flown =
+            legs.map(|(from, _)| (from.pose.position, from.hazards.time_s)).collect_vec();
+        let (last, time_s) = flown.last().copied().unwrap_or_default();
+        flown.extend(now.route.first().map(|next| {
+            (next.position, time_s + now.aircraft.seconds_for(last.distance(next.position)))
+        }));
+        Self(flown)
+    }
+
     /// Some places, and then the rest of a line's first stage from a place on it.
-    pub fn new(
+    pub(super) fn new(
         mut flown: Vec<(Point, f64)>,
         line: &Line,
         place: Option<Place>,
@@ -66,14 +85,14 @@ impl Trace {
         Self(flown)
     }
 
-    pub fn passes(&self, terrain: &Terrain, hazards: &[HazardId]) -> Vec<Pass> {
+    pub(super) fn passes(&self, terrain: &Terrain, hazards: &[HazardId]) -> Vec<Pass> {
         let pass =
             |&id| Pass { name: terrain.hazards.name(id).into(), side: self.side(terrain, id) };
         hazards.iter().map(pass).collect()
     }
 
     /// The side of a hazard that it goes to, which is the sense in which it sweeps round it.
-    pub fn side(&self, terrain: &Terrain, hazard: HazardId) -> Side {
+    pub(crate) fn side(&self, terrain: &Terrain, hazard: HazardId) -> Side {
         let (still, site) = match hazard {
             HazardId::Threat(place) => (Point::ZERO, terrain.hazards.site(place)),
             HazardId::Zone(zone) => (terrain.hazards.zones()[zone].shape.anchor(), None),
@@ -125,7 +144,7 @@ pub fn sided(
     let (here, goal) = (now.pose.position, now.route.first().map_or(Point::ZERO, |it| it.position));
     let anchor = |hazard| terrain.anchor(hazard, here, now.hazards.time_s);
     let is_sided = |&hazard: &HazardId| match hazard {
-        HazardId::Zone(zone) => terrain.hazards.zones()[zone].keep == crate::world::Keep::Out,
+        HazardId::Zone(zone) => terrain.hazards.zones()[zone].keep == Keep::Out,
         // One that both ends see in much the same direction is passed already, or never.
         HazardId::Threat(_) => {
             radians_between(here - anchor(hazard), goal - anchor(hazard)).abs() > 0.5

@@ -313,13 +313,16 @@ fn urgent_turn_point_s(own: &Supervision, perceived: &Environment) -> f64 {
 
 /// Drops digits that no screen shows. The turn to be flown stays exact.
 fn shorten_decision(decision: &mut Decision) {
-    let explanation = &mut decision.explanation;
-    explanation.confidence = rounded(explanation.confidence, 4);
-    for rule in &mut explanation.rules {
-        (rule.weight, rule.examples) = (rounded(rule.weight, 6), rounded(rule.examples, 1));
-    }
-    for vote in &mut explanation.vote {
-        vote.share = rounded(vote.share, 6);
+    let side = decision.passing.as_mut().and_then(|it| it.rules.as_mut()).map(|it| &mut it.1);
+    for explanation in side.into_iter().chain([&mut decision.explanation]) {
+        explanation.confidence = rounded(explanation.confidence, 4);
+        for rule in &mut explanation.rules {
+            (rule.weight, rule.examples) = (rounded(rule.weight, 6), rounded(rule.examples, 1));
+            rule.turn = rule.turn.map(|turn| Turn::from_degrees(rounded(turn.degrees(), 2)));
+        }
+        for vote in &mut explanation.vote {
+            vote.share = rounded(vote.share, 6);
+        }
     }
     shorten_forecast(&mut decision.forecast);
     for way in &mut decision.ways {

@@ -274,10 +274,13 @@ impl Supervision {
             };
             let here = self.progress.pose().position;
             let is_on_leg = |site: &&Site| {
-                let reach_km = site.threat.radius_km + aircraft.step_km() + site.velocity.length() * aircraft.step_s;
+                let reach_km = site.threat.radius_km
+                    + aircraft.step_km()
+                    + site.velocity.length() * aircraft.step_s;
                 site.centre_at(self.progress.time_s).distance(here) < reach_km
             };
-            sites.iter().flatten().any(is_on_leg) || forecasts.cartesian_product(sites.into_iter().flatten()).any(is_near)
+            sites.iter().flatten().any(is_on_leg)
+                || forecasts.cartesian_product(sites.into_iter().flatten()).any(is_near)
         });
         self.ledger.changed.extend(matters.then(|| name.into()));
         self.ledger.outdated |= matters;

@@ -4,7 +4,8 @@ use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
 use crate::world::{
-    Aircraft, Environment, Heading, Point, Pose, Restrictions, Situation, Threat, Waypoint,
+    Aircraft, Environment, Heading, Keep, Point, Pose, Restrictions, Shape, Situation, Threat,
+    Waypoint, Zone,
 };
 
 /// A kind of field.
@@ -16,13 +17,15 @@ pub enum Family {
     Mixed,
     /// A few threats of 5 to 200 km close about, the target anywhere; either end may be inside one.
     Awkward,
+    /// Three waypoints, among a few threats of any risk and keep-out polygons, with the usual stand-off.
+    Route,
 }
 
 /// A start, a target and a field.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Field {
     pub start: Pose,
-    pub route: [Waypoint; 1],
+    pub route: Vec<Waypoint>,
     pub environment: Environment,
     /// At first those of the paper's problem, which has no stand-off.
     pub restrictions: Restrictions,
@@ -39,7 +42,7 @@ impl Field {
             |(i, (centre, radius_km))| Threat::new(format!("SAM {}", i + 1), centre, radius_km);
         Self {
             start,
-            route: [Waypoint { name: "the target".into(), position: target, radius_km: 10.0 }],
+            route: vec![Waypoint { name: "the target".into(), position: target, radius_km: 10.0 }],
             environment: Environment::new(
                 threats.into_iter().enumerate().map(threat).collect(),
                 Vec::new(),
@@ -88,6 +91,46 @@ impl Family {
                     centre.distance(start.position).min(centre.distance(target)) > km + 12.0
                 };
                 Field::new(start, target, std::iter::repeat_with(threat).filter(clear).take(10))
+            }
+            Self::Route => {
+                let (mut place, mut heading, mut route) =
+                    (Point::ZERO, between(-60.0, 60.0), Vec::new());
+                let (mut threats, mut zones) = (Vec::new(), Vec::new());
+                for number in 1..=3 {
+                    let along = Heading::from_degrees(heading).direction() * between(70.0, 260.0);
+                    let (centre, radius_km) = (
+                        place + along * between(0.4, 0.6) + along.perp() * between(-0.2, 0.2),
+                        between(0.08, 0.22) * along.length(),
+                    );
+                    let (first, count) = (between(0.0, 360.0), between(3.0, 6.0).floor());
+                    let corner = |i| {
+                        centre
+                            + Heading::from_degrees(first + 360.0 * f64::from(i) / count)
+                                .direction()
+                                * radius_km
+                    };
+                    let (name, shape) = (
+                        format!("Hazard {number}"),
+                        Shape::Polygon((0..count as u32).map(corner).collect()),
+                    );
+                    match between(0.0, 3.0) {
+                        ..1.0 => threats.push(Threat {
+                            risk: 0.3 * 100f64.powf(between(0.0, 1.0)),
+                            ..Threat::new(name, centre, radius_km)
+                        }),
+                        ..2.0 => zones.push(Zone { name, keep: Keep::Out, shape }),
+                        _ => {}
+                    }
+                    (place, heading) = (place + along, heading + between(-170.0, 170.0));
+                    route.push(Waypoint {
+                        name: format!("waypoint {number}"),
+                        position: place,
+                        radius_km: 10.0,
+                    });
+                }
+                let (environment, restrictions) =
+                    (Environment::new(threats, zones), Restrictions::DEFAULT.clone());
+                Field { start: Pose::default(), route, environment, restrictions }
             }
             Self::Awkward => {
                 let count = between(0.0, 5.0) as usize;

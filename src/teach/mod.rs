@@ -8,8 +8,8 @@ mod recipe;
 mod train;
 
 pub(crate) use error::TrainError;
-pub use examples::read_examples;
 pub(crate) use examples::{Case, LabelStore, MAX_TABLE_BYTES};
+pub use examples::{Columns, Label, read_examples};
 pub use fields::{Family, Field};
 pub use recipe::{Preset, Recipe};
 pub use train::Trainer;

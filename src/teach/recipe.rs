@@ -4,14 +4,19 @@ use std::borrow::Borrow;
 use std::sync::Arc;
 
 use serde::Serialize;
+use strum::VariantArray;
 
-use super::{Family, TrainError};
+use super::{Columns, Family, Label, TrainError};
 use crate::input::SourceText;
 use crate::learn::ldt::{
-    self, EmptyLeaves, Example, Growth, Partition, PartitionError, Tree, TreeFile, Variable,
+    self, EmptyLeaves, Example, Growth, Labelled, Partition, PartitionError, Tree, TreeFile,
+    Variable,
 };
 use crate::milp;
-use crate::pilot::{Attribute, Rulebook, TREE_MAX_TURN, turn_labels};
+use crate::pilot::{Attribute, Choice, Rulebook, SideAttribute, TREE_MAX_TURN, turn_labels};
+
+/// Votes are calibrated on an even sample of about this many labels, if there are more.
+const MOST_CALIBRATED: usize = 100_000;
 
 /// A choice of attributes, focal elements, fields and teacher.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
@@ -19,10 +24,10 @@ use crate::pilot::{Attribute, Rulebook, TREE_MAX_TURN, turn_labels};
 #[strum(serialize_all = "kebab-case")]
 #[serde(rename_all = "snake_case")]
 pub enum Preset {
-    /// The shipped tree's: the edge to pass and the closest other threat, taught by a MILP that sees all threats.
+    /// The shipped trees': side rules and turn rules, taught by a MILP that sees all threats and zones.
     #[default]
     Default,
-    /// The paper's: the nearest two threats, and 17, 10 and 7 focal elements.
+    /// The paper's attributes and teacher, with what its clone needs in order to arrive.
     Paper,
 }
 
@@ -37,6 +42,8 @@ pub struct Recipe {
     pub rounds: usize,
     /// Whether each example's mirror image is an example too.
     pub mirrored: bool,
+    /// Whether the turn rules' votes are then slid until their answers have no bias.
+    pub calibrated: bool,
     /// The share of legs flown at random, so that the tree learns to recover from an operator's turns.
     pub stray_share: f64,
     /// How far the tree grows.
@@ -45,6 +52,10 @@ pub struct Recipe {
     /// The attributes offered to induction, and their focal elements.
     #[serde(skip)]
     pub attributes: Vec<(Attribute, Partition)>,
+    /// The same for the side rules, which have at most this many rules. With none, there are no such rules.
+    #[serde(skip)]
+    pub side_attributes: Vec<(SideAttribute, Partition)>,
+    pub max_side_rules: usize,
     /// The number of turn labels: 3, 5, 7 or 9.
     #[serde(skip)]
     pub turn_labels: usize,
@@ -58,86 +69,117 @@ pub struct Recipe {
 
 impl Recipe {
     pub fn of(preset: Preset) -> Result<Self, PartitionError> {
-        let bind = |list: Vec<(&str, Partition)>| {
-            list.into_iter().filter_map(|(name, p)| Some((Attribute::named(name)?, p))).collect()
-        };
         let peaks = |peaks: &[f64]| Partition::new(peaks.to_vec(), None);
         Ok(match preset {
             Preset::Default => {
-                let (clock, clearance) =
-                    (Partition::circular(360.0, 12)?, peaks(&[-0.5, 0.0, 0.5, 1.0, 2.0])?);
+                use SideAttribute::*;
                 Self {
                     preset,
                     seed: 1,
-                    fields: 2000,
-                    rounds: 3,
+                    fields: 900,
+                    rounds: 2,
                     mirrored: true,
+                    calibrated: true,
                     stray_share: 0.15,
                     growth: Growth {
-                        depth: 4,
-                        max_rules: 1500,
+                        depth: 3,
+                        max_rules: 150,
                         min_examples: 10.0,
                         empty_leaves: EmptyLeaves::Inherit,
                     },
                     attributes: bind(vec![
-                        ("edge_deg", clock.clone()),
+                        ("edge_deg", Partition::circular(360.0, 12)?),
                         ("edge_steps", peaks(&[0.0, 0.5, 1.0, 2.0, 4.0])?),
-                        ("passed_deg", clock.clone()),
-                        ("passed_steps", clearance.clone()),
-                        ("passed_size", peaks(&[0.5, 1.5, 3.0])?),
-                        ("target_deg", clock.clone()),
-                        ("other_deg", clock),
-                        ("other_steps", clearance),
+                        ("bend_deg", peaks(&[-130.0, -70.0, -30.0, 0.0, 30.0, 70.0, 130.0])?),
                     ]),
-                    turn_labels: 7,
+                    side_attributes: vec![
+                        (Lean, peaks(&[-3.0, -0.5, 0.5, 3.0])?),
+                        (Crowding, peaks(&[-1.5, 0.0, 1.5])?),
+                        (Thinnest, peaks(&[0.5, 2.0, 4.0, 8.0])?),
+                        (Round, peaks(&[0.0, 2.0, 4.0, 8.0])?),
+                    ],
+                    max_side_rules: 60,
+                    // With finer labels, neighbouring rules would vote for separate modes, and the turn would jump.
+                    turn_labels: 5,
                     families: vec![
                         Family::Paper(2),
                         Family::Paper(5),
                         Family::Paper(7),
                         Family::Mixed,
                         Family::Awkward,
+                        Family::Route,
                     ],
                     teacher: milp::Settings::teacher(),
                 }
             }
             Preset::Paper => {
-                // Fig. 14: about 6 to 350 km, in steps of 27 km.
-                let (range, bearing) = (
-                    Partition::linear(6.0 / 27.0, 350.0 / 27.0, 17)?,
-                    Partition::circular(360.0, 10)?,
-                );
+                let mut recipe = Self::as_published()?;
+                // With no element dead ahead, the smallest offset of a threat picks a side.
+                let astride = Partition::new(
+                    (0..10).map(|i| f64::from(i) * 36.0 - 162.0).collect(),
+                    Some(360.0),
+                )?;
+                recipe.attributes[3].1 = astride.clone();
+                recipe.attributes[5].1 = astride;
+                let (min_examples, empty_leaves) = (10.0, EmptyLeaves::Inherit);
                 Self {
-                    preset,
-                    seed: 1,
-                    fields: 200,
-                    rounds: 0,
-                    mirrored: false,
-                    stray_share: 0.0,
-                    growth: Growth {
-                        depth: 4,
-                        max_rules: 83_521,
-                        min_examples: 0.0,
-                        empty_leaves: EmptyLeaves::Uniform,
-                    },
-                    attributes: bind(vec![
-                        ("target_steps", range.clone()),
-                        ("target_deg", bearing.clone()),
-                        ("nearest_steps", range.clone()),
-                        ("nearest_deg", bearing.clone()),
-                        ("second_steps", range),
-                        ("second_deg", bearing),
-                    ]),
-                    turn_labels: 7,
-                    families: vec![Family::Paper(2)],
-                    teacher: milp::Settings::paper(),
+                    fields: 400,
+                    rounds: 3,
+                    mirrored: true,
+                    stray_share: 0.1,
+                    growth: Growth { max_rules: 8000, min_examples, empty_leaves, ..recipe.growth },
+                    families: vec![Family::Paper(2), Family::Paper(5)],
+                    ..recipe
                 }
             }
+        })
+    }
+
+    /// The paper's recipe, to the letter.
+    pub fn as_published() -> Result<Self, PartitionError> {
+        // Fig. 14: about 6 to 350 km, in steps of 27 km.
+        let (range, bearing) =
+            (Partition::linear(6.0 / 27.0, 350.0 / 27.0, 17)?, Partition::circular(360.0, 10)?);
+        Ok(Self {
+            preset: Preset::Paper,
+            seed: 1,
+            fields: 200,
+            rounds: 0,
+            mirrored: false,
+            calibrated: false,
+            stray_share: 0.0,
+            growth: Growth {
+                depth: 4,
+                max_rules: 83_521,
+                min_examples: 0.0,
+                empty_leaves: EmptyLeaves::Uniform,
+            },
+            attributes: bind(vec![
+                ("target_steps", range.clone()),
+                ("target_deg", bearing.clone()),
+                ("nearest_steps", range.clone()),
+                ("nearest_deg", bearing.clone()),
+                ("second_steps", range),
+                ("second_deg", bearing),
+            ]),
+            side_attributes: Vec::new(),
+            max_side_rules: 0,
+            turn_labels: 7,
+            families: vec![Family::Paper(2)],
+            teacher: milp::Settings::paper(),
         })
     }
 
     /// The attributes alone, in the order of an example's inputs.
     pub fn attribute_list(&self) -> Vec<Attribute> {
         self.attributes.iter().map(|(attribute, _)| *attribute).collect()
+    }
+
+    pub fn columns(&self) -> Columns {
+        Columns {
+            turn: self.attribute_list(),
+            side: self.side_attributes.iter().map(|it| it.0).collect(),
+        }
     }
 
     /// LID3 on exactly these rows.
@@ -167,37 +209,80 @@ impl Recipe {
         Ok(tree)
     }
 
-    /// Makes a tree file from examples, in whatever order they come, and their mirror images.
-    pub fn induce(&self, examples: &[Example]) -> Result<Arc<Rulebook>, TrainError> {
-        // Rows are made as they are needed, since copies would treble the memory of a large table.
-        let mut rows: Vec<_> = examples.iter().map(|example| (example, false)).collect();
-        rows.extend(examples.iter().filter(|_| self.mirrored).map(|example| (example, true)));
-        let input =
-            |(example, is_mirrored): (&Example, bool), i: usize| match self.attributes.get(i) {
-                Some((attribute, _)) if is_mirrored => attribute.mirrored(example.inputs[i]),
-                _ => example.inputs[i],
-            };
+    /// Makes a tree file from labels, in whatever order they come, and their mirror images.
+    pub fn induce(&self, labels: &[Label]) -> Result<Arc<Rulebook>, TrainError> {
+        let mirror =
+            |i: usize, value| self.attributes.get(i).map_or(value, |it| it.0.mirrored(value));
+        let turns = labels.iter().map(|it| &it.turn);
+        let mut tree = self.grow(self.rows(turns.clone(), mirror))?;
+        if self.calibrated {
+            let every = labels.len() / MOST_CALIBRATED + 1;
+            tree = tree.calibrated(&self.rows(turns, mirror).step_by(every).collect::<Vec<_>>());
+        }
+        let main =
+            Labelled { tree, labels: turn_labels(self.turn_labels).ok_or(TrainError::TurnLabels)? };
+        let sides = labels.iter().filter_map(|it| it.side.as_deref());
+        let side = sides.clone().next().map(|_| self.grow_sides(sides)).transpose()?;
+        let mut training = toml::Table::try_from(self)?;
+        training.insert("examples".into(), (labels.len() as i64).into());
+        // Reading the text back means that what is flown in training is exactly what is saved.
+        Ok(Rulebook::parse(&SourceText::new(
+            "the new tree",
+            TreeFile { main, side, training }.to_toml(),
+        ))?)
+    }
+
+    fn grow_sides<'a>(
+        &self,
+        examples: impl Iterator<Item = &'a Example>,
+    ) -> Result<Labelled, TrainError> {
+        let variable = |(it, partition): &(SideAttribute, Partition)| Variable {
+            name: it.name().into(),
+            partition: partition.clone(),
+        };
+        let (variables, output) =
+            (self.side_attributes.iter().map(variable).collect(), Partition::linear(-1.0, 1.0, 3)?);
+        let mirror =
+            |i: usize, value| self.side_attributes.get(i).map_or(value, |it| it.0.mirrored(value));
+        let growth = Growth { max_rules: self.max_side_rules, ..self.growth };
+        let tree = ldt::induce(
+            variables,
+            &output,
+            output.peaks().to_vec(),
+            self.rows(examples, mirror),
+            growth,
+        )?;
+        Ok(Labelled { tree, labels: Choice::VARIANTS.iter().map(Choice::to_string).collect() })
+    }
+
+    /// Examples and any mirror images, each made as it is needed: copies would treble the memory of a
+    /// large table. Sums of floats depend on their order, so that is made to depend on the rows alone.
+    fn rows<'a>(
+        &self,
+        examples: impl Iterator<Item = &'a Example>,
+        mirror: impl Fn(usize, f64) -> f64,
+    ) -> impl Iterator<Item = Example> {
+        let images = &[false, true][..=usize::from(self.mirrored)];
+        let mut rows: Vec<_> =
+            examples.flat_map(|example| images.iter().map(move |&it| (example, it))).collect();
+        let input = move |(example, is_mirrored): (&Example, bool), i: usize| {
+            if is_mirrored { mirror(i, example.inputs[i]) } else { example.inputs[i] }
+        };
         let output =
             |(e, is_mirrored): (&Example, bool)| if is_mirrored { -e.output } else { e.output };
-        // Sums of floats depend on their order, so the order is made to depend on the rows alone.
         rows.sort_unstable_by(|&a, &b| {
             let mut pairs =
                 (0..a.0.inputs.len().min(b.0.inputs.len())).map(|i| (input(a, i), input(b, i)));
             let (x, y) = pairs.find(|(x, y)| x != y).unwrap_or((output(a), output(b)));
             x.partial_cmp(&y).unwrap_or(std::cmp::Ordering::Equal)
         });
-
-        let tree = self.grow(rows.into_iter().map(|row| Example {
+        rows.into_iter().map(move |row| Example {
             inputs: (0..row.0.inputs.len()).map(|i| input(row, i)).collect(),
             output: output(row),
-        }))?;
-        let labels = turn_labels(self.turn_labels).ok_or(TrainError::TurnLabels)?;
-        let mut training = toml::Table::try_from(self)?;
-        training.insert("examples".into(), (examples.len() as i64).into());
-        // Reading the text back means that what is flown in training is exactly what is saved.
-        Ok(Rulebook::parse(&SourceText::new(
-            "the new tree",
-            TreeFile { tree, labels, training }.to_toml(),
-        ))?)
+        })
     }
+}
+
+fn bind(list: Vec<(&str, Partition)>) -> Vec<(Attribute, Partition)> {
+    list.into_iter().filter_map(|(name, it)| Some((Attribute::named(name)?, it))).collect()
 }

@@ -6,11 +6,10 @@ use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 use rayon::prelude::*;
 
-use super::{Case, LabelStore, Recipe, TrainError};
-use crate::learn::ldt::Example;
+use super::{Case, Columns, Label, LabelStore, Recipe, TrainError};
 use crate::milp;
-use crate::pilot::{Pilot, PilotKind, Rulebook, observe};
-use crate::world::{Situation, Turn, rounded};
+use crate::pilot::{Pilot, PilotKind, Rulebook};
+use crate::world::{Situation, Turn};
 
 /// A training flight is given up after this many legs, so that a lost tree does not swamp the examples.
 const MAX_LEGS: usize = 30;
@@ -33,12 +32,12 @@ pub struct Trainer<'a> {
 pub struct Training {
     pub rulebook: Arc<Rulebook>,
     /// The examples, without their mirror images.
-    pub examples: Vec<Example>,
+    pub examples: Vec<Label>,
 }
 
 impl Trainer<'_> {
     /// Runs every round on all cores, beginning with any examples already to hand.
-    pub fn train(&self, mut examples: Vec<Example>) -> Result<Training, TrainError> {
+    pub fn train(&self, mut examples: Vec<Label>) -> Result<Training, TrainError> {
         examples.extend(self.label(0, None)?);
         let mut rulebook = self.recipe.induce(&examples)?;
         for round in (1..=self.recipe.rounds).take_while(|_| self.recipe.fields > 0) {
@@ -53,7 +52,7 @@ impl Trainer<'_> {
         &self,
         round: usize,
         flown_by: Option<&Arc<Rulebook>>,
-    ) -> Result<Vec<Example>, TrainError> {
+    ) -> Result<Vec<Label>, TrainError> {
         let fly = |field| self.fly(round, field, flown_by).inspect(|_| (self.progress)(round));
         let flights: Result<Vec<_>, _> =
             (0..self.recipe.fields).into_par_iter().with_max_len(1).map(fly).collect();
@@ -65,7 +64,7 @@ impl Trainer<'_> {
         round: usize,
         field: usize,
         flown_by: Option<&Arc<Rulebook>>,
-    ) -> Result<Vec<Example>, TrainError> {
+    ) -> Result<Vec<Label>, TrainError> {
         let recipe = self.recipe;
         // The top bit keeps these fields apart from any that `Family::field` gives for testing.
         let mut random = ChaCha8Rng::seed_from_u64(1 << 63 | u64::from(recipe.seed));
@@ -75,11 +74,16 @@ impl Trainer<'_> {
         };
         let drawn = family.draw(&mut random);
         let mut pilot = flown_by.map(|rulebook| Pilot::new(PilotKind::Rules, rulebook.clone()));
-        let (attributes, mut examples) = (recipe.attribute_list(), Vec::new());
+        let (columns, mut examples) = (recipe.columns(), Vec::new());
         let legs = drawn.situation().fly_by(|now| {
-            let case = Case { seed: recipe.seed, round, field, step: examples.len() };
-            examples.push(self.labelled(case, now, observe(now, &attributes)?));
-            let label = examples.last()?.as_ref().ok()?.output;
+            let case =
+                Case { seed: recipe.seed, round, field, step: examples.len(), pose: now.pose };
+            match self.labelled(case, now, &columns) {
+                // A stray leg can leave the aircraft with no way on, and so nothing to teach.
+                Err(TrainError::Teacher(milp::Error::NoWay(_))) => return None,
+                label => examples.push(label),
+            }
+            let label = examples.last()?.as_ref().ok()?.turn.output;
             Some(match &mut pilot {
                 _ if random.random::<f64>() < recipe.stray_share => {
                     now.aircraft.max_turn * random.random_range(-1.0..1.0)
@@ -96,15 +100,14 @@ impl Trainer<'_> {
         &self,
         case: Case,
         now: &Situation,
-        inputs: Vec<f64>,
-    ) -> Result<Example, TrainError> {
-        let inputs: Vec<_> = inputs.into_iter().map(|value| rounded(value, 4)).collect();
-        if let Some(output) = self.store.and_then(|store| store.recall(case, &inputs)) {
-            return Ok(Example { inputs, output });
+        columns: &Columns,
+    ) -> Result<Label, TrainError> {
+        if let Some(known) = self.store.and_then(|store| store.recall(case)) {
+            return Ok(known);
         }
         let plan = milp::plan(now, &self.recipe.teacher, &|| false)?;
-        let example = Example { inputs, output: rounded(plan.first_turn().degrees(), 4) };
-        self.store.map_or(Ok(()), |store| store.save(case, &example))?;
-        Ok(example)
+        let label = Label::of(now, &plan.turns, columns);
+        self.store.map_or(Ok(()), |store| store.save(case, &label))?;
+        Ok(label)
     }
 }

@@ -5,6 +5,7 @@ use std::fmt::{self, Display, Formatter};
 
 use itertools::Itertools;
 
+use super::why::why_words;
 use crate::input::count;
 use crate::mission::{Action, Fault};
 use crate::session::{ClockEvent, Event, FlightEvent, Perception, QuizEvent, Reply, ScriptEvent};
@@ -65,7 +66,11 @@ impl Display for AircraftEvent {
             Self::ModeSet { mode } => write!(f, "mode set to {mode}"),
             Self::Proposed(Appraised { proposal, .. }) => {
                 let kind = either(proposal.prompt, "prompt", "advice");
-                write!(f, "{kind}: {} to {}", proposal.turn(), proposal.heading())
+                write!(f, "{kind}: {} to {}", proposal.turn(), proposal.heading())?;
+                match proposal.decision.waypoint.is_empty() {
+                    true => Ok(()),
+                    false => write!(f, ". {}", why_words(&proposal.decision)),
+                }
             }
             Self::Answered(answer) => {
                 let link = either(answer.link_lost, ", with the link lost", "");

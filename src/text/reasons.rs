@@ -34,7 +34,7 @@ impl Display for Reason {
                 write!(f, "lining up for {next} saves {}", duration_words(*seconds))
             }
             Self::Weaves => f.write_str("that would have to be turned back again"),
-            Self::FirstRound(name) => write!(f, "the way makes for {name} first"),
+
             Self::Guard(zone) => write!(f, "the guard turns away from {zone}"),
             Self::Orbits => f.write_str("there is no way on, so the aircraft orbits"),
             Self::SurerAfter(turn) => write!(f, "they are surer after {turn}"),

@@ -80,16 +80,18 @@ impl Forecast {
         }
     }
 
-/// Whether a threat comes within about a distance of it, when it begins at a mission time.
+    /// Whether a threat comes within about a distance of it, when it begins at a mission time.
     pub fn passes_near(&self, aircraft: Aircraft, from_s: f64, site: &Site, km: f64) -> bool {
-        let seen = |(leg, place): (usize, Point)| place - site.centre_at(from_s + leg as f64 * aircraft.step_s);
+        let seen = |(leg, place): (usize, Point)| {
+            place - site.centre_at(from_s + leg as f64 * aircraft.step_s)
+        };
         let ends = self.curves(aircraft).map(|curve| curve.point_at(1.0));
-        let chords = [self.start.position].into_iter().chain(ends).enumerate().map(seen).tuple_windows();
+        let chords =
+            [self.start.position].into_iter().chain(ends).enumerate().map(seen).tuple_windows();
         let bulge_km = aircraft.step_km() * aircraft.max_turn.radians() / 8.0;
         let nearest = chords.map(|(a, b)| nearest_on_edge(Point::ZERO, a, b).length());
         nearest.into_iter().any(|range_km| range_km < site.threat.radius_km + bulge_km + km)
     }
-
 
     /// Its shape. The last curve is cut short where it arrives.
     pub fn curves(&self, aircraft: Aircraft) -> impl Iterator<Item = Curve> {

@@ -9,7 +9,7 @@ use crate::input::plain;
 use crate::pilot::{PilotKind, Source, WaySource};
 use crate::session::{Event, Outcome, Picture, ScriptEvent, Stamped, TurnPoint, TurnPoints};
 use crate::supervise::{AircraftEvent, AnswerKind, Authority};
-use crate::text::Summary;
+use crate::text::{Summary, overruled_words, why_words};
 use crate::world::{Heading, Pass, Turn, assess, clock_words};
 
 /// The legs of a flight, gathered from its events.
@@ -36,6 +36,8 @@ struct Step {
     advised_deg: Option<Turn>,
     #[serde(skip_serializing_if = "Option::is_none")]
     overruled: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    why: Option<String>,
     ways: Vec<WayJson>,
     #[serde(skip_serializing_if = "Option::is_none")]
     way_source: Option<WaySource>,
@@ -169,7 +171,8 @@ impl Step {
             authority: order.authority,
             answer: point.answer.map(|answer| answer.kind),
             advised_deg: decision.filter(|_| flown.is_none()).map(|decision| decision.turn),
-            overruled: flown.and_then(|decision| Some(decision.overruled.as_ref()?.to_string())),
+            overruled: flown.and_then(overruled_words),
+            why: decision.map(why_words),
             ways: (decision.iter().flat_map(|decision| &decision.ways))
                 .map(|way| WayJson {
                     passes: way.passes.clone(),

@@ -7,8 +7,10 @@ use serde_json::{Value, json};
 
 use super::printed::command;
 use crate::cli::row::{Row, row};
+use crate::pilot::{Explanation, FiredRule};
 use crate::session::Outcome;
 use crate::supervise::AnswerKind;
+use crate::text::{overruled_words, why_words};
 use crate::training::debrief::{Report, Spot};
 use crate::training::grading::{Costly, GradedAnswer, Mistake};
 use crate::world::{Cost, rounded};
@@ -144,19 +146,25 @@ fn costly(report: &Report, rank: usize, costly: &Costly) -> Row {
         "sentence": costly.sentence,
         "review": command(report, Spot::Worst(rank)),
         "advice_deg": decision.map(|decision| decision.turn),
-        "overruled": decision.and_then(|decision| decision.overruled.as_ref()).map(ToString::to_string),
+        "overruled": decision.and_then(overruled_words),
     };
-    let rules = decision.iter().map(|decision| &decision.explanation).flat_map(|explanation| {
-        explanation.rules.iter().map(|rule| {
+    let rules = |explanation: &Explanation| {
+        let row = |rule: &FiredRule| {
             row! {
                 "weight": rule.weight,
                 "when": explanation.conditions(rule).collect_vec(),
                 "then": explanation.conclusion(rule),
                 "outvoted": rule.outvoted,
             }
-        })
-    });
-    row.insert("rules".into(), rules.collect());
+        };
+        explanation.rules.iter().map(row).collect_vec()
+    };
+    row.insert("rules".into(), decision.iter().flat_map(|it| rules(&it.explanation)).collect());
+    if let Some(decision) = decision.filter(|it| !it.waypoint.is_empty()) {
+        let side = decision.passing.iter().flat_map(|it| &it.rules);
+        row.insert("why".into(), why_words(decision).into());
+        row.insert("side_rules".into(), side.flat_map(|it| rules(&it.1)).collect());
+    }
     row
 }
 

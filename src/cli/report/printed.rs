@@ -6,7 +6,8 @@ use itertools::Itertools;
 
 use crate::input::{count, plain};
 use crate::log;
-use crate::pilot::Decision;
+use crate::pilot::{Decision, Explanation};
+use crate::text::why_words;
 use crate::training::debrief::{Report, Spot, operator_words};
 use crate::ui::review::marked_track;
 use crate::world::clock_words;
@@ -97,7 +98,15 @@ fn write_costliest(out: &mut impl Write, report: &Report) -> io::Result<()> {
 }
 
 fn write_rules(out: &mut impl Write, decision: &Decision) -> io::Result<()> {
-    let explanation = &decision.explanation;
+    let why = why_words(decision);
+    if !why.is_empty() {
+        hang(out, INDENT, &why)?;
+    }
+    let side = decision.passing.as_ref().and_then(|it| it.rules.as_ref()).map(|it| &it.1);
+    side.into_iter().chain([&decision.explanation]).try_for_each(|it| write_fired(out, it))
+}
+
+fn write_fired(out: &mut impl Write, explanation: &Explanation) -> io::Result<()> {
     let (shown, rest) = explanation.rules.split_at(explanation.rules.len().min(RULES));
     for rule in shown {
         let remarks = [(rule.outvoted, " (outvoted)"), (rule.thin, " (little data)")];
@@ -110,7 +119,7 @@ fn write_rules(out: &mut impl Write, decision: &Decision) -> io::Result<()> {
         let weight = 100.0 * rest.iter().map(|rule| rule.weight).sum::<f64>();
         writeln!(out, "{INDENT}{weight:>4.0}%  {}", count(rest.len(), "weaker rule"))?;
     }
-    decision.overruled.iter().try_for_each(|why| hang(out, INDENT, &format!("Overruled: {why}.")))
+    Ok(())
 }
 
 /// The command that opens review at a moment, ready for a shell.

@@ -9,7 +9,8 @@ use serde_json::json;
 
 use super::{WIDTH, Worded, usage, vote_words};
 use crate::mission::{Draft, Mission};
-use crate::pilot::{Pilot, PilotKind, Rulebook, observe};
+use crate::pilot::{Pilot, PilotKind, Rulebook};
+use crate::text::{overruled_words, why_words};
 use crate::world::{Heading, Point, Threat, Waypoint};
 
 /// The radius of a target given here, in steps: the paper's 10 km.
@@ -95,9 +96,11 @@ pub fn write(
     to: &mut dyn Write,
 ) -> anyhow::Result<()> {
     let situation = mission.situation();
-    let decision = Pilot::new(PilotKind::Default, rulebook.clone()).decide(&situation);
+    let [own, decision] = [PilotKind::Rules, PilotKind::Default]
+        .map(|kind| Pilot::new(kind, rulebook.clone()).decide(&situation));
     let (explanation, inputs) =
-        (&decision.explanation, observe(&situation, rulebook.attributes()).unwrap_or_default());
+        (&own.explanation, Pilot::new(PilotKind::Rules, rulebook.clone()).observe(&situation));
+    let side = own.passing.as_ref().and_then(|it| it.rules.as_ref());
     // The explanation has each rule's words and weight but not its vote, so the tree is asked again.
     let mut rules = Vec::new();
     rulebook.tree().fire(&inputs, |rule, weight| rules.push((rule, weight)));
@@ -105,7 +108,12 @@ pub fn write(
     let fired = explanation.rules.iter().zip(rules).map(|(fired, (rule, _))| Fired {
         weight: fired.weight,
         outvoted: fired.outvoted,
-        worded: Worded::new(rulebook, rule, explanation.conditions(fired).collect()),
+        worded: Worded::new(
+            rulebook.labels(),
+            rule,
+            explanation.conditions(fired).map(Into::into).collect(),
+            fired.turn,
+        ),
     });
     if json {
         let names = rulebook.attributes().iter().map(|attribute| attribute.name.to_owned());
@@ -117,9 +125,25 @@ pub fn write(
             "rules_turn_deg": explanation.turn,
             "turn_deg": decision.turn,
             "source": decision.source,
-            "overruled": decision.overruled.as_ref().map(ToString::to_string),
+            "overruled": overruled_words(&decision),
+            "side": side.map(|it| it.0),
+            "side_rules": side.iter().flat_map(|(_, it)| it.rules.iter().map(|rule| {
+                json!({ "weight": rule.weight, "when": it.conditions(rule).collect_vec(), "then": it.conclusion(rule) })
+            })).collect_vec(),
         });
         return Ok(writeln!(to, "{object}")?);
+    }
+    if let Some((choice, side)) = side {
+        for rule in &side.rules {
+            let when = side.conditions(rule).join("\n         AND ");
+            writeln!(
+                to,
+                "{:.3}    IF {when}\n         THEN {}",
+                rule.weight,
+                side.conclusion(rule)
+            )?;
+        }
+        writeln!(to, "SO GO {choice}\n")?;
     }
     for (Fired { weight, outvoted, worded }, number) in fired.zip(1..) {
         let outvoted = if outvoted { "outvoted, " } else { "" };
@@ -136,9 +160,10 @@ pub fn write(
     }
     let (turn, confidence) = (explanation.turn, explanation.confidence_word());
     writeln!(to, "SO TURN {turn} ({:+.1} degrees, {confidence})\n", turn.degrees())?;
-    let verdict = match &decision.overruled {
-        Some(why) => format!("The default pilot flies {} instead: {why}.", decision.turn),
-        None => "The default pilot's projection lets that stand.".into(),
+    let why = why_words(&decision);
+    let verdict = match decision.is_overruled() {
+        true => format!("The default pilot flies {} instead. {why}", decision.turn),
+        false => format!("The planner lets that stand. {why}"),
     };
     Ok(writeln!(to, "{}", textwrap::fill(&verdict, WIDTH))?)
 }

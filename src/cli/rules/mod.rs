@@ -11,18 +11,20 @@ use itertools::Itertools;
 use serde::Serialize;
 
 use super::{import, progress};
+use crate::learn::ldt::Rule;
 use crate::mission::{self, Draft};
 use crate::pilot::Rulebook;
 use crate::teach::evaluate::Interpretability;
+use crate::world::Turn;
 
 /// The width that text is wrapped to.
 const WIDTH: usize = 79;
 
 /// Read a tree: its rules in words, how readable it is, or why it turns as it does.
 ///
-/// Rules are listed with the best supported first. Each has its vote over the turn labels and the
-/// number of training examples behind it. To have one situation explained, give --explain with a
-/// mission, or give --target.
+/// It prints the side rules and the turn rules as a card to study. Several rules fire at once, each in
+/// the degree that it fits. To have one situation explained, give --explain with a mission, or give
+/// --target.
 #[derive(Debug, clap::Args)]
 #[command(after_help = "Examples:
   wilco rules --when \"12 o'clock\" --then left --top 5
@@ -77,8 +79,11 @@ fn usage(cause: impl std::fmt::Display) -> anyhow::Error {
 /// A rule in words.
 #[derive(Serialize)]
 struct Worded<'a> {
-    when: Vec<&'a str>,
+    when: Vec<String>,
     then: &'a str,
+    /// What a turn rule gives by itself.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    turn_deg: Option<Turn>,
     /// Each turn label's share, from left to right.
     vote: Vec<Share<'a>>,
     examples: f64,
@@ -91,10 +96,11 @@ struct Share<'a> {
 }
 
 impl<'a> Worded<'a> {
-    fn new(rulebook: &'a Rulebook, rule: &crate::learn::ldt::Rule, when: Vec<&'a str>) -> Self {
-        let (labels, uniform) = (rulebook.labels(), rule.vote.iter().all_equal());
+    fn new(labels: &'a [String], rule: &Rule, when: Vec<String>, turn: Option<Turn>) -> Self {
+        let uniform = rule.vote.iter().all_equal();
         Self {
             when,
+            turn_deg: turn.filter(|_| !uniform),
             then: if uniform { "no preference" } else { &labels[rule.vote.most_probable()] },
             vote: labels
                 .iter()
@@ -105,12 +111,24 @@ impl<'a> Worded<'a> {
         }
     }
 
+    fn conclusion(&self) -> String {
+        let share = self.vote.iter().map(|it| it.share).fold(0.0, f64::max);
+        self.turn_deg.map_or_else(
+            || format!("{} ({:.0}%)", self.then, 100.0 * share),
+            |turn| turn.to_string(),
+        )
+    }
+
     /// What follows its heading: the data behind it, then its conditions, conclusion and vote.
     fn text(&self) -> String {
         let thin = if self.examples < crate::pilot::THIN_EXAMPLES { ", little data" } else { "" };
         let when = if self.when.is_empty() { "always".into() } else { self.when.join("\n  AND  ") };
         let vote = vote_words(self.vote.iter().map(|vote| (vote.label, vote.share)), "       ");
-        format!("{:.1} examples{thin}\n  IF   {when}\n  THEN {}\n{vote}", self.examples, self.then)
+        format!(
+            "{:.1} examples{thin}\n  IF   {when}\n  THEN {}\n{vote}",
+            self.examples,
+            self.conclusion()
+        )
     }
 }
 

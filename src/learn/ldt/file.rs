@@ -12,17 +12,23 @@ use super::{
     Variable,
 };
 use crate::input::{
-    FORMAT, Flaw, Kind, Problem, SourceText, Within, check_each, check_range, check_version, plain,
-    quoted, suggest,
+    Flaw, Kind, Problem, SourceText, Within, check_each, check_range, check_version, plain, quoted,
+    suggest,
 };
 use crate::world::rounded;
 
-/// A tree, with the names of its output's labels and a record of how it was made.
+/// A tree, with a name for each focal element of its output.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Labelled {
+    pub tree: Tree,
+    pub labels: Vec<String>,
+}
+
 #[derive(Clone, Debug, PartialEq)]
 pub struct TreeFile {
-    pub tree: Tree,
-    /// One name for each focal element of the output.
-    pub labels: Vec<String>,
+    pub main: Labelled,
+    /// A second tree, from format 2 on.
+    pub side: Option<Labelled>,
     /// The settings and seed that made it. Nothing reads them but people.
     pub training: toml::Table,
 }
@@ -35,6 +41,14 @@ struct RawFile {
     format: u32,
     #[serde(default)]
     training: toml::Table,
+    attribute: Vec<RawAttribute>,
+    output: RawOutput,
+    side: Option<RawTree>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct RawTree {
     attribute: Vec<RawAttribute>,
     output: RawOutput,
 }
@@ -72,32 +86,60 @@ impl TreeFile {
     }
 
     fn check(raw: RawFile) -> Result<Self, Flaw> {
-        check_version(raw.format, FORMAT)?;
-        let mut attributes = Vec::new();
-        for (i, attribute) in raw.attribute.into_iter().enumerate() {
-            attributes.push(attribute.check(&attributes).item(i).key("attribute")?);
-        }
-        let labels = raw.output.labels.iter().map(|label| plain(label)).collect();
-        let tree = raw.output.check(attributes).key("output")?;
-        Ok(Self { tree, labels, training: raw.training })
+        check_version(raw.format, Kind::Tree.newest_format())?;
+        let main = RawTree { attribute: raw.attribute, output: raw.output }.check()?;
+        Ok(Self {
+            main,
+            side: raw.side.map(RawTree::check).transpose().key("side")?,
+            training: raw.training,
+        })
     }
 
     /// The file's text. Votes are rounded to a tenth of a percent.
     pub fn to_toml(&self) -> String {
-        let list = |numbers: &[f64]| format!("[{}]", numbers.iter().format(", "));
+        let format = if self.side.is_some() { Kind::Tree.newest_format() } else { 1 };
         let mut text = format!(
-            "# A Linguistic Decision Tree. `wilco rules --tree FILE` reads it aloud.\nkind = \"tree\"\nformat = {FORMAT}\n\n[training]\n"
+            "# A Linguistic Decision Tree. `wilco rules --tree FILE` reads it aloud.\nkind = \"tree\"\nformat = {format}\n\n[training]\n"
         );
         // Writing to a string cannot fail.
         for (key, value) in &self.training {
             let _ = writeln!(text, "{key} = {value}");
         }
+        text + &self.main.to_toml("")
+            + &self.side.as_ref().map(|it| it.to_toml("side.")).unwrap_or_default()
+    }
+}
+
+impl RawTree {
+    fn check(self) -> Result<Labelled, Flaw> {
+        let mut attributes = Vec::new();
+        for (i, attribute) in self.attribute.into_iter().enumerate() {
+            attributes.push(attribute.check(&attributes).item(i).key("attribute")?);
+        }
+        let labels = self.output.labels.iter().map(|label| plain(label)).collect();
+        Ok(Labelled { tree: self.output.check(attributes).key("output")?, labels })
+    }
+}
+
+impl Labelled {
+    /// Its tables, each name after a prefix.
+    fn to_toml(&self, prefix: &str) -> String {
+        let list = |numbers: &[f64]| format!("[{}]", numbers.iter().format(", "));
+        let mut text = String::new();
         for Variable { name, partition } in self.tree.attributes() {
-            let _ = writeln!(text, "\n[[attribute]]\nname = {}", toml::Value::from(name.as_str()));
+            let _ = writeln!(
+                text,
+                "\n[[{prefix}attribute]]\nname = {}",
+                toml::Value::from(name.as_str())
+            );
             let _ = writeln!(text, "peaks = {}", list(partition.peaks()));
             text.extend(partition.period().map(|period| format!("period = {period}\n")));
         }
-        let _ = writeln!(text, "\n[output]\nlabels = {}", toml::Value::from(self.labels.clone()));
+        let _ = writeln!(
+            text,
+            "\n[{prefix}output]\nlabels = {}",
+            toml::Value::from(self.labels.clone())
+        );
         let _ = writeln!(text, "values = {}", list(self.tree.values()));
         text += "# Each condition names an attribute and one of its peaks. A vote is each label's percentage.\nrules = [\n";
         for rule in self.tree.rules() {

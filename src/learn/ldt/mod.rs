@@ -4,6 +4,7 @@
 //! linguistic decision tree controller for real-time path planning in hostile environments*, Fuzzy
 //! Sets and Systems 293 (2016). Nothing here knows of aircraft.
 
+mod calibrate;
 mod distribution;
 mod file;
 mod induce;
@@ -12,7 +13,7 @@ mod tree;
 
 pub use distribution::Distribution;
 pub(crate) use distribution::MAX_OUTPUT_LABELS;
-pub(crate) use file::TreeFile;
+pub(crate) use file::{Labelled, TreeFile};
 pub(crate) use induce::{EmptyLeaves, Example, Growth, InductionError, induce};
 pub(crate) use partition::{Masses, Partition, PartitionError};
 pub use tree::Rule;

@@ -36,6 +36,14 @@ pub struct Rule {
     pub examples: f64,
 }
 
+impl Rule {
+    /// Each condition, with the one before it.
+    pub fn in_turn(&self) -> impl Iterator<Item = (Condition, Option<Condition>)> {
+        let conditions = self.conditions.iter().copied();
+        conditions.clone().zip([None].into_iter().chain(conditions.map(Some)))
+    }
+}
+
 /// A Linguistic Decision Tree. Its rules cover every input, and their weights always sum to 1.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Tree {
@@ -130,6 +138,15 @@ impl Tree {
     /// Calls `fired` with each branch of non-zero P(B | x) (equation 19), and that weight.
     /// `inputs` holds one value for each attribute.
     pub fn fire<'a>(&'a self, inputs: &[f64], mut fired: impl FnMut(&'a Rule, f64)) {
+        self.fire_places(inputs, |place, weight| fired(&self.rules[place], weight));
+    }
+
+    pub(super) fn vote_mut(&mut self, rule: usize) -> &mut Distribution {
+        &mut self.rules[rule].vote
+    }
+
+    /// The same, with each rule's place.
+    pub(super) fn fire_places(&self, inputs: &[f64], mut fired: impl FnMut(usize, f64)) {
         let input = |i: usize| inputs.get(i).copied().unwrap_or_default();
         let masses = |(i, variable): (usize, &Variable)| variable.partition.masses(input(i));
         let masses: ArrayVec<_, MAX_ATTRIBUTES> =
@@ -149,15 +166,15 @@ impl Tree {
         self.infer(inputs).modal_expected(&self.values)
     }
 
-    fn descend<'a>(
-        &'a self,
+    fn descend(
+        &self,
         at: usize,
         weight: f64,
         masses: &[Masses],
-        fired: &mut impl FnMut(&'a Rule, f64),
+        fired: &mut impl FnMut(usize, f64),
     ) {
         match self.nodes[at] {
-            Node::Leaf { rule } => fired(&self.rules[rule as usize], weight),
+            Node::Leaf { rule } => fired(rule as usize, weight),
             Node::Split { attribute, first_child } => {
                 for (element, mass) in masses[attribute as usize].pair() {
                     if mass > 0.0 {

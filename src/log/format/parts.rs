@@ -15,7 +15,8 @@ stored! {
         turn "turn_deg": f64, clauses: Vec<String>, rules: Vec<FiredRule>, vote: Vec<Vote>, confidence: f64
     }
     struct FiredRule for pilot::FiredRule {
-        weight: f64, when: Vec<usize>, then: usize, examples: f64; thin: bool, outvoted: bool
+        weight: f64, when: Vec<usize>, then: usize, examples: f64;
+        turn "turn_deg": Option<f64>, thin: bool, outvoted: bool
     }
     struct Vote for pilot::Vote { label: String, share: f64, counted: bool }
     struct Forecast for world::Forecast {

@@ -22,16 +22,21 @@ stored! {
         turn "turn_deg": f64, source: Source, explanation: parts::Explanation,
         forecast: parts::Forecast, way_source: WaySource;
         overruled: Option<Overruled>, blocked: Option<Blocked>, via: Vec<missions::Place>,
-        ways: Vec<Way>, origin: Option<Origin>
+        waypoint: String, passing: Option<Passing>, ways: Vec<Way>, origin: Option<Origin>
     }
     enum Source for pilot::Source { Rules, Planner, Guard, Lookahead, Milp }
+    struct Passing for pilot::Passing {
+        choice: Choice, names: Vec<String>; more: usize, rules: Option<(Choice, parts::Explanation)>,
+        others: Vec<Choice>
+    }
+    enum Choice for pilot::Choice { Left, Through, Right }
     enum WaySource for pilot::WaySource { Rules, Planner, Milp, Operator }
     struct Origin for plan::Origin { time_s: f64, pose: missions::Pose, waypoints: usize }
     enum Overruled for pilot::Overruled { Because { rules "rules_deg": f64, reason: Reason }, Quoted(it: String) }
     enum Reason for pilot::Reason {
         Crosses(it: String), TooClose(it: String), ClosedSide(it: String), Misses(it: String),
         Riskier(it: String), Longer { seconds: f64, lining_up: Option<String> }, Weaves,
-        FirstRound(it: String), Guard(it: String), Orbits, SurerAfter(it: f64), MilpPlans(it: f64)
+        Guard(it: String), Orbits, SurerAfter(it: f64), MilpPlans(it: f64)
     }
     enum Blocked for pilot::Blocked {
         NoWayRound { zone: String, waypoint: String, place "position_km": missions::Place },
@@ -53,6 +58,7 @@ stored! {
 pub struct Way {
     passes: Vec<missions::Pass>,
     cost: f64,
+    risk: f64,
     time_s: f64,
     #[serde(skip_serializing_if = "Option::is_none")]
     forecast: Option<parts::Forecast>,
@@ -60,10 +66,10 @@ pub struct Way {
 
 stored!(@convert [] Way, plan::Way, |it| {
     let forecast = (!it.forecast.turns.is_empty()).then(|| Store::store(&it.forecast));
-    Self { passes: Store::store(&it.passes), cost: it.cost, time_s: it.time_s, forecast }
+    Self { passes: Store::store(&it.passes), cost: it.cost, risk: it.risk, time_s: it.time_s, forecast }
 }, |it| {
     let forecast = it.forecast.map(Restore::restore).unwrap_or_default();
-    plan::Way { passes: it.passes.restore(), cost: it.cost, time_s: it.time_s, forecast }
+    plan::Way { passes: it.passes.restore(), cost: it.cost, risk: it.risk, time_s: it.time_s, forecast }
 });
 
 /// Its start, its turn and its length in km.

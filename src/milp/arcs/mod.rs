@@ -34,7 +34,7 @@ pub fn plan(
     mut budget: Budget,
 ) -> Result<Plan, Error> {
     let Situation { aircraft, pose: start, .. } = *situation;
-    let known = planner.estimate(situation).map_err(|_| Error::NoWay)?.turns;
+    let known = planner.estimate(situation).map_err(Error::NoWay)?.turns;
     let on_stage = |(from, _): &(Situation, _)| from.route.len() == situation.route.len();
     let legs = situation.fly_turns(known).take_while(on_stage).take(horizon + 1).collect_vec();
     let (last_from, last) = legs.last().ok_or(Error::Arrived)?;
@@ -80,7 +80,9 @@ fn as_met(now: &Situation) -> Environment {
     let (here, standoff_km) = (now.pose.position, now.restrictions.standoff_km(&now.aircraft));
     now.hazards.standing(|site| {
         let centre = site.met_from(here, now.hazards.time_s, now.aircraft.speed_mps / 1000.0);
-        Threat { risk: site.threat.risk, ..Threat::new("", centre, site.threat.radius_km + standoff_km) }
+        Threat {
+            risk: site.threat.risk,
+            ..Threat::new("", centre, site.threat.radius_km + standoff_km)
+        }
     })
 }
-

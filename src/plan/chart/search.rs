@@ -146,7 +146,15 @@ impl Chart {
     pub fn tight(&self) -> Option<Self> {
         let (discs, exits) = (self.discs[..=GOAL].to_vec(), self.exits[..=GOAL].to_vec());
         let (charted, open) = Default::default();
-        (!self.is_tight).then_some(Self { is_tight: true, discs, exits, charted, open, met: self.met.clone(), ..*self })
+        (!self.is_tight).then_some(Self {
+            is_tight: true,
+            discs,
+            exits,
+            charted,
+            open,
+            met: self.met.clone(),
+            ..*self
+        })
     }
 
     /// The next cheapest line, unless it costs more than `bound_km` or the enquiry's patience ends.
@@ -165,7 +173,12 @@ impl Chart {
             self.met = Some(terrain.hazards.standing(met).into());
         }
         let (waypoint, is_tight, met) = (self.waypoint, self.is_tight, self.met.clone());
-        let survey = Survey { terrain, waypoint, threats: met.as_deref().unwrap_or(terrain.hazards), is_tight };
+        let survey = Survey {
+            terrain,
+            waypoint,
+            threats: met.as_deref().unwrap_or(terrain.hazards),
+            is_tight,
+        };
         self.moved_km += self.toward.distance(enquiry.here.centre);
         self.toward = enquiry.here.centre;
         let rank_from_here = |link: &Exit, nose: Option<Point>| {

@@ -8,8 +8,6 @@ use crate::plan::tangent::depth_along_km;
 use crate::plan::terrain::Terrain;
 use crate::world::{Environment, HazardId, Point, Site, Sweep};
 
-
-
 /// What a line costs, in an order: the pieces that give up the stand-off, then length and risk.
 #[derive(Clone, Copy, Debug, Default, PartialEq, PartialOrd)]
 pub struct Toll {
@@ -42,7 +40,7 @@ pub struct Survey<'a> {
     pub terrain: &'a Terrain<'a>,
     pub waypoint: Point,
     /// The threats, all standing still.
- pub threats: &'a Environment,
+    pub threats: &'a Environment,
     /// Whether lines may give up the stand-off.
     pub is_tight: bool,
 }
@@ -73,7 +71,8 @@ impl Survey<'_> {
     }
 
     fn circle(&self, site: &Site) -> (Point, f64) {
-        (site.threat.centre, site.threat.radius_km + self.terrain.scale.standoff_km) }
+        (site.threat.centre, site.threat.radius_km + self.terrain.scale.standoff_km)
+    }
 
     /// What bars a sweep or, if lines may squeeze past, a zone whose stand-off it gives up.
     pub fn obstacle(&self, sweep: &Sweep) -> Result<Option<Obstacle>, Obstacle> {
@@ -101,7 +100,9 @@ impl Survey<'_> {
     pub fn risks(&self, sweep: &Sweep, mut each: impl FnMut(HazardId, f64)) {
         self.threats.sites_along(sweep, self.terrain.scale.standoff_km, |place, site| {
             let (centre, radius_km) = self.circle(site);
-            let depth_km = depth_along_km(sweep, centre, radius_km);
+            let cones = self.terrain.scale.cones(site.threat.radius_km);
+            let depth_km: f64 =
+                cones.map(|(km, share)| share * depth_along_km(sweep, centre, km)).sum();
             if depth_km > 1e-9 * radius_km {
                 each(HazardId::Threat(place), site.threat.risk * depth_km);
             }
@@ -123,9 +124,13 @@ impl Survey<'_> {
                     let sector = Point::from_angle(TAU / SECTORS as f64);
                     let mut spoke = Point::from_angle(PI / SECTORS as f64) * -disc.radius_km;
                     for rate in &mut rates {
-                        let depth = 1.0 - centre.distance(disc.centre + spoke) / radius_km;
-                        (*rate, spoke) =
-                            (*rate + site.threat.risk * depth.max(0.0), sector.rotate(spoke));
+                        let (range_km, cones) = (
+                            centre.distance(disc.centre + spoke),
+                            self.terrain.scale.cones(site.threat.radius_km),
+                        );
+                        let depth: f64 =
+                            cones.map(|(km, share)| share * (1.0 - range_km / km).max(0.0)).sum();
+                        (*rate, spoke) = (*rate + site.threat.risk * depth, sector.rotate(spoke));
                     }
                 }
             });

@@ -5,7 +5,7 @@ use super::polish::Draft;
 use super::search::Stuck;
 use super::stride::{Fault, Stride};
 use crate::plan::line::{Lead, Place};
-use crate::world::{HazardId, Pose, Situation, Turn};
+use crate::world::{HazardId, Pose, Side, Situation, Turn};
 
 /// The strides in a window. One that nearly reaches the end goes on to it.
 pub const WINDOW: usize = 12;
@@ -16,10 +16,16 @@ const SECOND_THOUGHTS: usize = 24;
 const FINE_SHARE: f64 = 0.004;
 const POLISH_STEPS: usize = 25;
 /// The rules' turn stands unless it loses this many strides.
-const MARGIN_STRIDES: f64 = 0.05;
+const MARGIN_STRIDES: f64 = 0.1;
 
-/// The rules' turn in a situation, given where the line leads.
-pub type Rules<'a> = &'a dyn Fn(&Situation, &Lead) -> Turn;
+/// What the rules would do, for the planner to check.
+#[derive(Clone, Copy)]
+pub struct Rules<'a> {
+    /// Their turn in a situation, given where the line leads and how it then bends.
+    pub turn: &'a dyn Fn(&Situation, (Lead, f64)) -> Turn,
+    /// The sides that they would take from the present one, soonest first.
+    pub sides: &'a dyn Fn() -> Vec<(HazardId, Side)>,
+}
 
 /// One leg of a plan.
 #[derive(Clone, Copy, Debug)]
@@ -176,9 +182,9 @@ impl Passage<'_> {
         let planned = Turn::from_radians(draft.strides[0].turn / count);
         if let Some(rules) = rules {
             let (mut theirs, next, next_place) = self.fly_legs((now, place), |now, place| {
-                self.line
-                    .lead(place, now.pose.position)
-                    .map_or(Turn::NONE, |lead| rules(now, &lead))
+                let lead =
+                    self.line.lead_and_bend(place, now.pose.position, self.terrain.scale.radius_km);
+                lead.map_or(Turn::NONE, |lead| (rules.turn)(now, lead))
             });
             let is_planned =
                 theirs.iter().all(|leg| (leg.turn - planned).abs() * count < Turn::SAME);

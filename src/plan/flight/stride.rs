@@ -37,7 +37,7 @@ pub struct Stride {
     /// In radians, for its whole length even if it arrives sooner.
     pub turn: f64,
     pub sweep: Sweep,
-    /// Its risk, with the stand-off taken as part of each threat, and the threat that adds most.
+    /// Its risk, as the planner weighs it, and the threat that adds most.
     pub risk_km: f64,
     pub riskiest: Option<HazardId>,
     /// Length, risk and effort; and the same with what only shapes a plan.
@@ -128,7 +128,7 @@ impl Passage<'_> {
                 ControlFlow::Break(contact.zone)
             }
         });
-        for (spare_km, contact) in nearest.into_iter().flatten(){
+        for (spare_km, contact) in nearest.into_iter().flatten() {
             let (weight, share) =
                 (REPULSION * terrain.scale.radius_km, (spare_km / reach_km).clamp(SOFT_SHARE, 1.0));
             let (force, stiffness) = (1.0 - 1.0 / share, 1.0 / (share * share));
@@ -143,7 +143,8 @@ impl Passage<'_> {
                 weight * stiffness / (reach_km * reach_km),
             );
             if contact.km < terrain.scale.keep_km {
-                stride.cost_km += GIVEN_UP * (terrain.scale.keep_km - contact.km) * stride.whole_km / terrain.scale.stride_km;
+                stride.cost_km += GIVEN_UP * (terrain.scale.keep_km - contact.km) * stride.whole_km
+                    / terrain.scale.stride_km;
                 stride.press(contact.at, contact.away, -GIVEN_UP, 0.0);
             }
             if spare_km < 0.0 {
@@ -188,7 +189,11 @@ impl Passage<'_> {
                     return;
                 }
                 let corners = corners.get_or_insert_with(|| chords(&sweep));
-                let km = weigh_threat(stride, corners, site, radius_km, onset_km);
+                let cones = scale
+                    .cones(site.threat.radius_km)
+                    .map(|(km, share)| (km + 0.3 * onset_km, share));
+                let km: f64 =
+                    cones.map(|cone| weigh_threat(stride, corners, site, cone, onset_km)).sum();
                 stride.risk_km += km;
                 if km > most_km {
                     (most_km, stride.riskiest) = (km, Some(HazardId::Threat(place)));
@@ -220,7 +225,9 @@ impl Passage<'_> {
         let standoff_km = self.terrain.scale.standoff_km;
         let near = self.terrain.hazards.at(state.time_s).threats_near(state.position, standoff_km);
         near.map(|it| {
-            it.risk * (1.0 - it.centre.distance(state.position) / (it.radius_km + standoff_km))
+            it.risk
+                * (1.0 - it.centre.distance(state.position) / (it.radius_km + standoff_km / 2.0))
+                    .max(0.0)
         })
         .sum()
     }
@@ -244,7 +251,7 @@ fn weigh_threat(
     stride: &mut Stride,
     corners: &[Point; CHORDS + 1],
     site: &Site,
-    radius_km: f64,
+    (radius_km, share): (f64, f64),
     onset_km: f64,
 ) -> f64 {
     let (from_s, seconds) = (stride.from.time_s, stride.to.time_s - stride.from.time_s);
@@ -252,7 +259,7 @@ fn weigh_threat(
         corners[corner] - site.centre_at(from_s + seconds * corner as f64 / CHORDS as f64)
     };
     let (slope, chord_km, mut sum) =
-        (site.threat.risk / radius_km, stride.sweep.length_km / CHORDS as f64, 0.0);
+        (share * site.threat.risk / radius_km, stride.sweep.length_km / CHORDS as f64, 0.0);
     for chord in 0..CHORDS {
         let (start, along) = (seen(chord), seen(chord + 1) - seen(chord));
         let square = along.length_squared().max(f64::MIN_POSITIVE);

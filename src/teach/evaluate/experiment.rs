@@ -13,7 +13,7 @@ use super::{Error, Figure, Meter, in_parallel};
 use crate::learn::ldt::Example;
 use crate::pilot::{Rulebook, observe};
 use crate::session::Stopwatch;
-use crate::teach::{Family, Field, Preset, Recipe, TrainError};
+use crate::teach::{Family, Field, Label, Recipe, TrainError};
 use crate::world::{Curve, Situation, Turn};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -86,7 +86,7 @@ impl<'a> Laboratory<'a> {
 
     /// The paper's recipe, for fields of one threat or two.
     pub(super) fn recipe(&self, threats: usize) -> Result<Recipe, TrainError> {
-        let mut recipe = Recipe::of(Preset::Paper)?;
+        let mut recipe = Recipe::as_published()?;
         (recipe.seed, recipe.fields) = (self.seed, 2 * self.fields);
         // The range and bearing of the target, and then of each threat.
         recipe.attributes.truncate(2 + 2 * threats);
@@ -94,7 +94,7 @@ impl<'a> Laboratory<'a> {
     }
 
     /// The teacher's examples from one layout, with its distance east drawn from -150 to 150 km.
-    pub(super) fn lessons(&self, recipe: &Recipe, layout: fn(f64) -> Field) -> Vec<Example> {
+    pub(super) fn lessons(&self, recipe: &Recipe, layout: fn(f64) -> Field) -> Vec<Label> {
         let mut random = ChaCha8Rng::seed_from_u64(self.seed.into());
         let fields = (0..recipe.fields).map(|_| layout(random.random_range(-150.0..150.0)));
         let (teacher, attributes) = (Controller::Milp(recipe.teacher), recipe.attribute_list());
@@ -103,7 +103,7 @@ impl<'a> Laboratory<'a> {
             let (start, flown) = (field.situation(), teacher.fly(field, stopwatch).forecast);
             let example = |(leg, turn): (Curve, &Turn)| {
                 let inputs = observe(&Situation { pose: leg.start(), ..start }, &attributes)?;
-                Some(Example { inputs, output: turn.degrees() })
+                Some(Label { turn: Example { inputs, output: turn.degrees() }, side: None })
             };
             flown.curves(start.aircraft).zip(&flown.turns).filter_map(example).collect_vec()
         };

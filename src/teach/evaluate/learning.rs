@@ -13,7 +13,7 @@ use super::{Column, Figure, Laboratory, Plot, in_parallel};
 use crate::learn::ldt::Partition;
 use crate::milp::Settings;
 use crate::pilot::PilotKind;
-use crate::teach::{Field, Recipe, TrainError, Trainer};
+use crate::teach::{Field, Preset, Recipe, TrainError, Trainer};
 use crate::world::{Point, Pose};
 
 const TARGET: Point = Point::new(0.0, 300.0);
@@ -33,6 +33,9 @@ fn two_threats(east_km: f64) -> Field {
 
 impl Laboratory<'_> {
     pub(super) fn centre_line(&self) -> Result<Figure, TrainError> {
+        let mut recipe = self.recipe(1)?;
+        (recipe.attributes[3], recipe.mirrored) =
+            (Recipe::of(Preset::Paper)?.attributes.swap_remove(3), true);
         let offsets = [1.0, 4.0, 8.0, 12.0, 16.0, 20.0, 30.0, 40.0, 50.0, 60.0];
         let offsets = offsets.iter().rev().map(|km| -km).chain(offsets).collect_vec();
         Ok(Figure {
@@ -40,7 +43,7 @@ impl Laboratory<'_> {
             note: "The aircraft starts to one side of the line through a threat to the target. The \
                    turn should jump at the line. The LID3 tree is grown on other starts in this layout."
                 .into(),
-            ..self.first_turns(&self.recipe(1)?, one_threat, &offsets)?
+            ..self.first_turns(&recipe, one_threat, &offsets)?
         })
     }
 
@@ -70,6 +73,7 @@ impl Laboratory<'_> {
             Controller::Milp(Settings::paper()),
             Controller::Plain(tree.clone()),
             Controller::pilot(PilotKind::Rules, &tree),
+            Controller::pilot(PilotKind::Rules, &self.paper_tree),
             Controller::pilot(PilotKind::Rules, &self.wilco_tree),
         ];
         let row = |east: &f64| {
@@ -83,7 +87,8 @@ impl Laboratory<'_> {
                 Column::number("milp_deg", "paper's MILP", 1),
                 Column::number("lid3_deg", "LID3", 1),
                 Column::number("modal_lid3_deg", "Modal-LID3", 1),
-                Column::number("wilco_deg", "Wilco's tree", 1),
+                Column::number("paper_tree_deg", "paper tree", 1),
+                Column::number("wilco_deg", "Wilco's rules", 1),
             ],
             rows: in_parallel(self.meter, "Planning", offsets_km, row),
             plots: vec![Plot::Marks {
@@ -111,10 +116,11 @@ impl Laboratory<'_> {
             let test = || examples.iter().skip(fold).step_by(FOLDS);
             let others = (0..examples.len()).filter(|i| i % FOLDS != fold);
             let train = others.map(|i| examples[i].clone()).collect_vec();
-            let (rulebook, usual) = (recipe.induce(&train)?, train.iter().map(|e| e.output).mean());
+            let (rulebook, usual) =
+                (recipe.induce(&train)?, train.iter().map(|e| e.turn.output).mean());
             let tree = rulebook.tree();
             let rms = |predict: &dyn Fn(&[f64]) -> f64| {
-                test().map(|e| predict(&e.inputs) - e.output).quadratic_mean()
+                test().map(|e| predict(&e.turn.inputs) - e.turn.output).quadratic_mean()
             };
             Ok([
                 rms(&|x| tree.predict(x)),

@@ -14,8 +14,10 @@ pub enum Stroke {
     Flown,
     /// The rest of the leg that it is on: the same line, fainter, ahead of it.
     Committed,
-    /// Where it goes if the advice is taken: `o`.
+    /// Where it goes if the advice is taken: `a`.
     Advised,
+    /// Another way, by its letter.
+    Way(char),
     /// Where it goes if the heading is held: `!`.
     Held,
     /// Where the operator's own heading leads: `*`.
@@ -28,7 +30,8 @@ impl Stroke {
     pub(super) fn symbol(self) -> char {
         match self {
             Self::Flown | Self::Committed => '|',
-            Self::Advised => 'o',
+            Self::Advised => 'a',
+            Self::Way(letter) => letter,
             Self::Held => '!',
             Self::Own => '*',
             Self::Milp => 'm',
@@ -41,6 +44,7 @@ impl Stroke {
             Self::Flown => Style::new(),
             Self::Committed => theme.faint,
             Self::Advised => theme.good.bold(),
+            Self::Way(_) => theme.faint,
             Self::Held => theme.strong,
             Self::Own => theme.own,
             Self::Milp => theme.milp.bold(),

@@ -63,7 +63,8 @@ pub fn legend() -> HelpSection {
     let rows = [
         ("^ (X)", "aircraft, next waypoint"),
         (":+: #=", "threat, zone to keep out of"),
-        ("o ! *", "advised, held, your heading"),
+        ("a b c", "the advised way, and the others"),
+        ("! *", "held, your heading"),
         ("m @", "MILP's plan, via-point"),
     ];
     HelpSection { title: "Symbols", rows: rows.map(|(a, b)| (a.into(), b.into())).into() }
@@ -118,6 +119,13 @@ impl Panels<'_> {
                 // A held heading can run on for ever; as far as the advice goes is enough to compare.
                 let legs = self.legs(&proposal.hold, decision.forecast.turns.len().max(3));
                 scene.paths.push(Path::new(legs, Stroke::Held, "if held"));
+            }
+            for (way, letter) in decision.ways.iter().skip(1).zip('b'..).filter(|_| is_full) {
+                scene.paths.push(Path::new(
+                    self.legs(&way.forecast, usize::MAX),
+                    Stroke::Way(letter),
+                    "",
+                ));
             }
             let legs = self.legs(&decision.forecast, if is_full { usize::MAX } else { 1 });
             scene.paths.push(Path::new(legs, Stroke::Advised, name));

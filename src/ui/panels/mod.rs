@@ -6,12 +6,12 @@ mod briefing;
 mod chart;
 mod column;
 mod flight;
-mod follows;
 mod milp;
 mod prompt;
 mod rule;
 mod status;
 mod vote;
+mod ways;
 mod why;
 
 use ratatui::buffer::Buffer;
@@ -108,30 +108,22 @@ impl<'a> Panels<'a> {
         self.prompt(prompt.width, theme).render(prompt, buffer);
     }
 
-    /// The rules take whatever room the other sections leave, and the vote shrinks for two of them.
+    /// The reasons take whatever room the ways leave. The MILP and the vote have what they can spare.
     fn draw_explanation(&self, area: Rect, buffer: &mut Buffer, theme: &Theme) {
-        /// The rules keep this many rows even when they need fewer, so that the sections stay put.
-        const USUAL: usize = 10;
-        /// The vote at its smallest, and the comparison in full.
-        const VOTE_AND_MILP: usize = 4;
+        /// The reasons keep this many rows before the vote has any.
+        const AMPLE: usize = 16;
+        /// The comparison in full.
+        const MILP_ROWS: usize = 3;
         let width = area.width.saturating_sub(4);
-        let mut sections = Vec::from_iter(self.follows(width, theme));
+        let mut sections = Vec::from_iter(self.ways(width, theme));
         let room = |sections: &[Section]| {
             let used: usize = sections.iter().map(|section| section.lines.len() + 1).sum();
             usize::from(area.height).saturating_sub(used + 2)
         };
-        let [one, two] = [1, 2].map(|rules| self.least_rows_for_why(rules, width, theme));
-        let is_cramped = room(&sections) < one + VOTE_AND_MILP;
+        let is_cramped = room(&sections) < self.least_rows_for_why(width, theme) + MILP_ROWS;
         sections.extend(self.milp(width, is_cramped, theme));
-        let spare_after = |rows: usize| room(&sections).saturating_sub(rows);
-        let least = if spare_after(two) > 0 { two } else { one };
-        let rows = match spare_after(least.max(USUAL) + 1) {
-            spare @ 3.. => (1 + spare * 2 / 5).max(3),
-            _ => usize::from(spare_after(least) > 1),
-        };
-        // Only the strongest rule comes before the vote's one row.
-        if spare_after(one) > 0 {
-            sections.splice(0..0, self.vote(width, rows, theme));
+        if let spare @ 1.. = room(&sections).saturating_sub(AMPLE + 1) {
+            sections.splice(0..0, self.vote(width, spare.min(3 + spare / 4), theme));
         }
         sections.insert(0, self.why(width, room(&sections), theme));
         column::draw(sections, area, buffer, theme);

@@ -1,4 +1,4 @@
-//! The rules' joint vote over the turn labels.
+//! The turn rules' joint vote over the turn labels.
 
 use itertools::Itertools;
 use ratatui::style::Style;
@@ -18,17 +18,14 @@ const OUTVOTED: &str = " outvoted";
 
 impl Panels<'_> {
     /// The labels with the most votes, as many as `rows`, in order from left to right. With one
-    /// row they share it, and with none they stand in the title.
+    /// row they share it. A vote that was overruled is not shown.
     pub(super) fn vote(&self, width: u16, rows: usize, theme: &Theme) -> Option<Section> {
-        let proposal = self.own.proposal.as_ref();
+        let proposal = self.own.proposal.as_ref().filter(|it| it.decision.overruled.is_none());
         let explanation =
             &proposal.filter(|_| self.shows(Transparency::Rules))?.decision.explanation;
         let votes = &explanation.vote;
         let label_width = votes.iter().map(|vote| vote.label.width()).max()?;
-        if rows == 0 {
-            let leaders = in_one_line(votes, width.saturating_sub(8));
-            return Some(Section::new(format!("Vote: {leaders}"), Vec::new()));
-        }
+
         let room = usize::from(width).saturating_sub(label_width + 6);
         let shown = (votes.iter().enumerate())
             .k_largest_by(rows, |a, b| a.1.share.total_cmp(&b.1.share))
@@ -51,7 +48,7 @@ impl Panels<'_> {
             _ => lines.collect(),
         };
         let note = theme.corner_tag(format!("rules say {}", explanation.turn), theme.faint);
-        Some(Section { note: Some(note), ..Section::new("Vote", lines) })
+        Some(Section { note: Some(note), ..Section::new("Turn vote", lines) })
     }
 }
 

@@ -1,21 +1,25 @@
-//! Why: the rules that fired, with their true weights, and what overruled them if anything did.
+//! Why: the reason in a sentence, then the rules of both trees that fired, with their true weights.
 
+use itertools::Itertools;
 use ratatui::buffer::Buffer;
 use ratatui::layout::Rect;
 use ratatui::style::Style;
 use ratatui::text::Line;
 
-use super::rule::{Form, percent, rule};
+use super::rule::{Fired, Form, percent};
 use super::{PAGE, Panels, Section};
 use crate::input::count;
 use crate::mission::Transparency;
-use crate::pilot::{Confidence, Decision, Explanation, Source};
+use crate::pilot::{Confidence, Decision};
+use crate::text::why_words;
 use crate::ui::Theme;
 use crate::ui::widgets::{Pager, wrap};
 use crate::world::clock_words;
 
-/// The cells that a title and its tag need round them, beyond the width of the text below.
-const TITLE_FRAME: usize = 4;
+/// A rule with less weight than this is only counted among the rest.
+const NEGLIGIBLE: f64 = 0.02;
+/// The most rules of one tree that are shown beside the map.
+const MOST_RULES: usize = 4;
 
 impl Panels<'_> {
     pub(super) fn why(&self, width: u16, rows: usize, theme: &Theme) -> Section {
@@ -28,28 +32,25 @@ impl Panels<'_> {
         if !self.shows(Transparency::Rules) {
             return Section::new(title, faint("This mission shows the proposal alone."));
         }
-        let explanation = &proposal.decision.explanation;
-        let mut lines = preamble(&proposal.decision, width, theme);
-        let room = rows.saturating_sub(lines.len());
-        lines.extend(strongest(explanation, width, room, theme));
+        let decision = &proposal.decision;
+        // From the fullest to the tightest: so many rules of each tree, in a form, and a line for the rest.
+        let fuller = (1..=MOST_RULES)
+            .rev()
+            .flat_map(|most| [Form::Listed, Form::Packed].map(|form| (most, form, true)));
+        let layouts =
+            fuller.chain([(1, Form::Packed, false)]).map(|it| reasons(decision, it, width, theme));
+        let mut lines = layouts.find_or_last(|lines| lines.len() <= rows).unwrap_or_default();
         lines.truncate(rows);
-        let word = explanation.confidence_word();
+        let word = decision.explanation.confidence_word();
         let style = if word == Confidence::Confident { theme.good } else { theme.caution };
-        // When the turn is not the rules' own, the tag says whose confidence it is, if that fits.
-        let whose = format!("rules {word}");
-        let fits = title.len() + whose.len() + TITLE_FRAME <= width.into();
-        let is_overruled = proposal.decision.source != Source::Rules;
-        let note = if is_overruled && fits { whose } else { word.to_string() };
-        Section { title, note: Some(theme.corner_tag(note, style)), lines }
+        let note = (!decision.is_overruled()).then(|| theme.corner_tag(word.to_string(), style));
+        Section { title, note, lines }
     }
 
-    /// The rows that the strongest rules need at their tightest, with the lines before and after.
-    pub(super) fn least_rows_for_why(&self, rules: usize, width: u16, theme: &Theme) -> usize {
-        let Some(proposal) = &self.own.proposal else { return 0 };
-        let (decision, explanation) = (&proposal.decision, &proposal.decision.explanation);
-        let rows = |place| rule(explanation, place, Form::Packed, width, theme).len();
-        let rules: usize = (0..explanation.rules.len().min(rules)).map(rows).sum();
-        preamble(decision, width, theme).len() + rules + 1
+    /// The rows that the sentence and the strongest rule of each tree need.
+    pub(super) fn least_rows_for_why(&self, width: u16, theme: &Theme) -> usize {
+        let rows = |decision| reasons(decision, (1, Form::Packed, false), width, theme).len();
+        self.own.proposal.as_ref().map_or(0, |proposal| rows(&proposal.decision))
     }
 
     /// Draws a page of every rule that fired.
@@ -62,79 +63,74 @@ impl Panels<'_> {
     }
 }
 
-/// Every rule that fired, in full and with the data behind it.
-fn all_rules(decision: &Decision, width: u16, theme: &Theme) -> Vec<Line<'static>> {
-    let explanation = &decision.explanation;
-    let summary = format!(
-        "{} fired, and together say {}. Their confidence is {:.0}%: {}. Times and bearings are as \
-         seen from the turn point.",
-        count(explanation.rules.len(), "rule"),
-        explanation.turn,
-        explanation.confidence * 100.0,
-        explanation.confidence_word(),
-    );
-    let mut lines = preamble(decision, width, theme);
-    lines.extend(wrap(&summary, width, Style::new()));
-    for place in 0..explanation.rules.len() {
-        lines.push(Line::default());
-        lines.extend(rule(explanation, place, Form::Documented, width, theme));
+/// Each tree that was asked, with what it said. One that was not followed comes last.
+fn trees(decision: &Decision) -> Vec<(Fired<'_>, String)> {
+    let side =
+        decision.passing.iter().flat_map(|passing| &passing.rules).map(|(choice, explanation)| {
+            (
+                Fired {
+                    tree: "Side",
+                    explanation,
+                    is_followed: decision.overruled_side().is_none(),
+                },
+                choice.to_string(),
+            )
+        });
+    let (explanation, is_followed) = (&decision.explanation, decision.overruled.is_none());
+    let turn = (Fired { tree: "Turn", explanation, is_followed }, explanation.turn.to_string());
+    side.chain([turn]).sorted_by_key(|(fired, _)| !fired.is_followed).collect()
+}
+
+fn sentence(decision: &Decision, width: u16, theme: &Theme) -> Vec<Line<'static>> {
+    let words = Some(why_words(decision)).filter(|words| !words.is_empty());
+    words.map(|words| wrap(&words, width, theme.strong)).unwrap_or_default()
+}
+
+fn reasons(
+    decision: &Decision,
+    (most, form, has_rest): (usize, Form, bool),
+    width: u16,
+    theme: &Theme,
+) -> Vec<Line<'static>> {
+    let mut lines = sentence(decision, width, theme);
+    for (fired, said) in trees(decision) {
+        let (rules, most) = (&fired.explanation.rules, if fired.is_followed { most } else { 1 });
+        let shown = rules.iter().take(most).take_while(|rule| rule.weight >= NEGLIGIBLE).count();
+        lines.extend((0..shown).flat_map(|place| fired.rule(place, form, width, theme)));
+        if has_rest && shown < rules.len() && fired.is_followed {
+            let weight = percent(rules[shown..].iter().map(|rule| rule.weight).sum());
+            let words = format!(
+                "     + {} more, {}: in all {said}",
+                rules.len() - shown,
+                weight.trim_start()
+            );
+            lines.push(Line::styled(words, theme.faint));
+        }
     }
     lines
 }
 
-/// What must be read before the rules: that the turn is not theirs.
-fn preamble(decision: &Decision, width: u16, theme: &Theme) -> Vec<Line<'static>> {
-    let lines = decision
-        .overruled
-        .iter()
-        .map(|why| wrap(&format!("Overruled: {why}"), width, theme.strong));
-    lines.flatten().collect()
-}
-
-/// As many of the strongest rules as fit, and a line for the rest.
-fn strongest(
-    explanation: &Explanation,
-    width: u16,
-    rows: usize,
-    theme: &Theme,
-) -> Vec<Line<'static>> {
-    /// The forms of the first rule and of the later ones, from the easiest to read to the
-    /// tightest, each with the fewest rules that it must show to be chosen.
-    const LAYOUTS: [(Form, Form, usize); 5] = [
-        (Form::Listed, Form::Listed, 4),
-        (Form::Listed, Form::Short, 2),
-        (Form::Listed, Form::Packed, 2),
-        (Form::Packed, Form::Packed, 2),
-        (Form::Listed, Form::Listed, 1),
-    ];
-    /// A rule with less weight than this is only counted among the rest.
-    const NEGLIGIBLE: f64 = 0.005;
-    let rules = &explanation.rules;
-    let notable = rules.iter().filter(|rule| rule.weight >= NEGLIGIBLE).count();
-    let fit = |first: Form, later: Form| {
-        let (mut lines, mut shown) = (Vec::new(), 0);
-        while shown < notable {
-            let form = if shown == 0 { first } else { later };
-            let next = rule(explanation, shown, form, width, theme);
-            if lines.len() + next.len() + usize::from(shown + 1 < rules.len()) > rows {
-                break;
-            }
-            lines.extend(next);
-            shown += 1;
+/// Every rule that fired, in full and with the data behind it.
+fn all_rules(decision: &Decision, width: u16, theme: &Theme) -> Vec<Line<'static>> {
+    let mut lines = sentence(decision, width, theme);
+    lines.extend(wrap("Times and bearings are as seen from the turn point.", width, theme.faint));
+    for (fired, said) in trees(decision) {
+        let explanation = fired.explanation;
+        let rules = count(explanation.rules.len(), &format!("{} rule", fired.tree.to_lowercase()));
+        let ending = match fired.is_followed {
+            true => format!("Their confidence is {:.0}%", explanation.confidence * 100.0),
+            false => "That is not followed".into(),
+        };
+        lines.push(Line::default());
+        lines.extend(wrap(
+            &format!("{rules} fired, and together say {said}. {ending}."),
+            width,
+            Style::new(),
+        ));
+        for place in 0..explanation.rules.len() {
+            lines.push(Line::default());
+            lines.extend(fired.rule(place, Form::Documented, width, theme));
         }
-        (lines, shown)
-    };
-    let (mut lines, shown) = LAYOUTS
-        .into_iter()
-        .map(|(first, later, least)| (fit(first, later), least))
-        .find(|((_, shown), least)| *shown >= notable.min(*least))
-        .map_or_else(|| fit(Form::Packed, Form::Packed), |(fitted, _)| fitted);
-    if shown < rules.len() {
-        let weight = percent(rules[shown..].iter().map(|rule| rule.weight).sum());
-        let rest = count(rules.len() - shown, if shown == 0 { "rule" } else { "weaker rule" });
-        let together = if rules.len() - shown > 1 { " together" } else { "" };
-        let words = format!("+ {rest}, {}{together}", weight.trim_start());
-        lines.push(Line::styled(words, theme.faint));
     }
     lines
 }

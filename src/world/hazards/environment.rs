@@ -70,14 +70,17 @@ impl Environment {
         Self { sites, site_index, zones, stamp: new_stamp(), ..Self::default() }
     }
 
-/// The same hazards, but with each threat standing as it is given.
+    /// The same hazards, but with each threat standing as it is given.
     pub fn standing(&self, threat: impl Fn(&Site) -> Threat) -> Self {
-        let sites: Vec<_> = self.sites.iter().map(|site| site.as_ref().map(|it| Site::from(threat(it)))).collect();
-        let boxes = sites.iter().enumerate().filter_map(|(place, site)| Some((place, site.as_ref()?.boxes().next()?)));
+        let sites: Vec<_> =
+            self.sites.iter().map(|site| site.as_ref().map(|it| Site::from(threat(it)))).collect();
+        let boxes = sites
+            .iter()
+            .enumerate()
+            .filter_map(|(place, site)| Some((place, site.as_ref()?.boxes().next()?)));
         let site_index = Index::of(boxes);
         Self { sites, site_index, zones: self.zones.clone(), stamp: new_stamp(), ..Self::default() }
     }
-
 
     /// The hazards as they stand at a mission time.
     pub fn at(&self, time_s: f64) -> Snapshot<'_> {
@@ -93,7 +96,11 @@ impl Environment {
         });
         let old = self.sites[place].take();
         let (old_boxes, new) = (old.as_ref().map(Site::boxes), edit(old));
- self.site_index.replace(place, old_boxes.into_iter().flatten(), new.iter().flat_map(Site::boxes));
+        self.site_index.replace(
+            place,
+            old_boxes.into_iter().flatten(),
+            new.iter().flat_map(Site::boxes),
+        );
         self.still_from_s = self.still_from_s.max(new.as_ref().map_or(0.0, |site| site.to_s));
         (self.sites[place], self.stamp) = (new, new_stamp());
     }
@@ -159,7 +166,9 @@ impl Environment {
     /// At least the threats that are ever within `reach_km` of a point.
     pub fn sites_near(&self, point: Point, reach_km: f64) -> impl Iterator<Item = (usize, &Site)> {
         let mut seen = Vec::new();
- self.site_index.near(point, reach_km).filter_map(move |place| Some((place, self.site_once(place, &mut seen)?)))
+        self.site_index
+            .near(point, reach_km)
+            .filter_map(move |place| Some((place, self.site_once(place, &mut seen)?)))
     }
 
     /// All zones, in the mission's order.
@@ -196,7 +205,8 @@ impl Environment {
         mut each: impl FnMut(usize, &'a Site),
     ) {
         let mut seen = Vec::new();
- let ControlFlow::<Infallible>::Continue(()) = self.site_index.along(&sweep.strip(km), &mut |place| {
+        let ControlFlow::<Infallible>::Continue(()) =
+            self.site_index.along(&sweep.strip(km), &mut |place| {
                 self.site_once(place, &mut seen).into_iter().for_each(|site| each(place, site));
                 ControlFlow::Continue(())
             });

@@ -42,10 +42,12 @@ impl Index {
         &mut self,
         place: usize,
         old: impl Iterator<Item = (Point, Point)>,
- new: impl Iterator<Item = (Point, Point)>,
- ) {
- old.for_each(|old| drop(self.tree.remove(&item((place, old)))));
- new.for_each(|new| self.tree.insert(item((place, new))));
+        new: impl Iterator<Item = (Point, Point)>,
+    ) {
+        for old in old {
+            self.tree.remove(&item((place, old)));
+        }
+        new.for_each(|new| self.tree.insert(item((place, new))));
         self.places = self.places.max(place + 1);
     }
 

@@ -79,12 +79,14 @@ impl Site {
 
     /// Boxes that together hold all the ground that it covers at any time: one, if it is still.
     pub fn boxes(&self) -> impl Iterator<Item = (Point, Point)> + use<> {
-        let (from, to, radius_km) = (self.threat.centre, self.centre_at(self.to_s), self.threat.radius_km);
+        let (from, to, radius_km) =
+            (self.threat.centre, self.centre_at(self.to_s), self.threat.radius_km);
         let count = (from.distance(to) / (4.0 * radius_km)).ceil().clamp(1.0, MOST_BOXES);
         let places = (0..=count as u32).map(move |part| from.lerp(to, f64::from(part) / count));
-        places.tuple_windows().map(move |(a, b): (Point, Point)| (a.min(b) - radius_km, a.max(b) + radius_km))
+        places
+            .tuple_windows()
+            .map(move |(a, b): (Point, Point)| (a.min(b) - radius_km, a.max(b) + radius_km))
     }
-
 }
 
 /// A threat at one moment.

@@ -1,45 +1,86 @@
-//! What follows from taking the advice, from holding, and from the operator's own heading.
+//! The ways: what follows from the advice and from each other way, from holding, and from the operator's own heading.
 
+use std::iter::repeat;
+
+use itertools::Itertools;
 use ratatui::style::Style;
 use ratatui::text::{Line, Span};
 
 use super::{Panels, Section};
 use crate::mission::Transparency;
+use crate::pilot::Choice;
 use crate::ui::Theme;
 use crate::ui::map::{Stroke, short_name};
 use crate::ui::widgets::hang;
 use crate::world::{Forecast, clock_words, duration_words};
 
+const USUAL_ROWS: usize = 4;
+
 impl Panels<'_> {
-    pub(super) fn follows(&self, width: u16, theme: &Theme) -> Option<Section> {
-        let picture = self.picture;
+    pub(super) fn ways(&self, width: u16, theme: &Theme) -> Option<Section> {
         let proposal = self.own.proposal.as_ref().filter(|_| self.shows(Transparency::Full))?;
-        let advice = if proposal.prompt { "accept" } else { "advice" };
-        let mut forecasts =
-            vec![(Stroke::Advised, advice, &proposal.decision.forecast, proposal.at_s)];
-        forecasts.push(match &self.shown.preview {
-            Some(preview) => (Stroke::Own, "yours", preview, picture.clock.time_s),
-            None => (Stroke::Held, "hold", &proposal.hold, proposal.at_s),
-        });
-        let mut lines = Vec::new();
-        for (stroke, name, forecast, from_s) in forecasts {
+        let (decision, at_s) = (&proposal.decision, proposal.at_s);
+        let row = |stroke: Stroke, name: String, (words, style): (String, Style)| {
             let (symbol, ink) = stroke.sample(theme);
-            let (words, style) = match forecast.breach.as_ref().filter(|_| stroke == Stroke::Held) {
-                Some(zone) if zone.in_s > 0.0 && self.own.is_kept_out_of(&zone.name) => {
-                    (format!("the GUARD turns away from {}, and orbits", zone.name), theme.caution)
-                }
-                _ => self.consequence(forecast, from_s, theme),
+            hang(Span::styled(format!("{symbol} {name:<6}"), ink), &words, width, style)
+        };
+        let mut lines = Vec::new();
+        let choices =
+            decision.passing.iter().flat_map(|it| [it.choice].into_iter().chain(it.others.clone()));
+        let strokes = [Stroke::Advised].into_iter().chain(('b'..).map(Stroke::Way));
+        for ((way, stroke), choice) in
+            decision.ways.iter().zip(strokes).zip(choices.map(Some).chain(repeat(None)))
+        {
+            let forecast =
+                if stroke == Stroke::Advised { &decision.forecast } else { &way.forecast };
+            let (words, style) = self.consequence(forecast, at_s, theme);
+            let name = match choice {
+                Some(Choice::Through) => "thru".into(),
+                Some(side) => side.to_string(),
+                None if stroke == Stroke::Advised => "on".into(),
+                None => "else".into(),
             };
-            let mut rows =
-                hang(Span::styled(format!("{symbol} {name:<7}"), ink), &words, width, style);
-            // Two rows each, needed or not, so that the sections keep their places.
-            rows.resize(rows.len().max(2), Line::default());
-            lines.extend(rows);
+            lines.extend(row(
+                stroke,
+                name,
+                (format!("{} {words}", clock_words(at_s + way.time_s)), style),
+            ));
         }
-        Some(Section::new("What follows", lines))
+        let whole = |forecast, from_s| {
+            let (words, style) = self.consequence(forecast, from_s, theme);
+            (
+                [words].into_iter().chain(self.ending(forecast, from_s).map(unbroken)).join(", "),
+                style,
+            )
+        };
+        if decision.ways.is_empty() {
+            lines.extend(row(Stroke::Advised, "on".into(), whole(&decision.forecast, at_s)));
+        }
+        let guarded = proposal
+            .hold
+            .breach
+            .as_ref()
+            .filter(|it| it.in_s > 0.0 && self.own.is_kept_out_of(&it.name));
+        let guarded = proposal.guard.as_ref().map(|it| &it.1).or(guarded.map(|it| &it.name));
+        lines.extend(match (&self.shown.preview, guarded) {
+            (Some(preview), _) => {
+                row(Stroke::Own, "yours".into(), whole(preview, self.picture.clock.time_s))
+            }
+            (None, Some(zone)) => row(
+                Stroke::Held,
+                "hold".into(),
+                (format!("the GUARD keeps out of {zone}, and orbits"), theme.caution),
+            ),
+            (None, None) => row(Stroke::Held, "hold".into(), whole(&proposal.hold, at_s)),
+        });
+        // Rows are kept, needed or not, so that the sections stay put.
+        lines.resize(lines.len().max(USUAL_ROWS), Line::default());
+        let note = (!decision.ways.is_empty())
+            .then(|| theme.corner_tag("side, arrival, what follows", theme.faint));
+        Some(Section { title: "Ways".into(), note, lines })
     }
 
-    /// The worst that a forecast from a mission time holds, and whether it gets anywhere.
+    /// The worst that a forecast from a mission time holds.
     fn consequence(&self, forecast: &Forecast, from_s: f64, theme: &Theme) -> (String, Style) {
         let picture = self.picture;
         let distance = |km: f64| unbroken(picture.mission.units.distance_words(km));
@@ -79,7 +120,7 @@ impl Panels<'_> {
                 Style::new()
             }
         };
-        phrases.extend(self.ending(forecast, from_s).map(unbroken));
+
         (phrases.join(", "), style)
     }
 

@@ -1,0 +1,29 @@
+//! What a turn is truly worth. The yardstick is the planner, whatever rules are flying.
+
+use super::Appraisal;
+use crate::plan::{NoWay, Planner};
+use crate::world::{Cost, Situation, Turn};
+
+/// A turn's cost, with the best flying after it, beside that of the best turn.
+pub fn appraise(planner: &mut Planner, now: &Situation, turn: Turn) -> Appraisal {
+    let mut best_from = |from: &Situation| {
+        planner.prefer(&[]);
+        match planner.estimate(from) {
+            Ok(best) => (best.turns.first().copied(), Cost::of_steps(best.steps + best.risk)),
+            Err(no_way) => {
+                (None, Cost { crossings: matches!(no_way, NoWay::Cornered(_)).into(), steps: 0.0 })
+            }
+        }
+    };
+    let (leg, (best_turn, best_cost)) = (now.fly(turn), best_from(now));
+    let flown = [leg.segment];
+    let assessment = now.assess(&flown);
+    // A crossing that began before this turn is not its doing.
+    let crossings =
+        assessment.crossings().filter(|it| it.from_s > now.hazards.time_s).count() as u32;
+    let cost = Cost { crossings, ..assessment.cost() } + best_from(&now.after(&leg)).1;
+    match best_turn {
+        Some(best_turn) if best_cost < cost => Appraisal { cost, best_turn, best_cost },
+        _ => Appraisal { cost, best_turn: turn, best_cost: cost },
+    }
+}
