@@ -3,31 +3,52 @@
 use std::io::{self, IsTerminal, Write};
 use std::path::PathBuf;
 
+use anyhow::bail;
 use clap::ValueEnum;
 
 use super::out::Out;
 use super::report::log_bar;
-use crate::input::plain;
+use crate::input::{choices, plain};
 use crate::log::export::{Error, Format, export};
 
-/// Convert a flight's log to CSV, GeoJSON or Tacview ACMI.
+/// Convert a flight's log to CSV, GeoJSON, KML or Tacview ACMI.
 #[derive(Debug, clap::Args)]
 #[command(after_help = "Examples:
   wilco export flight.jsonl --format geojson > flight.geojson
-  wilco export flight.jsonl --out flight.acmi")]
+  wilco export flight.jsonl --out flight.kml")]
 pub struct Args {
     /// The log
     log: PathBuf,
-    /// What to convert it to [default: the ending of --out, or csv]
+    /// What to convert it to [default: the ending of --out; without that, csv]
     #[arg(long, value_enum, ignore_case = true)]
     format: Option<Format>,
     #[command(flatten)]
     out: Out,
 }
 
+impl Args {
+    /// The format that is asked for. A file never holds another than its name says.
+    fn format(&self) -> anyhow::Result<Format> {
+        let Some(path) = &self.out.out else { return Ok(self.format.unwrap_or(Format::Csv)) };
+        let named = path.extension().and_then(|it| Format::from_str(it.to_str()?, true).ok());
+        let name = plain(&path.to_string_lossy());
+        match (self.format, named) {
+            (Some(asked), Some(named)) if asked != named => bail!(
+                "{name} is named for another format\n  help: end the name with .{}, or leave --format out",
+                <&str>::from(asked)
+            ),
+            (Some(format), _) | (_, Some(format)) => Ok(format),
+            (None, None) => bail!(
+                "the name {name} gives no format\n  help: end it with {}, or add --format",
+                choices(Format::value_variants().iter().map(Into::into))
+            ),
+        }
+    }
+}
+
 pub fn run(args: Args) -> anyhow::Result<()> {
-    let by_ending = || Format::from_str(args.out.out.as_ref()?.extension()?.to_str()?, true).ok();
-    let format = args.format.or_else(by_ending).unwrap_or(Format::Csv);
+    args.out.check()?;
+    let format = args.format()?;
     // A bar would be torn by an export that goes to the same terminal.
     let is_shown = args.out.out.is_some() || !io::stdout().is_terminal();
     let (bar, advance) = log_bar("exporting", &args.log);

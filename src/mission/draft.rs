@@ -16,6 +16,8 @@ pub struct Draft {
     pub briefing: String,
     /// The place on the Earth of the map's `[0, 0]`, if it has one.
     pub origin: Option<LatLon>,
+    /// The height of the ground there above the sea. The world is flat, so only exports use it.
+    pub elevation_m: f64,
     /// The units that the screen uses.
     pub units: Units,
     pub aircraft: Aircraft,
@@ -57,6 +59,7 @@ impl Default for Draft {
             summary: String::new(),
             briefing: String::new(),
             origin: None,
+            elevation_m: 0.0,
             units: Units::default(),
             aircraft: Aircraft::default(),
             airframe: Airframe::default(),

@@ -25,6 +25,8 @@ pub const NAME_CHARS: usize = 200;
 
 /// Kilometres east or north of the origin.
 pub const COORDINATE_KM: RangeInclusive<f64> = -1e7..=1e7;
+/// The height of the origin above the sea.
+pub const ELEVATION_M: RangeInclusive<f64> = -1e4..=1e5;
 /// Any radius: from a millimetre.
 pub const RADIUS_KM: RangeInclusive<f64> = 1e-6..=1e5;
 /// The same, in metres.

@@ -58,10 +58,33 @@ fn neither_a_log_nor_an_export_replaces_a_file() {
 }
 
 #[test]
+fn an_export_holds_the_format_that_its_name_says_or_is_refused() {
+    let home = tempdir().unwrap();
+    assert!(wilco(&["fly", "centre-line", "--log", "a.jsonl"], home.path()).status.success());
+    for (flags, start) in [
+        ("a.KML", Ok("<?xml")),
+        ("a.geojson", Ok("{")),
+        ("a.txt --format acmi", Ok("FileType")),
+        ("a.gpx", Err("`csv`, `geojson`, `kml` or `acmi`")),
+        ("a", Err("gives no format")),
+        ("b.kml --format csv", Err("named for another format")),
+    ] {
+        let args: Vec<_> =
+            ["export", "a.jsonl", "--out"].into_iter().chain(flags.split(' ')).collect();
+        let said = String::from_utf8(wilco(&args, home.path()).stderr).unwrap();
+        match (fs::read_to_string(home.path().join(args[3])), start) {
+            (Ok(text), Ok(start)) => assert!(text.starts_with(start), "{flags}"),
+            (Err(_), Err(words)) => assert!(said.contains(words), "{said}"),
+            _ => panic!("{flags}: {said}"),
+        }
+    }
+}
+
+#[test]
 fn an_export_into_a_closed_pipe_ends_quietly() {
     let home = tempdir().unwrap();
     assert!(wilco(&["fly", "centre-line", "--log", "a.jsonl"], home.path()).status.success());
-    for format in ["csv", "geojson", "acmi"] {
+    for format in ["csv", "geojson", "kml", "acmi"] {
         let (reader, writer) = std::io::pipe().unwrap();
         drop(reader);
         let mut command = Command::new(env!("CARGO_BIN_EXE_wilco"));

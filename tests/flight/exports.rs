@@ -14,10 +14,10 @@ use wilco::world::Point;
 
 use super::{CLEAR, SAM, header, mission, write_log};
 
-const AWKWARD: &str = r#"=1+1, "Żółw" | a\"#;
+pub const AWKWARD: &str = r#"=1+1, "Żółw" | a\"#;
 
 /// A flight with awkward text in a threat's name and in a note, and a threat that comes and goes.
-fn logged(origin: &str) -> (TempDir, PathBuf, Flight) {
+pub fn logged(origin: &str) -> (TempDir, PathBuf, Flight) {
     let folder = tempdir().unwrap();
     let path = folder.path().join("flight.jsonl");
     let more = "[[zone]]\nname = 'Town'\nkeep = 'out'\ncorners_km = [[200, 0], [200, 20], [220, 0]]
@@ -31,7 +31,7 @@ fn logged(origin: &str) -> (TempDir, PathBuf, Flight) {
     (folder, path, end)
 }
 
-fn exported(path: &std::path::Path, format: Format) -> String {
+pub fn exported(path: &std::path::Path, format: Format) -> String {
     let mut out = Vec::new();
     assert_eq!(export(path, format, &mut out, &|_| {}).unwrap(), [""; 0]);
     let text = String::from_utf8(out).unwrap();
@@ -40,7 +40,7 @@ fn exported(path: &std::path::Path, format: Format) -> String {
 }
 
 /// Checks that points lie on the flown track, closely enough together to give its length.
-fn assert_is_track(points: &[Point], end: &Flight) {
+pub fn assert_is_track(points: &[Point], end: &Flight) {
     for &point in points {
         let off = end
             .selected()
@@ -54,7 +54,7 @@ fn assert_is_track(points: &[Point], end: &Flight) {
     assert!((length / end.tally().distance_km - 1.0).abs() < 1e-4);
 }
 
-fn on_map(end: &Flight, longitude: f64, latitude: f64) -> Point {
+pub fn on_map(end: &Flight, longitude: f64, latitude: f64) -> Point {
     end.mission.origin.unwrap().to_map(LatLon::new(latitude, longitude.rem_euclid(360.0)).unwrap())
 }
 
@@ -77,14 +77,18 @@ fn csv_has_the_track_and_the_events_and_no_formula() {
 }
 
 #[test]
-fn geojson_has_one_line_even_across_the_date_line() {
+fn geojson_has_one_line_which_is_cut_at_the_date_line() {
     for origin in ["origin = [51.45, -2.6]", "origin = [-17, 179.9]", "origin = [70, -179.9]"] {
         let (_folder, path, end) = logged(origin);
         let collection: FeatureCollection = exported(&path, Format::Geojson).parse().unwrap();
         let (mut lines, mut areas) = (Vec::new(), Vec::new());
         for feature in &collection.features {
             match &feature.geometry.as_ref().unwrap().value {
-                GeometryValue::LineString { coordinates } => lines.push(coordinates),
+                GeometryValue::LineString { coordinates } => lines.push(vec![coordinates.clone()]),
+                GeometryValue::MultiLineString { coordinates } => lines.push(coordinates.clone()),
+                GeometryValue::MultiPolygon { .. } => {
+                    areas.push(feature.property("name").unwrap().as_str().unwrap())
+                }
                 GeometryValue::Polygon { coordinates } => {
                     let ring = &coordinates[0];
                     let area: f64 =
@@ -96,11 +100,16 @@ fn geojson_has_one_line_even_across_the_date_line() {
             }
         }
         assert_eq!((lines.len(), areas), (1, vec!["Brief", AWKWARD, "Town"]));
-        assert!(lines[0].windows(2).all(|pair| (pair[0][0] - pair[1][0]).abs() < 1.0));
-        assert_is_track(
-            &lines[0].iter().map(|p| on_map(&end, p[0], p[1])).collect::<Vec<_>>(),
-            &end,
+        assert_eq!(lines[0].len() > 1, origin.contains("-179.9"), "it passes west of the threat");
+        assert!(
+            lines[0]
+                .iter()
+                .flat_map(|it| it.windows(2))
+                .all(|pair| (pair[0][0] - pair[1][0]).abs() < 1.0)
         );
+        // Where it is cut is between two points of the track.
+        let fixes = lines[0].iter().flatten().filter(|p| p[0].abs() != 180.0);
+        assert_is_track(&fixes.map(|p| on_map(&end, p[0], p[1])).collect::<Vec<_>>(), &end);
     }
 }
 
@@ -152,4 +161,23 @@ fn csv_clearance_is_from_zones_too() {
     let first: HashMap<String, String> =
         csv::Reader::from_reader(text.as_bytes()).deserialize().next().unwrap().unwrap();
     assert_eq!(first["clearance_km"], "200.0");
+}
+
+#[test]
+fn acmi_heights_start_from_the_home_of_a_plan_and_of_its_import() {
+    let home = tempdir().unwrap();
+    let plan = r#"{"fileType": "Plan", "version": 1, "mission": {"version": 2, "cruiseSpeed": 15,
+        "plannedHomePosition": [47, 8, 488.5], "items": [{"type": "SimpleItem", "command": 16,
+        "frame": 3, "doJumpId": 1, "params": [0, 0, 0, null, 47.01, 8, 50]}]}}"#;
+    let rows = "QGC WPL 110\n0 1 0 16 0 0 0 0 47 8 488.5 1\n1 0 3 178 1 15 0 0 0 0 0 1
+        2 0 3 16 0 0 0 0 47.01 8 50 1";
+    for (name, text) in [("hop.plan", plan), ("hop.waypoints", rows)] {
+        let (file, path) = (home.path().join(name), home.path().join(format!("{name}.jsonl")));
+        std::fs::write(&file, text).unwrap();
+        write_log(mission(&[&wilco::mission::load(&file).unwrap().to_toml()]), &path);
+        let text = exported(&path, Format::Acmi);
+        let height =
+            |kind| text.lines().find(|it| it.contains(kind)).unwrap().split(['|', ',']).nth(3);
+        assert_eq!(["Waypoint", "FixedWing"].map(height), [Some("488.5"), Some("638.5")], "{name}");
+    }
 }

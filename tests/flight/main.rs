@@ -8,6 +8,7 @@ mod drills;
 mod exports;
 mod format_1;
 mod logs;
+mod maps;
 mod vehicles;
 
 use std::path::Path;

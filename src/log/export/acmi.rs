@@ -5,17 +5,17 @@ use std::ops::Range;
 
 use chrono::{SecondsFormat, Utc};
 
-use super::{Known, Sink, changes_world, is_landmark, place, words};
+use super::sink::{Known, Sink, is_landmark, place, words};
 use crate::input::plain;
 use crate::log::Header;
-use crate::session::{Event, Flight};
-use crate::world::{Heading, Keep, Point, Shape, Waypoint, Zone, rounded};
+use crate::session::{Event, Flight, FlightEvent, ScriptEvent};
+use crate::world::{Heading, Keep, Point, Shape, Threat, ThreatAt, Waypoint, Zone, rounded};
 
 const AIRCRAFT_ID: u64 = 1;
 const FOOT_M: f64 = 0.3048;
 const GRAVITY_MPS2: f64 = 9.806_65;
-/// Wilco's world is flat, so the aircraft is shown this many seconds' flight above the sea: 3,000 m
-/// for the jet and 150 m for a small drone.
+/// Wilco's world is flat, so the aircraft is shown this many seconds' flight above the ground at the
+/// origin: 3,000 m for the jet and 150 m for a small drone.
 const HEIGHT_S: f64 = 10.0;
 
 pub struct Acmi<'a> {
@@ -23,7 +23,8 @@ pub struct Acmi<'a> {
     out: &'a mut dyn Write,
     frame_s: Option<f64>,
     next_id: u64,
-    threats: Known<u64>,
+    /// Each threat, with its object once it is drawn.
+    threats: Known<Threat, Option<u64>>,
     /// The key of the snapshot that they are from.
     threats_key: (u64, f64),
     /// The route and the zones as drawn, and the objects that draw them.
@@ -36,9 +37,19 @@ fn text(text: &str) -> String {
     plain(text).replace(['\\', '|'], "/").replace(',', "\\,")
 }
 
+/// Whether an event may have changed the true threats or the route, other than by motion.
+fn changes_world(event: &Event) -> bool {
+    use {FlightEvent::*, ScriptEvent::*};
+    matches!(
+        event,
+        Event::Flight(Began { .. } | MissionReplaced { .. })
+            | Event::Script(Scripted { .. } | Injected(_))
+    )
+}
+
 impl<'a> Acmi<'a> {
     pub fn new(header: Header, out: &'a mut dyn Write) -> Self {
-        let (threats, scenery) = (Known(Default::default()), Default::default());
+        let (threats, scenery) = (Known::new(), Default::default());
         Self {
             header,
             out,
@@ -84,20 +95,25 @@ impl<'a> Acmi<'a> {
     ) -> io::Result<()> {
         let place = place(flight, at);
         let (longitude, latitude) = (place.longitude(), place.latitude());
-        writeln!(self.out, "{id:x},T={longitude:.8}|{latitude:.8}|0,Name={},{rest}", text(name))
+        let (ground_m, name) = (flight.mission.elevation_m, text(name));
+        writeln!(self.out, "{id:x},T={longitude:.8}|{latitude:.8}|{ground_m},Name={name},{rest}")
     }
 
     fn revise_threats(&mut self, flight: &Flight) -> io::Result<()> {
         self.threats_key = flight.map().key();
-        let (gone, come) = self.threats.compare(flight.map().threats());
+        let threats: Vec<_> = flight.map().threats().map(ThreatAt::to_threat).collect();
+        let gone = self.threats.replace(&threats, |threat| &threat.name, None);
         let mut gone: std::collections::BTreeMap<_, _> =
-            gone.into_iter().map(|(threat, id)| (threat.name, id)).collect();
-        for threat in come {
+            gone.into_iter().filter_map(|(threat, id)| Some((threat.name, id?))).collect();
+        for threat in threats {
+            if matches!(self.threats.0.get(&threat.name), Some((_, Some(_)))) {
+                continue;
+            }
             let id = gone.remove(&threat.name).unwrap_or_else(|| self.new_id());
             let range_m = rounded(threat.radius_km * 1e3, 3);
             let rest = format!("Type=Ground+AntiAircraft,Color=Red,EngagementRange={range_m}");
             self.ground(id, flight, threat.centre, &threat.name, &rest)?;
-            self.threats.0.insert(threat.name.clone(), (threat.clone(), id));
+            self.threats.0.insert(threat.name.clone(), (threat, Some(id)));
         }
         gone.values().try_for_each(|id| writeln!(self.out, "-{id:x}"))
     }
@@ -162,9 +178,10 @@ impl Sink for Acmi<'_> {
             .as_ref()
             .map_or(0.0, |leg| leg.order.turn.radians() / leg.seconds);
         let level_turn_deg = (speed_mps * turn_rate / GRAVITY_MPS2).atan().to_degrees();
+        let level_m = flight.mission.elevation_m + speed_mps * HEIGHT_S;
         let (roll_deg, altitude_m) = match flight.selected().progress.reading() {
-            Some(real) => (real.bank_deg, speed_mps * HEIGHT_S + real.altitude_error_ft * FOOT_M),
-            None => (level_turn_deg, speed_mps * HEIGHT_S),
+            Some(real) => (real.bank_deg, level_m + real.altitude_error_ft * FOOT_M),
+            None => (level_turn_deg, level_m),
         };
         let (longitude, latitude, yaw_deg) =
             (here.longitude(), here.latitude(), rounded(yaw.degrees(), 2) % 360.0);

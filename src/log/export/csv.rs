@@ -4,7 +4,7 @@ use std::io::{self, Write};
 
 use serde::Serialize;
 
-use super::{Sink, place, words};
+use super::sink::{Sink, place, words};
 use crate::input::cell;
 use crate::mission::Mode;
 use crate::session::{Event, Flight, Picture};

@@ -2,19 +2,21 @@
 
 mod acmi;
 mod csv;
+mod earth;
+mod features;
 mod geojson;
+mod kml;
+mod sink;
 
-use std::collections::BTreeMap;
 use std::io::{self, Write};
 use std::path::Path;
 
+use self::features::Features;
+use self::sink::Sink;
 use super::reader::Reader;
 use super::{Note, notes};
 use crate::input::Problem;
-use crate::mission::LatLon;
-use crate::session::{Event, Flight, FlightEvent, ScriptEvent, Stamped};
-use crate::supervise::AircraftEvent;
-use crate::world::{Point, Threat, ThreatAt};
+use crate::session::{Event, Flight, FlightEvent, Stamped};
 
 /// The track is sampled at least this often in a leg, and at least every so many degrees of turn.
 const FIXES_A_LEG: f64 = 10.0;
@@ -29,6 +31,8 @@ pub enum Format {
     Csv,
     /// The track, threats, zones, waypoints and decisions, for a map
     Geojson,
+    /// The same, for Google Earth
+    Kml,
     /// A Tacview flight recording
     Acmi,
 }
@@ -43,15 +47,6 @@ pub enum Error {
     Output(#[from] io::Error),
 }
 
-/// One format's writer. Its calls come in order of time.
-trait Sink {
-    /// A point of the track.
-    fn fix(&mut self, flight: &Flight) -> io::Result<()>;
-    /// An event, and the flight just after it.
-    fn event(&mut self, event: &Event, flight: &Flight) -> io::Result<()>;
-    fn finish(&mut self, flight: &Flight) -> io::Result<()>;
-}
-
 /// Writes a log, with the notes beside it, in a format. Returns what its reader should be told.
 /// `progress` hears how many bytes of the log are done.
 pub fn export(
@@ -64,7 +59,8 @@ pub fn export(
     let header = reader.header.clone();
     let sink: Box<dyn Sink> = match format {
         Format::Csv => Box::new(csv::Csv::new(out)),
-        Format::Geojson => Box::new(geojson::GeoJson::new(header, out)),
+        Format::Geojson => Box::new(Features::new(header, geojson::GeoJson::new(out))),
+        Format::Kml => Box::new(Features::new(header.clone(), kml::Kml::new(header, out))),
         Format::Acmi => Box::new(acmi::Acmi::new(header, out)),
     };
     let (mut notes, unread) = notes(log);
@@ -149,66 +145,4 @@ fn fix_times_s(flight: &Flight) -> impl Iterator<Item = f64> + use<> {
         let fixes = (leg.order.turn.abs().degrees().min(180.0) / FIX_DEG).ceil().max(FIXES_A_LEG);
         (1..fixes as u32).map(move |fix| leg.from_s + leg.seconds * f64::from(fix) / fixes)
     })
-}
-
-/// Where a point of the mission's map is on the Earth.
-fn place(flight: &Flight, point: Point) -> LatLon {
-    flight.mission.origin.unwrap_or_default().to_earth(point)
-}
-
-/// Whether an event is worth a mark on a map or a timeline.
-fn is_landmark(event: &Event) -> bool {
-    use {AircraftEvent::*, FlightEvent::*, ScriptEvent::*};
-    matches!(
-        event,
-        Event::Aircraft(
-            Answered(_) | Steered(_) | Ordered(_) | ModeSet { .. } | Reached { .. } | Entered(_)
-        ) | Event::Script(Scripted { .. } | Injected(_))
-            | Event::Flight(Noted { .. } | Resumed { .. } | Ended { .. })
-    )
-}
-
-/// An event in words. An answer names the advice that it answers.
-fn words(event: &Event, flight: &Flight) -> String {
-    match (event, &flight.selected().proposal) {
-        (Event::Aircraft(AircraftEvent::Answered(_)), Some(proposal)) => {
-            format!("advice of {} {event}", proposal.turn())
-        }
-        _ => event.to_string(),
-    }
-}
-
-/// The true threats as last exported, each with a format's own mark.
-struct Known<T>(BTreeMap<String, (Threat, T)>);
-
-impl<T> Known<T> {
-    /// Takes out those that are gone or changed, and lists those that are new or changed.
-    fn compare<'a>(
-        &mut self,
-        threats: impl IntoIterator<Item = ThreatAt<'a>>,
-    ) -> (Vec<(Threat, T)>, Vec<Threat>) {
-        let mut before = std::mem::take(&mut self.0);
-        let (mut gone, mut come) = (Vec::new(), Vec::new());
-        for threat in threats.into_iter().map(ThreatAt::to_threat) {
-            match before.remove(&threat.name) {
-                Some(same) if same.0 == threat => drop(self.0.insert(threat.name.clone(), same)),
-                old => {
-                    gone.extend(old);
-                    come.push(threat);
-                }
-            }
-        }
-        gone.extend(before.into_values());
-        (gone, come)
-    }
-}
-
-/// Whether an event may have changed the true threats or the route, other than by motion.
-fn changes_world(event: &Event) -> bool {
-    use {FlightEvent::*, ScriptEvent::*};
-    matches!(
-        event,
-        Event::Flight(Began { .. } | MissionReplaced { .. })
-            | Event::Script(Scripted { .. } | Injected(_))
-    )
 }

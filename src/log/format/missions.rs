@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::mirror::{Restore, Store, stored};
+use super::mirror::{Restore, Store, is_default, stored};
 use crate::input::Flaw;
 use crate::mission::{self, LatLon};
 use crate::world;
@@ -38,7 +38,8 @@ stored! {
         threats: Vec<Threat>, zones: Vec<Zone>, mode: Mode, tolerance "tolerance_deg": f64,
         window_s: f64, transparency: Transparency, milp_locked: bool, margin_steps: f64, seed: u64,
         reliability: f64, fault_kinds: Vec<FaultKind>, script: Vec<Cue>,
-        questionnaires: Vec<Questionnaire>
+        questionnaires: Vec<Questionnaire>;
+        elevation_m: f64
     }
     enum Units for world::Units { Metric, Nautical }
     struct Aircraft for world::Aircraft { speed_mps: f64, step_s: f64, max_turn "max_turn_deg": f64 }

@@ -54,6 +54,7 @@ impl Draft {
 
     fn check_settings(&self) -> Result<(), Flaw> {
         check_range("tolerance_deg", self.tolerance.degrees(), 0.0..=180.0)?;
+        check_range("elevation_m", self.elevation_m, limits::ELEVATION_M)?;
         check_range("window_s", self.window_s, limits::WINDOW_S)?;
         check_range("margin_steps", self.margin_steps, 0.001..=1000.0)?;
         check_range("reliability", self.reliability, 0.0..=1.0)?;

@@ -65,6 +65,7 @@ impl File<'_> {
         if let Some(origin) = draft.origin {
             writeln!(f, "origin = [{}, {}]", origin.latitude(), origin.longitude())?;
         }
+        unusual(f, "elevation_m", &draft.elevation_m, &usual.elevation_m)?;
         unusual(f, "units", &draft.units, &usual.units)?;
         unusual(f, "mode", &draft.mode, &usual.mode)?;
         unusual(f, "tolerance_deg", &draft.tolerance, &usual.tolerance)?;

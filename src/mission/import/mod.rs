@@ -70,6 +70,7 @@ impl Station<'_> {
             .collect();
         let mut draft =
             Draft { name: default_name(self.source), origin: Some(origin), ..Draft::default() };
+        draft.elevation_m = self.elevation_m;
         // A gentler turn needs a shorter step to keep the same turning circle.
         let agility = overrides
             .max_turn

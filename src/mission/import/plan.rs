@@ -117,7 +117,7 @@ fn read_mission(station: &mut Station, mission: &RawMission) -> Result<(), Probl
     let source = station.source;
     let at = |key| move |flaw: Flaw| source.locate_json(flaw.key(key).key("mission"));
     let home = located(0, mission.planned_home_position.as_deref().unwrap_or_default());
-    station.home = home.place().map_err(at("plannedHomePosition"))?;
+    station.set_home(home).map_err(at("plannedHomePosition"))?;
     let hovers = mission.vehicle_type.is_some_and(|vehicle| ROTORCRAFT.contains(&vehicle));
     let (key, stated) = match (hovers, mission.hover_speed) {
         (true, Some(mps)) => ("hoverSpeed", Some(mps)),

@@ -16,6 +16,8 @@ const LEAST_ROUTE_KM: f64 = 0.0005;
 pub(in crate::mission) struct Station<'a> {
     pub source: &'a SourceText,
     pub(super) home: Option<LatLon>,
+    /// The altitude of home above the sea, or 0.
+    pub(super) elevation_m: f64,
     /// The speed that the file gives before any command changes it.
     pub(super) speed_mps: Option<f64>,
     pub(super) items: Vec<Item>,
@@ -30,7 +32,25 @@ impl<'a> Station<'a> {
     /// Reads a plan or a `QGC WPL` file, and follows its items to a route.
     pub(super) fn empty(source: &'a SourceText) -> Self {
         let (items, left_out, route) = Default::default();
-        Self { source, home: None, speed_mps: None, items, left_out, lacks_mission: false, route }
+        Self {
+            source,
+            home: None,
+            elevation_m: 0.0,
+            speed_mps: None,
+            items,
+            left_out,
+            lacks_mission: false,
+            route,
+        }
+    }
+
+    pub(super) fn set_home(&mut self, home: Fields) -> Result<(), Flaw> {
+        self.home = home.place()?;
+        let [.., altitude_m] = home.params;
+        if self.home.is_some() && limits::ELEVATION_M.contains(&altitude_m) {
+            self.elevation_m = altitude_m;
+        }
+        Ok(())
     }
 
     /// Adds an item, noting what of it is left behind.

@@ -47,7 +47,7 @@ pub(super) fn read(station: &mut Station) -> Result<(), Problem> {
             && number == 0
             && matches!(fields.command, 0 | WAYPOINT)
         {
-            station.home = fields.place().map_err(at_row)?;
+            station.set_home(fields).map_err(at_row)?;
         } else {
             station.push(Some(number), fields, spot)?;
         }
