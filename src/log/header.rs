@@ -1,6 +1,7 @@
 //! A log's first line: its format, and what a list of logs shows.
 
 use chrono::{DateTime, FixedOffset, SubsecRound};
+use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
 use super::FORMAT;
@@ -52,6 +53,14 @@ impl Header {
             course: None,
             taken_over_from: None,
         }
+    }
+
+    /// What its log is called unless it is given a name: the date, the time and the mission.
+    pub(crate) fn stem(&self) -> String {
+        let name = self.mission.to_lowercase();
+        let mut words = name.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty());
+        let slug: String = words.join("-").chars().take(40).collect();
+        format!("{}-{slug}", self.started.format("%Y-%m-%d-%H%M%S"))
     }
 }
 

@@ -107,12 +107,7 @@ impl Log {
         mut visit: impl FnMut(usize, &Stamped, &Flight),
     ) -> Result<usize, Problem> {
         let (known, reader) = (self.index.entries.len(), self.reader.get_mut());
-        // Half a line is read again, as a resumed flight writes over it.
-        reader.rest.clear();
-        reader
-            .bytes
-            .seek(SeekFrom::Start(reader.taken))
-            .map_err(|e| cannot_read(&self.path, &e))?;
+        reader.reopen().inspect_err(|_| self.health.live = false)?;
         let mut last = Some(self.last.clone());
         let read = reader.read_on(&mut last, |stamped, flight, end| {
             visit(self.index.add(stamped, flight, end), stamped, flight);

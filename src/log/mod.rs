@@ -4,8 +4,10 @@
 //! [`Log`] can go to any moment of it. Both show every whole event of a log that was cut or
 //! damaged, and say so in its [`Health`].
 
+mod claim;
 pub mod export;
 mod format;
+mod guarded;
 mod header;
 mod index;
 mod line;
@@ -16,6 +18,8 @@ mod reader;
 mod recording;
 mod writer;
 
+pub use claim::is_live;
+pub(crate) use claim::{RENEWAL, renewed};
 pub(crate) use format::stored_reply;
 pub use format::{FORMAT, read_event, stored_event};
 pub use header::Header;
@@ -31,4 +35,4 @@ pub(crate) use place::{
 pub use reader::replay;
 pub(crate) use reader::{Replay, replay_with};
 pub use recording::Recording;
-pub use writer::{Writer, is_live};
+pub use writer::Writer;

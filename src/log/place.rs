@@ -4,14 +4,12 @@
 //! that its group can read and that has the set-group-ID bit, which is how Unix says "what is made
 //! here belongs to this group". There the group may read it too, so an instructor can follow a class.
 
-use std::fs::{DirBuilder, File, OpenOptions};
+use std::fs::{self, DirBuilder, File, Metadata, OpenOptions};
 use std::io::{self, Write};
 #[cfg(unix)]
 use std::os::unix::fs::{DirBuilderExt, MetadataExt, OpenOptionsExt};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
-
-use itertools::Itertools;
 
 use super::Header;
 use crate::autopilot::CloneFile;
@@ -64,7 +62,7 @@ fn share(file: &File, folder: &Path, mode: impl FnOnce(u32) -> u32) -> io::Resul
     const SHARED: u32 = 0o2040;
     match folder.metadata()?.mode() {
         its if its & SHARED != SHARED => Ok(()),
-        its => file.set_permissions(std::fs::Permissions::from_mode(mode(its))),
+        its => file.set_permissions(fs::Permissions::from_mode(mode(its))),
     }
 }
 
@@ -109,21 +107,33 @@ pub(super) fn create_log(
         Some(folder) => folder.into(),
         None => default_folder()?,
     };
-    create_private_folder(&folder).map_err(|error| cannot_write(&folder, &error))?;
-    let name = header.mission.to_lowercase();
-    let words = name.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty());
-    let slug: String = words.format("-").to_string().chars().take(40).collect();
-    let stem = format!("{}-{slug}", header.started.format("%Y-%m-%d-%H%M%S"));
-    let mut path = folder.join(format!("{stem}.{EXTENSION}"));
-    let mut copies = 1;
+    create_numbered(&folder.join(format!("{}.{EXTENSION}", header.stem())))
+        .map_err(|error| cannot_write(&folder, &error))
+}
+
+/// Makes a new log and its folder. If the name is taken, it gains a number: `flight-2.jsonl`.
+pub(super) fn create_numbered(wanted: &Path) -> io::Result<(PathBuf, File)> {
+    create_private_folder(folder_of(wanted))?;
+    let (mut path, mut copies) = (wanted.to_owned(), 1);
     loop {
         match create_private(&path, Group::Reads) {
-            Ok(file) => return Ok((path, file)),
             Err(error) if error.kind() == io::ErrorKind::AlreadyExists => copies += 1,
-            Err(error) => return Err(cannot_write(&path, &error)),
+            file => return Ok((path, file?)),
         }
-        path = folder.join(format!("{stem}-{copies}.{EXTENSION}"));
+        let stem = wanted.file_stem().unwrap_or_default().display();
+        path = wanted.with_file_name(format!("{stem}-{copies}.{EXTENSION}"));
     }
+}
+
+/// What tells a file from another that has taken its name.
+#[cfg(unix)]
+pub(super) fn identity(file: &Metadata) -> (u64, u64) {
+    (file.dev(), file.ino())
+}
+
+#[cfg(not(unix))]
+pub(super) fn identity(_: &Metadata) -> (u64, u64) {
+    (0, 0)
 }
 
 pub(super) fn cannot_write(path: &Path, error: &io::Error) -> Problem {
@@ -155,9 +165,11 @@ pub(super) fn keep(log: &Path, kept: &Kept) -> io::Result<()> {
     })
 }
 
-/// Writes a file unless it is there already. It appears whole or not at all.
+/// Writes a file unless it is there already, undamaged. It appears whole or not at all.
 fn store_once(path: &Path, text: &str) -> io::Result<()> {
-    if path.exists() {
+    let may_be_whole =
+        path.metadata().is_ok_and(|it| it.is_file() && it.len() == text.len() as u64);
+    if may_be_whole && fs::read(path).is_ok_and(|stored| stored == text.as_bytes()) {
         return Ok(());
     }
     create_private_folder(folder_of(path))?;

@@ -1,7 +1,7 @@
 //! Reading a log from start to end, in little memory, whatever has happened to it.
 
 use std::fs::File;
-use std::io::{self, Cursor, Read, Seek};
+use std::io::{self, Cursor, Read, Seek, SeekFrom};
 use std::path::{Path, PathBuf};
 
 use rayon::prelude::*;
@@ -155,6 +155,25 @@ impl Reader {
                 return Ok(());
             }
         }
+    }
+
+    /// Goes back to the last whole line, in the file that the path now leads to: a live log may have
+    /// been written again, and a network mount looks afresh only at a file that is opened. One that
+    /// is missing or cut short may be back in a moment.
+    pub fn reopen(&mut self) -> Result<(), Problem> {
+        if let Some(Ok(mut anew)) = self.path.is_file().then(|| Self::open(&self.path)) {
+            if anew.header != self.header {
+                let cause = "this log has been replaced by another";
+                return Err(Problem::new(self.path.to_string_lossy(), cause, "open it again"));
+            }
+            if anew.bytes.seek(SeekFrom::End(0)).is_ok_and(|length| length >= self.taken) {
+                self.bytes = anew.bytes;
+            }
+        }
+        // Half a line is read again, as a resumed flight writes over it.
+        self.rest.clear();
+        let sought = self.bytes.seek(SeekFrom::Start(self.taken));
+        sought.map(drop).map_err(|error| cannot_read(&self.path, &error))
     }
 
     /// The problem with a log that does not begin with its mission.

@@ -1,29 +1,32 @@
 //! Writing a log, so that a failed write loses nothing and can be tried again.
 
 use std::fs::{File, OpenOptions, TryLockError};
-use std::io::{self, BufRead, Write};
-use std::path::{Path, PathBuf};
+use std::io::{self, BufRead, Read, Write};
+use std::path::Path;
 use std::sync::Arc;
 
 use serde::Serialize;
 
 use super::format::{read_event, stored_event};
+use super::guarded::Guarded;
 use super::place::{cannot_write, create_log, keep};
 use super::{FORMAT, Header};
-use crate::input::{Kept, Problem};
-use crate::session::{Automation, Session, Setup, Stamped};
+use crate::input::{Kept, Problem, plain};
+use crate::session::{Automation, Command, Session, Setup, Stamped};
+use crate::supervise::{AircraftCommand, News};
 
 /// A copy is written in pieces of about this size.
 const COPY_BYTES: usize = 1 << 20;
 
-/// An open log. It holds the file's lock, which tells readers that the flight is in progress.
+/// An open log, which readers know to be in progress.
 #[derive(Debug)]
 pub struct Writer {
-    path: PathBuf,
-    file: File,
+    file: Guarded,
     /// What the file has not yet taken. It may begin in the middle of a line.
     unwritten: Vec<u8>,
-    unstored: Vec<Arc<Kept>>,
+    /// The trees and clones that it names, and how many of them are stored.
+    kept: Vec<Arc<Kept>>,
+    stored: usize,
     automation: Option<Automation>,
 }
 
@@ -37,9 +40,7 @@ impl Writer {
     ) -> Result<Self, Problem> {
         header.mission.clone_from(&session.flight().mission.name);
         let (path, file) = create_log(named, &header)?;
-        // A file system without locks loses only the "in progress" mark.
-        let _ = file.lock();
-        let mut writer = Self::new(path, file);
+        let mut writer = Self::new(&path, file, io::empty())?;
         writer.queue(&header);
         Ok(writer)
     }
@@ -52,37 +53,46 @@ impl Writer {
             return Err(still_in_progress(path));
         }
         file.set_len(length).map_err(failed)?;
-        let mut writer = Self::new(path.into(), file);
+        let mut writer = Self::new(path, file, File::open(path).map_err(failed)?)?;
         writer.unwritten.extend(in_line.then_some(b'\n'));
         Ok(writer)
     }
 
-    fn new(path: PathBuf, file: File) -> Self {
-        Self { path, file, unwritten: Vec::new(), unstored: Vec::new(), automation: None }
+    fn new(path: &Path, file: File, past: impl Read) -> Result<Self, Problem> {
+        let file =
+            Guarded::new(path.into(), file, past).map_err(|error| cannot_write(path, &error))?;
+        Ok(Self { file, unwritten: Vec::new(), kept: Vec::new(), stored: 0, automation: None })
     }
 
     /// Where the log is.
     pub fn path(&self) -> &Path {
-        &self.path
+        self.file.path()
     }
 
     /// Writes a flight's new events and gives them back, after storing its tree and clone if they are new.
-    /// On failure the events are kept, and go out with the next call.
+    /// On failure the events are kept, and go out with the next call. A log that something else has
+    /// removed or altered is first written again, and the flight told.
     pub fn record(&mut self, session: &mut Session) -> Result<Vec<Stamped>, Problem> {
+        if !self.file.is_intact() {
+            self.file.restore().map_err(|error| cannot_write(self.path(), &error))?;
+            // Its folder may have gone with it.
+            self.stored = 0;
+            let name = plain(&self.path().file_name().unwrap_or_default().to_string_lossy());
+            session.command(Command::Aircraft(AircraftCommand::Announce(News::LogRestored(name))));
+        }
         if self.automation.as_ref() != Some(&session.flight().automation) {
             self.automation = Some(session.flight().automation.clone());
             let Setup { rulebook, autopilot, .. } = session.setup();
-            self.unstored
-                .extend(autopilot.iter().map(|it| &it.kept).chain([&rulebook.kept]).cloned());
+            self.kept.extend(autopilot.iter().map(|it| &it.kept).chain([&rulebook.kept]).cloned());
         }
         let events = session.take_events();
         events.iter().for_each(|stamped| self.queue(&stored_event(stamped)));
-        self.flush().map_err(|error| cannot_write(&self.path, &error))?;
+        self.flush().map_err(|error| cannot_write(self.path(), &error))?;
         Ok(events)
     }
 
     /// Copies the lines of a log of any format, in this one. A damaged line stays as it is.
-    pub(super) fn copy(&mut self, lines: &mut dyn io::Read, format: u32) -> Result<(), Problem> {
+    pub(super) fn copy(&mut self, lines: &mut dyn Read, format: u32) -> Result<(), Problem> {
         let copied = io::BufReader::new(lines).split(b'\n').try_for_each(|line| {
             let line = line?;
             match (format < FORMAT).then(|| read_event(format, &line)) {
@@ -91,7 +101,7 @@ impl Writer {
             }
             if self.unwritten.len() > COPY_BYTES { self.flush() } else { Ok(()) }
         });
-        copied.and_then(|()| self.flush()).map_err(|error| cannot_write(&self.path, &error))
+        copied.and_then(|()| self.flush()).map_err(|error| cannot_write(self.path(), &error))
     }
 
     /// Writes a log of an older format again in this one, line for line, so that it can be added to.
@@ -99,7 +109,7 @@ impl Writer {
     pub(super) fn upgrade(
         header: &Header,
         path: &Path,
-        lines: &mut dyn io::Read,
+        lines: &mut dyn Read,
     ) -> Result<Self, Problem> {
         let failed = |error| cannot_write(path, &error);
         let real = path.canonicalize().map_err(failed)?;
@@ -107,8 +117,7 @@ impl Writer {
             tempfile::Builder::new().append(true).tempfile_in(real.parent().unwrap_or(&real));
         let (file, draft) = draft.map_err(failed)?.into_parts();
         real.metadata().and_then(|old| file.set_permissions(old.permissions())).map_err(failed)?;
-        let _ = file.lock();
-        let (mut writer, mut upgraded) = (Self::new(path.into(), file), header.clone());
+        let (mut writer, mut upgraded) = (Self::new(path, file, io::empty())?, header.clone());
         upgraded.format = FORMAT;
         writer.queue(&upgraded);
         writer.copy(lines, header.format)?;
@@ -118,7 +127,7 @@ impl Writer {
 
     /// Waits until the log is on the disk itself.
     pub(super) fn sync(&self) -> io::Result<()> {
-        self.file.sync_data()
+        self.file.sync()
     }
 
     fn queue(&mut self, line: &impl Serialize) {
@@ -136,9 +145,9 @@ impl Writer {
                 Err(error) => return Err(error),
             }
         }
-        while let Some(kept) = self.unstored.last() {
-            keep(&self.path, kept)?;
-            self.unstored.pop();
+        while let Some(kept) = self.kept.get(self.stored) {
+            keep(self.path(), kept)?;
+            self.stored += 1;
         }
         Ok(())
     }
@@ -146,28 +155,11 @@ impl Writer {
     /// Sends the lines elsewhere, and gives back where they were going.
     #[cfg(all(test, target_os = "linux"))]
     pub(super) fn divert(&mut self, file: File) -> File {
-        std::mem::replace(&mut self.file, file)
-    }
-}
-
-impl Drop for Writer {
-    fn drop(&mut self) {
-        // Closing alone would leave the lock with a child process that is just being started.
-        let _ = self.file.unlock();
+        self.file.divert(file)
     }
 }
 
 pub(super) fn still_in_progress(path: &Path) -> Problem {
     let remedy = "watch it with `wilco review --follow`, or end it in its own terminal";
     Problem::new(path.to_string_lossy(), "this flight is still in progress", remedy)
-}
-
-/// Whether a flight is writing to this log now.
-pub fn is_live(path: &Path) -> bool {
-    // Opening a named pipe would wait for a writer.
-    path.is_file()
-        && File::open(path).is_ok_and(|file| match file.try_lock_shared() {
-            Ok(()) => file.unlock().is_err(),
-            Err(error) => matches!(error, TryLockError::WouldBlock),
-        })
 }

@@ -9,6 +9,7 @@ use std::time::Duration;
 use super::command::{ClockCommand, QuizCommand};
 use super::crew::{Crew, simulator};
 use super::event::{ClockEvent, FlightEvent, QuizEvent, ScriptEvent};
+use super::reload::reload;
 use super::script::Cues;
 use super::setup::Setup;
 use super::state::ACCELERATIONS;
@@ -172,15 +173,18 @@ impl Session {
             }
             Command::Inject(action) => self.emit_script(ScriptEvent::Injected(action)),
             Command::Replace(mission) if mission == flight.mission => {}
-            Command::Replace(mission) => match crews(&mission, flight, &self.setup) {
-                Ok(crews) => {
-                    self.crews = crews;
-                    self.emit(Event::Flight(FlightEvent::MissionReplaced { mission }));
-                    self.cues = Cues::pending(&self.flight);
-                    self.announce(News::MissionReloaded);
+            Command::Replace(mission) => {
+                match (crews(&mission, flight, &self.setup), reload(flight, mission)) {
+                    (Ok(crews), Ok((event, news))) => {
+                        self.crews = crews;
+                        self.emit(event);
+                        self.cues = Cues::pending(&self.flight);
+                        self.announce(news);
+                    }
+                    (Err(problem), _) => self.announce(News::NotReloaded(problem.cause)),
+                    (_, Err(news)) => self.announce(news),
                 }
-                Err(problem) => self.announce(News::NotReloaded(problem.cause)),
-            },
+            }
             Command::Quit => self.end(Outcome::Quit),
             Command::Interrupt => self.end(Outcome::Interrupted),
         }

@@ -50,8 +50,11 @@ pub enum FlightEvent {
         author: String,
         text: String,
     },
+    /// With how many of its waypoints each aircraft has reached. Format 1 does not say, and there
+    /// the number stays as it was.
     MissionReplaced {
         mission: Arc<Mission>,
+        reached: Vec<usize>,
     },
     TreeReplaced {
         tree: String,

@@ -9,6 +9,7 @@ mod engine;
 mod event;
 mod operator;
 mod query;
+mod reload;
 mod script;
 mod setup;
 mod state;

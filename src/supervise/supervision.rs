@@ -203,11 +203,12 @@ impl Supervision {
     }
 
     /// Flies on under a mission that was saved again. Only settings that it changes are taken up.
-    pub(crate) fn replace(&mut self, old: &Mission, new: &Mission) {
+    pub(crate) fn replace(&mut self, old: &Mission, new: &Mission, reached: Option<usize>) {
         let progress = &mut self.progress;
         (progress.aircraft, progress.start) = (new.aircraft, new.start);
         progress.route = new.route.as_slice().into();
-        progress.reached = progress.reached.min(new.route.len().saturating_sub(1));
+        let as_before = progress.reached.min(new.route.len().saturating_sub(1));
+        progress.reached = reached.unwrap_or(as_before).min(new.route.len());
         if progress.leg.is_none() {
             (progress.reached, self.agreed) = (0, new.start.heading);
         }

@@ -21,7 +21,7 @@ impl Display for Event {
             }
             Self::Flight(Resumed { .. }) => f.write_str("resumed"),
             Self::Flight(Noted { author, text }) => write!(f, "note by {author}: {text}"),
-            Self::Flight(MissionReplaced { .. }) => News::MissionReloaded.fmt(f),
+            Self::Flight(MissionReplaced { .. }) => f.write_str("mission reloaded"),
             Self::Flight(TreeReplaced { .. }) => News::TreeReloaded.fmt(f),
             Self::Flight(Ended { outcome, cost }) => {
                 write!(f, "{outcome}, at a cost of {cost:.2} steps")

@@ -1,7 +1,9 @@
 //! Why, in words: overruled rules, alerts, refusals, authority and outcomes.
 
 use std::fmt::{self, Display, Formatter};
+use std::iter::{once, repeat};
 
+use crate::mission::Changes;
 use crate::pilot::{Blocked, Overruled, Reason};
 use crate::session::{Outcome, Verdict};
 use crate::supervise::{Alert, AnswerKind, Authority, Concern, News, Refusal};
@@ -68,10 +70,20 @@ impl Display for News {
             Self::WindowS(s) => write!(f, "time to answer is now {}", duration_words(*s)),
             Self::LinkRestored => f.write_str("link restored"),
             Self::TimedOut => f.write_str("timed out: heading held"),
-            Self::MissionReloaded => f.write_str("mission reloaded"),
+            Self::MissionReloaded { changes: Changes { removed, added, changed }, next } => {
+                let lists = [("removed", &removed[..]), ("added", added), ("changed", changed)];
+                let lists = lists.into_iter().chain([("next is", next.as_slice())]);
+                let mut said =
+                    lists.filter(|(_, parts)| !parts.is_empty()).zip(once(':').chain(repeat(';')));
+                f.write_str("mission reloaded")?;
+                said.try_for_each(|((verb, parts), mark)| {
+                    write!(f, "{mark} {verb} {}", parts.join(", "))
+                })
+            }
             Self::TreeReloaded => f.write_str("tree reloaded"),
             Self::NotReloaded(problem) => write!(f, "not reloaded: {problem}"),
             Self::Unwatched(why) => write!(f, "saves will not be noticed ({why}): r reloads"),
+            Self::LogRestored(name) => write!(f, "log removed or altered: written again as {name}"),
             Self::Quoted(words) => f.write_str(words),
         }
     }

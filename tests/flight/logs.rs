@@ -260,6 +260,81 @@ fn each_tree_is_stored_once_beside_the_logs() {
     assert_eq!(log.setup(log.last(), None).unwrap().rulebook.text(), edited.text());
 }
 
+#[test]
+fn a_damaged_tree_is_stored_again() {
+    let folder = tempdir().unwrap();
+    drop(begin(folder.path(), Mode::Auto));
+    let stored = fs::read_dir(folder.path().join("wilco-trees")).unwrap().next().unwrap().unwrap();
+    let whole = fs::read_to_string(stored.path()).unwrap();
+    for damaged in [String::new(), whole.replacen('1', "2", 1)] {
+        fs::write(stored.path(), damaged).unwrap();
+        drop(begin(folder.path(), Mode::Auto));
+        assert!(fs::read_to_string(stored.path()).unwrap() == whole);
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn a_live_log_ends_up_whole_whatever_is_done_to_it() {
+    type Harm = fn(&Path) -> std::io::Result<()>;
+    let harms: [(Harm, Option<&str>); 8] = [
+        (|log| fs::remove_file(log), None),
+        (|log| fs::write(log, ""), None),
+        (|log| fs::File::options().write(true).open(log)?.set_len(500), None),
+        (|log| fs::rename(log, log.with_extension("old")), None),
+        (|log| fs::remove_dir_all(log.parent().unwrap()), None),
+        (
+            |log| {
+                fs::copy(log, log.with_extension("new"))
+                    .and_then(|_| fs::rename(log.with_extension("new"), log))
+            },
+            None,
+        ),
+        (|log| fs::write(log, "mine"), Some("mine")),
+        (
+            |log| fs::write(log, fs::read_to_string(log)? + "another console"),
+            Some("another console"),
+        ),
+    ];
+    for (case, (harm, left)) in harms.into_iter().enumerate() {
+        let folder = tempdir().unwrap();
+        let path = folder.path().join("class/flight.jsonl");
+        let mut flight = begin(&path, Mode::Auto);
+        run(&mut flight, 10);
+        if case % 2 == 1 {
+            drop(flight);
+            flight = Recording::resume(&Log::open(&path).unwrap(), setup()).unwrap();
+        }
+        let (past, mut follower) = (fs::read(&path).unwrap(), Log::open(&path).unwrap());
+        harm(&path).unwrap();
+        run(&mut flight, 1);
+        let name = if left.is_some() { "flight-2.jsonl" } else { "flight.jsonl" };
+        let warning = format!("log removed or altered: written again as {name}");
+        assert!(
+            flight.flight().selected().alerts.iter().any(|it| it.words(0.0) == warning),
+            "{case}"
+        );
+        assert!(flight.path().ends_with(name) && log::is_live(flight.path()));
+        run(&mut flight, 200);
+
+        let log = Log::open(flight.path()).unwrap();
+        assert_eq!(
+            (log.last().tally(), log.health().warnings()),
+            (flight.flight().tally(), vec![])
+        );
+        assert!(fs::read(flight.path()).unwrap().starts_with(&past));
+        assert!(path.with_file_name("wilco-trees").is_dir());
+        match left {
+            Some(text) => {
+                assert!(fs::read_to_string(&path).unwrap().ends_with(text) && !log::is_live(&path))
+            }
+            None => {
+                assert_eq!(follower.refresh(|_, _, _| {}).map(|_| follower.end()), Ok(log.end()))
+            }
+        }
+    }
+}
+
 #[cfg(target_os = "linux")]
 #[test]
 fn a_log_is_private_unless_its_folder_is_shared_with_a_group() {

@@ -5,6 +5,7 @@ mod authority;
 mod commands;
 mod consent;
 mod drills;
+mod editing;
 mod exports;
 mod format_1;
 mod logs;

@@ -66,14 +66,17 @@ fn format_1_opens_with_the_same_meaning() {
 }
 
 fn logged(mission: &Mission) -> String {
-    let event = Event::Flight(FlightEvent::MissionReplaced { mission: mission.clone().into() });
+    let event = Event::Flight(FlightEvent::MissionReplaced {
+        mission: mission.clone().into(),
+        reached: vec![0],
+    });
     let stamped = Stamped { time_s: 0.0, wall_s: 0.0, aircraft: 0, event };
     serde_json::to_string(&wilco::log::stored_event(&stamped)).unwrap()
 }
 
 fn from_log(line: &str) -> Result<Mission, String> {
     match wilco::log::read_event(wilco::log::FORMAT, line.as_bytes())?.unwrap().event {
-        Event::Flight(FlightEvent::MissionReplaced { mission }) => Ok(Mission::clone(&mission)),
+        Event::Flight(FlightEvent::MissionReplaced { mission, .. }) => Ok(Mission::clone(&mission)),
         other => panic!("{other}"),
     }
 }

@@ -139,7 +139,6 @@ macro_rules! events {
 
         stored!(@variants $old Event session Event {
             Noted { author: String, text: String } [Flight(F::Noted { author, text })],
-            MissionReplaced { mission: missions::Mission } [Flight(F::MissionReplaced { mission })],
             TreeReplaced { tree: String } [Flight(F::TreeReplaced { tree })],
             Ended { outcome: parts::Outcome, cost: f64 } [Flight(F::Ended { outcome, cost })],
             Running { on: bool } [Clock(C::Running { on })],

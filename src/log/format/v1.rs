@@ -16,6 +16,7 @@ parts::events!([old]
     Began { mission: missions::Mission, pilot: parts::PilotKind, tree: String }
         [Flight(F::Began { mission, automation: Automation { pilot, tree, clone: None }, hops: true })],
     Resumed { taken_over_by: Option<String> } [Flight(F::Resumed { taken_over_by, clone: None, hops: true })],
+    MissionReplaced { mission: missions::Mission } [Flight(F::MissionReplaced { mission, reached: Vec::new() })],
     Proposed(it: Proposal) [Aircraft(A::Proposed(it))]
 );
 

@@ -6,13 +6,15 @@ use super::mirror::{Restore, Store, is_default, stored};
 use super::parts::Onset;
 use super::{missions, parts};
 use crate::session::{self, Automation};
-use crate::{pilot, supervise, world};
+use crate::{mission, pilot, supervise, world};
 
 parts::events!([]
     Began { mission: missions::Mission, pilot: parts::PilotKind, tree: String, clone: Option<String>, hops: bool }
         [Flight(F::Began { mission, automation: Automation { pilot, tree, clone }, hops })],
     Resumed { taken_over_by: Option<String>, clone: Option<String>, hops: bool }
         [Flight(F::Resumed { taken_over_by, clone, hops })],
+    MissionReplaced { mission: missions::Mission, reached: Vec<usize> }
+        [Flight(F::MissionReplaced { mission, reached })],
     Proposed(it: Box<parts::Proposal<Decision, Appraisal>>) [Aircraft(A::Proposed(it))],
     Observed(it: Vec<Segment>) [Aircraft(A::Observed(world::Trajectory(it)))]
 );
@@ -35,9 +37,11 @@ stored! {
     }
     enum News for supervise::News {
         Appeared(it: String), Vanished(it: String), Moving(it: String), Resized(it: String), NewTarget,
-        Mode(it: missions::Mode), WindowS(it: f64), LinkRestored, TimedOut, MissionReloaded,
-        TreeReloaded, NotReloaded(it: String), Unwatched(it: String), Quoted(it: String)
+        Mode(it: missions::Mode), WindowS(it: f64), LinkRestored, TimedOut,
+        MissionReloaded { changes: Changes, next: Option<String> }, TreeReloaded,
+        NotReloaded(it: String), Unwatched(it: String), LogRestored(it: String), Quoted(it: String)
     }
+    struct Changes for mission::Changes { ; removed: Vec<String>, added: Vec<String>, changed: Vec<String> }
     struct Segment for world::Segment { from_s: f64, to_s: f64, curve: Curve }
 }
 

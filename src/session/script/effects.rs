@@ -111,12 +111,14 @@ impl Effects {
 
     /// Flies on from here under a new mission. What its script and the instructor have done to the
     /// world so far is done again; messages, freezes and changes of mode are not.
-    pub fn replace(&mut self, mission: &Arc<Mission>, picture: &mut Picture) {
+    pub fn replace(&mut self, mission: &Arc<Mission>, reached: &[usize], picture: &mut Picture) {
         let now_s = picture.clock.time_s;
         picture.fleet.iter_mut().for_each(|own| own.progress.settle(&picture.truth));
         let old = std::mem::replace(&mut picture.mission, mission.clone());
         let old_truth = std::mem::replace(&mut picture.truth, mission.environment().clone().into());
-        picture.fleet.iter_mut().for_each(|own| own.replace(&old, mission));
+        for (place, own) in picture.fleet.iter_mut().enumerate() {
+            own.replace(&old, mission, reached.get(place).copied());
+        }
 
         let past = mission.script.iter().enumerate().filter(|(_, cue)| has_come(cue.when, picture));
         self.cued = Arc::new(past.clone().map(|(place, _)| place).collect());

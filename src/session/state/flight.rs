@@ -128,7 +128,9 @@ impl Flight {
                 }
             }
             FlightEvent::Noted { .. } => {}
-            FlightEvent::MissionReplaced { mission } => self.effects.replace(mission, picture),
+            FlightEvent::MissionReplaced { mission, reached } => {
+                self.effects.replace(mission, reached, picture)
+            }
             FlightEvent::TreeReplaced { tree } => {
                 picture.automation.tree.clone_from(tree);
                 picture.fleet.iter_mut().for_each(Supervision::outdate);

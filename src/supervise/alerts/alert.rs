@@ -2,7 +2,7 @@
 
 use std::cmp::Ordering;
 
-use crate::mission::Mode;
+use crate::mission::{Changes, Mode};
 use crate::pilot::Blocked;
 
 /// How long news stays among the alerts, in wall-clock seconds of running flight.
@@ -48,12 +48,18 @@ pub enum News {
     WindowS(f64),
     LinkRestored,
     TimedOut,
-    MissionReloaded,
+    /// With the waypoint that is next, if the route has changed.
+    MissionReloaded {
+        changes: Changes,
+        next: Option<String>,
+    },
     TreeReloaded,
     /// With the problem in the file.
     NotReloaded(String),
     /// With the reason that saves will not be noticed.
     Unwatched(String),
+    /// Something else touched the log, which is now whole in the file of this name.
+    LogRestored(String),
     /// As a log of format 1 has it.
     Quoted(String),
 }
@@ -117,8 +123,10 @@ impl Alert {
 impl From<News> for Alert {
     fn from(news: News) -> Self {
         use News::*;
-        let is_urgent =
-            matches!(news, Appeared(_) | NewTarget | Mode(_) | TimedOut | NotReloaded(_));
+        let is_urgent = matches!(
+            news,
+            Appeared(_) | NewTarget | Mode(_) | TimedOut | NotReloaded(_) | LogRestored(_)
+        );
         Self::new(
             if is_urgent { Level::Caution } else { Level::Advisory },
             Concern::News(news),

@@ -60,6 +60,11 @@ impl Inbox {
         inbox
     }
 
+    /// The log of its flight.
+    pub fn log(&self) -> &Path {
+        &self.log
+    }
+
     /// The file to watch.
     pub fn path(&self) -> &Path {
         &self.path

@@ -66,7 +66,7 @@ impl Grader {
             {
                 found.began = Some((flight.mission.clone(), flight.automation.clone()));
             }
-            Event::Flight(MissionReplaced { mission }) => {
+            Event::Flight(MissionReplaced { mission, .. }) => {
                 found.was_redrawn |=
                     found.began.iter().any(|(first, _)| !is_same_task(first, mission));
             }

@@ -2,7 +2,7 @@
 //! follow the flight, and an instructor at another terminal.
 
 use std::path::Path;
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
 use ratatui::buffer::Buffer;
 use ratatui::layout::Rect;
@@ -14,11 +14,7 @@ use crate::training::course::{Inbox, Question};
 use crate::ui::live::Live;
 use crate::ui::{Input, Screen, Stop, Terminal, Theme, Waker, Watch};
 
-/// How often the inbox is looked at when nothing else would wake the screen for it. A network
-/// mount reports no changes, and a frozen flight has no frames.
-const POLL: Duration = Duration::from_secs(1);
-
-const FROZEN: &str = "The flight is frozen, and the screen hidden. AnswerKind from memory; if you are \
+const FROZEN: &str = "The flight is frozen, and the screen hidden. Answer from memory; if you are \
                       unsure, guess. The flight goes on as soon as you finish.";
 const LANDED: &str = "The flight is over. The debrief comes after these questions.";
 
@@ -38,16 +34,16 @@ pub struct Attended {
     afterwards: Vec<Question>,
     interview: Option<Interview>,
     inbox: Inbox,
+    /// Wakes a paused console for an instruction, or for a log that must be written again.
     watch: Option<Watch>,
-    looked: Option<Instant>,
 }
 
 impl Attended {
     /// Attends on a console. `afterwards` is asked when the flight is over.
     pub fn new(live: Live, afterwards: Vec<Question>, waker: Waker) -> Self {
         let inbox = Inbox::of(live.log_path());
-        let watch = Watch::new([inbox.path()], waker).ok();
-        Self { live, afterwards, interview: None, inbox, watch, looked: None }
+        let watch = Watch::new([inbox.path(), live.log_path()], waker).ok();
+        Self { live, afterwards, interview: None, inbox, watch }
     }
 
     /// The flight as it is now.
@@ -67,6 +63,17 @@ impl Attended {
     /// Runs until it closes. A [`Stop`] ends the flight as interrupted.
     pub fn fly(&mut self, terminal: &mut Terminal) -> Result<Ending, Stop> {
         terminal.run(self).inspect_err(|_| self.command(Command::Interrupt))
+    }
+
+    /// Keeps the inbox and the watch with a log that has been written again under a new name.
+    fn follow_log(&mut self) {
+        let log = self.live.log_path();
+        if let Some(watch) = self.watch.as_ref().filter(|watch| watch.changed())
+            && self.inbox.log() != log
+        {
+            self.inbox = Inbox::of(log);
+            watch.set_paths(vec![self.inbox.path().into(), log.into()]);
+        }
     }
 
     /// Opens whatever questions are due, and says how the screen closes if it does.
@@ -118,7 +125,7 @@ impl Screen for Attended {
             }
             (_, input) => drop(self.live.update(input, now)),
         }
-        self.looked = Some(now);
+        self.follow_log();
         if let Some(command) = self.inbox.take(self.live.flight()) {
             self.live.command(command, now);
         }
@@ -133,8 +140,7 @@ impl Screen for Attended {
     }
 
     fn wake_at(&self) -> Option<Instant> {
-        let must_poll = self.watch.is_none() || self.flight().clock.frozen;
-        self.live.wake_at().or(self.looked.filter(|_| must_poll).map(|looked| looked + POLL))
+        self.live.wake_at()
     }
 
     fn shown(&mut self, now: Instant) {

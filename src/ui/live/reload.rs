@@ -10,7 +10,7 @@ use crate::log::Recording;
 use crate::mission::{Mission, threat_list_of};
 use crate::pilot::Rulebook;
 use crate::session::Command;
-use crate::supervise::{AircraftCommand, News};
+use crate::supervise::{AircraftCommand, Concern, News};
 use crate::ui::{Waker, Watch, Worker};
 
 /// Reads a mission as the command line would have it, flags and all.
@@ -31,8 +31,6 @@ pub struct Reloader {
     sources: Sources,
     watch: Option<Watch>,
     worker: Worker<(Vec<PathBuf>, Loaded)>,
-    /// The notices that stand until the next reading.
-    errors: Vec<News>,
     /// A notice still to be given.
     unwatched: Option<News>,
 }
@@ -44,7 +42,7 @@ impl Reloader {
         let watch = (!paths.is_empty()).then(|| Watch::new(paths, waker.clone())).transpose();
         let unwatched = (watch.as_ref().err()).map(|error| News::Unwatched(error.to_string()));
         let (watch, worker) = (watch.ok().flatten(), Worker::new(waker));
-        Self { sources, watch, worker, errors: Vec::new(), unwatched }
+        Self { sources, watch, worker, unwatched }
     }
 
     /// Starts reading, and says whether there is anything to read.
@@ -73,16 +71,21 @@ impl Reloader {
         if let Some(watch) = &self.watch {
             watch.set_paths(paths);
         }
-        // News of an earlier save must not stand beside the error in this one.
-        self.errors.extend(matches!(mission, Some(Err(_))).then_some(News::MissionReloaded));
-        self.errors.extend(matches!(tree, Some(Err(_))).then_some(News::TreeReloaded));
-        self.errors.drain(..).for_each(|news| recording.command(Command::Aircraft(retract(news))));
+        // An error stands until the next reading, and news of an earlier save must not stand beside one.
+        for alert in recording.flight().selected().alerts.clone() {
+            let Concern::News(news) = alert.concern else { continue };
+            if match news {
+                News::MissionReloaded { .. } => matches!(mission, Some(Err(_))),
+                News::TreeReloaded => matches!(tree, Some(Err(_))),
+                _ => matches!(news, News::NotReloaded(_)),
+            } {
+                recording.command(Command::Aircraft(retract(news)));
+            }
+        }
         let mission = mission.map(|read| read.map(|m| recording.command(Command::Replace(m))));
         let tree = tree.map(|read| read.map(|tree| recording.replace_tree(tree)));
         for problem in [mission, tree].into_iter().flatten().filter_map(Result::err) {
-            let error = News::NotReloaded(problem.one_line());
-            recording.command(Command::Aircraft(announce(error.clone())));
-            self.errors.push(error);
+            recording.command(Command::Aircraft(announce(News::NotReloaded(problem.one_line()))));
         }
     }
 }
