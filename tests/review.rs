@@ -178,3 +178,36 @@ fn a_flight_is_followed_from_a_second_terminal() {
     assert!(review.send("q").wait_for_exit().success());
     assert_eq!(files(home.path(), "jsonl").len(), 1);
 }
+
+#[test]
+fn a_follower_says_when_a_paused_console_is_stopped() {
+    use rustix::process::Signal;
+    let home = tempfile::tempdir().unwrap();
+    let mut flight = Pty::wilco(&["run", "centre-line"], home.path());
+    flight.wait_for("space start");
+    let mut review = Pty::wilco(&["review", "--follow"], home.path());
+    review.wait_for("LIVE");
+    flight.signal(Signal::STOP);
+    review.wait_for("STALL");
+    flight.signal(Signal::CONT);
+    review.wait_for("LIVE");
+}
+
+#[test]
+fn a_paused_console_writes_its_log_again_and_still_hears_its_instructor() {
+    let home = tempfile::tempdir().unwrap();
+    let mut flight = Pty::wilco(&["run", "centre-line", "--log", "class/a.jsonl"], home.path());
+    flight
+        .wait_for("space start")
+        .send(" ")
+        .wait_for("space pause")
+        .send(" ")
+        .wait_for("space run");
+    fs::write(home.path().join("mine"), "mine").unwrap();
+    fs::rename(home.path().join("mine"), home.path().join("class/a.jsonl")).unwrap();
+    flight.wait_for("written again as a-2.jsonl");
+    assert!(stdout(&["instruct", "class", "--note", "seen"], home.path()).contains("seen"));
+    flight.send("q").wait_for("Quit this flight?").send("y").wait_for("--resume class/a-2.jsonl");
+    let report = &objects(&stdout(&["report", "class/a-2.jsonl", "--json"], home.path()))[0];
+    assert_eq!((&report["outcome"], &report["damaged_lines"]), (&"quit".into(), &0.into()));
+}

@@ -110,7 +110,7 @@ impl Args {
             return Ok(writeln!(io::stderr(), "{}", no_logs(folder))?);
         }
         if !Terminal::is_possible() {
-            let rows = listings.iter().map(|listing| review::listing_row(listing, Path::new("")));
+            let rows = listings.iter().map(review::listing_row);
             return Ok(write_table(
                 &mut io::stdout().lock(),
                 &review::HEADINGS,

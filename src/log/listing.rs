@@ -1,8 +1,8 @@
-//! Listing a folder of logs from the two ends of each.
+//! Listing a folder of logs, without folding their events.
 
 use std::cmp::Reverse;
 use std::fmt;
-use std::io::{self, Read, SeekFrom};
+use std::io::{self, BufRead, BufReader, Read, SeekFrom};
 use std::path::{Path, PathBuf};
 
 use rayon::prelude::*;
@@ -12,6 +12,8 @@ use super::reader::{Reader, cannot_read};
 use super::{EXTENSION, Header, is_live};
 use crate::input::Problem;
 use crate::session::{Event, FlightEvent, Outcome, QuizEvent};
+use crate::supervise::AircraftEvent;
+use crate::world::Hazard;
 
 /// The outcome is looked for in this many bytes at the end: room for the questions that follow it.
 const TAIL_BYTES: u64 = 32 << 10;
@@ -46,19 +48,42 @@ pub struct Listing {
     /// Its date, mission and operator.
     pub header: Header,
     pub status: Status,
+    /// Whether it crossed a zone. Only [`list`] looks, since that takes a search of the whole log.
+    pub crossed: Option<bool>,
 }
 
 impl Listing {
     /// Looks at a log without reading it through.
     pub fn of(path: &Path) -> Result<Self, Problem> {
-        let mut reader = Reader::open(path)?;
-        let status = match last_outcome(&mut reader).map_err(|error| cannot_read(path, &error))? {
+        Self::read(&mut Reader::open(path)?)
+    }
+
+    fn searched(path: &Path) -> Result<Self, Problem> {
+        let reader = &mut Reader::open(path)?;
+        let crossed = has_crossed(reader).map_err(|error| cannot_read(path, &error))?;
+        Ok(Self { crossed: Some(crossed), ..Self::read(reader)? })
+    }
+
+    fn read(reader: &mut Reader) -> Result<Self, Problem> {
+        let path = reader.path.clone();
+        let status = match last_outcome(reader).map_err(|error| cannot_read(&path, &error))? {
             Some(outcome) => Status::Ended(outcome),
-            None if is_live(path) => Status::InProgress,
+            None if is_live(&path) => Status::InProgress,
             None => Status::Incomplete,
         };
-        Ok(Self { path: reader.path, header: reader.header, status })
+        Ok(Self { path, header: reader.header.clone(), status, crossed: None })
     }
+}
+
+fn has_crossed(reader: &mut Reader) -> io::Result<bool> {
+    reader.bytes.seek(SeekFrom::Start(reader.body))?;
+    let (key, format) = (memchr::memmem::Finder::new(r#""entered""#), reader.header.format);
+    let is_crossing = |line: &[u8]| {
+        let event = key.find(line).and_then(|_| Some(read_event(format, line).ok()??.event));
+        matches!(event, Some(Event::Aircraft(AircraftEvent::Entered(Hazard::Zone(_)))))
+    };
+    let lines = BufReader::with_capacity(1 << 16, &mut reader.bytes).split(b'\n');
+    itertools::process_results(lines, |mut lines| lines.any(|line| is_crossing(&line)))
 }
 
 fn last_outcome(reader: &mut Reader) -> io::Result<Option<Outcome>> {
@@ -107,7 +132,8 @@ pub fn find(folder: &Path) -> Result<Vec<PathBuf>, Problem> {
 
 /// What [`find`] finds, newest first, and then the files that could not be read as logs.
 pub fn list(folder: &Path) -> Result<Vec<Result<Listing, Problem>>, Problem> {
-    let mut listings: Vec<_> = find(folder)?.par_iter().map(|path| Listing::of(path)).collect();
+    let mut listings: Vec<_> =
+        find(folder)?.par_iter().map(|path| Listing::searched(path)).collect();
     listings.sort_by_key(|listing| Reverse(listing.as_ref().ok().map(|log| log.header.started)));
     Ok(listings)
 }

@@ -17,9 +17,6 @@ use crate::ui::review::Review;
 use crate::ui::widgets::{Cursor, Entry, Typed, cut, draw_lines, hang, pad, popup};
 use crate::ui::{Binding, Input, Key, KeyTable, Screen, Theme, Waker};
 
-/// How often the log is looked at for a receipt.
-const POLL: Duration = Duration::from_millis(100);
-
 /// How long a remark stays.
 const REMARK: Duration = Duration::from_secs(8);
 
@@ -73,7 +70,6 @@ struct Pending {
     /// The first of the log's records that could be its receipt.
     from: usize,
     since: Instant,
-    looked: Instant,
 }
 
 /// The instructor's screen for one flight.
@@ -123,8 +119,7 @@ impl Desk {
         let log = self.review.log();
         match instruction.and_then(|instruction| instruction.send(log.path())) {
             Ok(_sent) => {
-                self.pending =
-                    Some(Pending { _sent, from: log.end().event + 1, since: now, looked: now });
+                self.pending = Some(Pending { _sent, from: log.end().event + 1, since: now });
                 self.say("Sent; waiting for the trainee's console.", now);
                 true
             }
@@ -139,7 +134,7 @@ impl Desk {
         let Some(pending) = &mut self.pending else { return };
         let (log, end) = (self.review.log(), self.review.log().end().event + 1);
         let records = log.events(pending.from..end).unwrap_or_default();
-        (pending.from, pending.looked) = (end, now);
+        pending.from = end;
         let words = match records.iter().find_map(|record| Sent::receipt(&record.event)) {
             Some(Ok(words)) => format!("In the log: {words}"),
             Some(Err(words)) => words,
@@ -243,7 +238,7 @@ impl Screen for Desk {
     }
 
     fn wake_at(&self) -> Option<Instant> {
-        let receipt = self.pending.as_ref().map(|pending| pending.looked + POLL);
+        let receipt = self.pending.as_ref().map(|pending| pending.since + Sent::PATIENCE);
         self.review
             .wake_at()
             .into_iter()

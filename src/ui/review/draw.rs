@@ -54,6 +54,11 @@ impl Review {
         let caption = (list.and_then(|list| list.chosen()))
             .map(|item| caption::of_item(item, &self.dossier))
             .or_else(|| self.said.clone())
+            .or_else(|| {
+                self.lag()
+                    .filter(|&(_, is_stalled)| is_stalled)
+                    .map(|(age, _)| caption::stalled(age))
+            })
             .unwrap_or_else(|| caption::of_moment(self.moment, &self.flight, &self.dossier));
         let mut below = caption.lines(area.width, theme);
         let is_still = self.motion == Motion::Paused || self.said.is_some();
@@ -105,9 +110,18 @@ impl Review {
 
     /// What the review is doing, to the left of the timeline.
     fn state(&self, theme: &Theme) -> Span<'static> {
+        if let Some((age, is_stalled)) = self.lag() {
+            let (word, style) =
+                if is_stalled { ("STALL", theme.caution) } else { ("LIVE", theme.strong) };
+            let age = match age.as_secs() {
+                seconds @ ..100 => format!("{seconds} s"),
+                seconds @ ..6000 => format!("{}min", seconds / 60),
+                seconds => format!("{} h", seconds / 3600),
+            };
+            return Span::styled(pad(&format!(" {word} {age}"), GUTTER.into()), style);
+        }
         let speed = SPEEDS[self.speed];
         let words = match self.motion {
-            Motion::Following if self.dossier.log.health().live => " LIVE".into(),
             Motion::Playing => format!(" PLAY x{speed}"),
             _ if speed == 1.0 => " REVIEW".into(),
             _ => format!(" HELD x{speed}"),

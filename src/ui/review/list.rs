@@ -7,33 +7,12 @@ use ratatui::buffer::Buffer;
 use ratatui::layout::Rect;
 use ratatui::style::Style;
 
+use super::rows::{HEADINGS, fitted_rows};
 use super::{Error, Review};
 use crate::input::{Problem, plain};
 use crate::log::{Listing, Status};
-use crate::training::debrief::operator_words;
 use crate::ui::widgets::{Pager, Picker, wrap};
 use crate::ui::{Input, Screen, Terminal, Theme};
-
-/// The columns of a list of logs.
-pub const HEADINGS: [&str; 5] = ["date", "mission", "operator", "outcome", "log"];
-
-/// A log's row, its path given from a folder. One that cannot be read has a row too.
-pub fn listing_row(listing: &Result<Listing, Problem>, folder: &Path) -> Vec<String> {
-    let name = |path: &Path| plain(&path.strip_prefix(folder).unwrap_or(path).to_string_lossy());
-    match listing {
-        Ok(Listing { path, header, status }) => vec![
-            header.started.format("%Y-%m-%d %H:%M").to_string(),
-            plain(&header.mission),
-            plain(&operator_words(header)),
-            status.to_string(),
-            name(path),
-        ],
-        Err(problem) => {
-            let log = format!("{}: {}", name(problem.file.as_ref()), problem.cause);
-            ["-", "-", "-", "unreadable"].map(String::from).into_iter().chain([log]).collect()
-        }
-    }
-}
 
 /// Lists logs, and reviews each that is chosen until the list is quit. A flight in progress is
 /// followed. `prepare` sets each review up, and the logs of take-overs are added to `flown`.
@@ -44,10 +23,8 @@ pub fn browse(
     prepare: impl Fn(Review) -> Review,
     flown: &mut Vec<PathBuf>,
 ) -> Result<(), Error> {
-    let rows = listings.iter().map(|listing| listing_row(listing, folder)).collect();
-    let title = format!("Logs in {}", plain(&folder.to_string_lossy()));
-    let mut picker = Picker::new(title, &HEADINGS, rows);
-    while let Some(chosen) = terminal.run(&mut picker)?.and_then(|place| listings.get(place)) {
+    let mut list = List::new(folder, listings);
+    while let Some(chosen) = terminal.run(&mut list)?.and_then(|place| listings.get(place)) {
         let opened = chosen.clone().and_then(|listing| {
             let review = prepare(Review::open(&listing.path, terminal.waker())?);
             Ok(if listing.status == Status::InProgress { review.following() } else { review })
@@ -58,6 +35,43 @@ pub fn browse(
         }
     }
     Ok(())
+}
+
+/// A picker whose rows are fitted to the terminal.
+pub(super) struct List<'a> {
+    folder: &'a Path,
+    listings: &'a [Result<Listing, Problem>],
+    width: u16,
+    picker: Picker<'static>,
+}
+
+impl<'a> List<'a> {
+    /// The picker's border and padding, and its mark on the chosen row.
+    const FRAME: usize = 6;
+
+    pub fn new(folder: &'a Path, listings: &'a [Result<Listing, Problem>]) -> Self {
+        Self { folder, listings, width: 0, picker: Picker::new("", &[], Vec::new()) }
+    }
+}
+
+impl Screen for List<'_> {
+    type Outcome = Option<usize>;
+
+    fn update(&mut self, input: Input, now: Instant) -> Option<Self::Outcome> {
+        if let Input::Resize(size) = input
+            && std::mem::replace(&mut self.width, size.width) != size.width
+        {
+            let room = usize::from(size.width).saturating_sub(Self::FRAME);
+            let title = format!("Logs in {}", plain(&self.folder.to_string_lossy()));
+            self.picker =
+                Picker::new(title, &HEADINGS, fitted_rows(self.listings, self.folder, room));
+        }
+        self.picker.update(input, now)
+    }
+
+    fn draw(&self, area: Rect, buffer: &mut Buffer, theme: &Theme) {
+        self.picker.draw(area, buffer, theme);
+    }
 }
 
 /// Says why a log cannot be opened, until a key is pressed.

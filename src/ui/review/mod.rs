@@ -11,6 +11,7 @@ mod motion;
 mod pace;
 mod parts;
 mod reading;
+mod rows;
 mod take_over;
 #[cfg(test)]
 mod tests;
@@ -21,8 +22,9 @@ use std::time::Instant;
 use ratatui::buffer::Buffer;
 use ratatui::layout::Rect;
 
-pub use list::{HEADINGS, browse, listing_row};
+pub use list::browse;
 pub use parts::marked_track;
+pub use rows::{HEADINGS, listing_row};
 pub use take_over::TakeOver;
 
 use self::pace::Motion;
@@ -108,7 +110,7 @@ pub struct Review {
     is_closing: bool,
     /// The MILP, while the reviewer wants its answers, and its latest.
     asking: Option<(Comparer, Option<Comparison>)>,
-    /// Whether it follows a flight, and its watch on the log where the file system allows one.
+    /// Whether it follows a flight, and its watch on the log if one could be started.
     following: Option<Option<Watch>>,
     take_over: Option<TakeOver>,
     /// The hints and help of a screen that wraps this one.

@@ -6,15 +6,14 @@ use super::Review;
 use super::pace::{Motion, SPEEDS};
 use super::parts::caption;
 use super::parts::caption::Caption;
-use super::reading::{Kind, order};
+use super::reading::{Dossier, Kind, order};
 use crate::log::Moment;
 use crate::training::debrief::{NoSpot, Spot};
 use crate::ui::Watch;
 
 /// The time between frames while anything moves.
 const FRAME: Duration = Duration::from_millis(50);
-/// A followed log is looked at this often in any case: a network mount may report no change, and
-/// a flight that is killed makes none.
+/// A live log is looked at this often even if it has not changed: it ages, and its flight may be killed.
 const POLL: Duration = Duration::from_secs(1);
 /// However long the operator paused, playing lingers no longer than this between two events.
 const LINGER_S: f64 = 0.6;
@@ -110,26 +109,22 @@ impl Review {
 
     /// How long it can be left before it has something new to show.
     pub(super) fn patience(&self) -> Option<Duration> {
-        let health = self.dossier.log.health();
-        match self.motion {
-            Motion::Playing => Some(FRAME),
-            Motion::Following if health.live && self.dossier.log.last().is_flowing() => Some(FRAME),
-            _ => (self.following.is_some() && (health.live || !health.ended)).then_some(POLL),
-        }
+        let is_live = self.following.is_some() && self.dossier.log.health().live;
+        if self.motion == Motion::Playing { Some(FRAME) } else { is_live.then_some(POLL) }
     }
 
     /// Brings the review up to the wall clock.
     pub(super) fn keep_time(&mut self, now: Instant) {
         let before = self.clock.replace(now).unwrap_or(now);
-        let is_due = now.saturating_duration_since(self.dossier.checked) >= POLL;
-        if self.following.as_ref().is_some_and(|w| w.as_ref().is_some_and(Watch::changed) || is_due)
+        if let Some(watch) = &self.following
+            && (watch.as_ref().is_none_or(Watch::changed) || self.dossier.log.health().live)
         {
             self.read_on(now);
         }
         match self.motion {
             Motion::Paused => {}
             Motion::Playing => self.play(now.saturating_duration_since(before).min(POLL)),
-            Motion::Following => self.go(self.present(now)),
+            Motion::Following => self.go(self.dossier.log.end()),
         }
     }
 
@@ -155,17 +150,10 @@ impl Review {
         }
     }
 
-    /// Where a flight in progress has got to. Nothing is logged between events, but both clocks
-    /// run evenly there.
-    fn present(&self, now: Instant) -> Moment {
-        let (log, last) = (&self.dossier.log, self.dossier.log.last());
-        if !log.health().live || !last.is_flowing() {
-            return log.end();
-        }
-        let since_s = now.saturating_duration_since(self.dossier.written).as_secs_f64();
-        let time_s = (last.clock.time_s + last.rate() * since_s)
-            .min(last.selected().turn_point_s)
-            .max(last.clock.time_s);
-        Moment { time_s, wall_s: last.clock.wall_s + since_s, ..log.end() }
+    /// While a flight in progress is kept up with: the age of what is shown, and whether more is overdue.
+    pub(super) fn lag(&self) -> Option<(Duration, bool)> {
+        let (Dossier { log, pulse, .. }, now) = (&self.dossier, self.clock?);
+        (self.motion == Motion::Following && log.health().live)
+            .then(|| (pulse.age(now), pulse.is_stalled(log.last(), now)))
     }
 }

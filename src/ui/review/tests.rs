@@ -2,13 +2,14 @@
 
 use std::fs;
 
+use itertools::Itertools;
 use proptest::prelude::*;
 use tempfile::TempDir;
 
 use super::*;
 use crate::log::{Header, Writer};
 use crate::mission;
-use crate::session::{Session, Setup, Simulated};
+use crate::session::{ClockCommand, Command, Session, Setup, Simulated};
 use crate::ui::{Key, Rig, small_tree};
 
 fn begin(folder: &TempDir) -> (Session, Writer) {
@@ -151,11 +152,56 @@ fn a_followed_flight_is_kept_up_with_until_the_reviewer_goes_back() {
     };
     let leg = fly_leg();
     assert_eq!(rig.wait(2.5).screen.flight.selected().progress.leg, leg);
-    assert!(rig.screen.flight.clock.time_s > 0.0 && rig.text().contains("LIVE"));
+    assert!(rig.screen.moment == rig.screen.log().end() && rig.text().contains("LIVE"));
     let held = rig.key(Key::Home).screen.moment;
     let leg = fly_leg();
     assert_eq!(rig.wait(2.5).screen.moment, held);
     assert_eq!(rig.key(Key::End).screen.flight.selected().progress.leg, leg);
+}
+
+#[test]
+fn a_follower_shows_only_what_is_logged_and_its_age() {
+    let folder = tempfile::tempdir().unwrap();
+    let (mut session, mut writer) = begin(&folder);
+    let mut rig = Rig::new(open(writer.path()).following(), 80, 24);
+    session.command(Command::Clock(ClockCommand::Run));
+    writer.record(&mut session).unwrap();
+    assert!(rig.wait(3.5).text().contains("LIVE 2 s"), "{}", rig.text());
+    let text = rig.wait(13.0).text();
+    assert!(text.contains("STALL 15 s") && !text.contains("LIVE"), "{text}");
+    assert!(text.contains("Nothing has been logged for 15 s"), "{text}");
+    assert_eq!(&rig.screen.flight, session.flight());
+    drop(writer);
+    assert!(rig.wait(1.0).text().contains("cut off"), "{}", rig.text());
+    assert_eq!(rig.screen.wake_at(), None);
+}
+
+#[test]
+fn a_list_at_80_columns_tells_logs_apart_and_marks_a_crossing() {
+    let folder = tempfile::tempdir().unwrap();
+    let text = "name = 'Survey of the northern approaches'\nmode = 'manual'\n[uav]\nheading_deg = 0
+        [[waypoint]]\nposition_km = [0, 200]\n[[zone]]\nkeep = 'out'\nradius_km = 20\nposition_km = ";
+    let named = ["a-long-name-for-trial-1.jsonl", "a-long-name-for-trial-2.jsonl"];
+    for (name, east) in ["", "", "alice/", named[0], named[1]].into_iter().zip([99, 99, 99, 99, 0])
+    {
+        let source = crate::input::SourceText::new("survey", format!("{text}[{east}, 100]"));
+        let mission = mission::Mission::parse(&source).unwrap();
+        let mut session = Session::new(mission.into(), Setup::new(small_tree())).unwrap();
+        session.fly_out(&mut Simulated::Silent);
+        let header = Header::new(Default::default(), "Bartholomew Featherstonehaugh");
+        let writer = Writer::create(&session, header, Some(&folder.path().join(name)));
+        writer.unwrap().record(&mut session).unwrap();
+    }
+    let listings = crate::log::list(folder.path()).unwrap();
+    let text = Rig::new(list::List::new(folder.path(), &listings), 80, 24).text();
+    let rows: Vec<_> = text
+        .lines()
+        .filter(|row| row.contains("arrived"))
+        .map(|row| row.replace('>', " "))
+        .collect();
+    assert_eq!(rows.iter().unique().count(), 5, "{text}");
+    let crossed = rows.iter().filter(|row| row.contains("CROSSED")).exactly_one().unwrap();
+    assert!(crossed.contains("al-2") && crossed.contains("01-01 00:00:00"), "{text}");
 }
 
 #[test]

@@ -1,5 +1,7 @@
 //! The lines under the panels: what the reviewer was taken to, or else the truth about the advice.
 
+use std::time::Duration;
+
 use itertools::Itertools;
 use ratatui::text::{Line, Span};
 
@@ -69,6 +71,13 @@ pub fn overview(dossier: &Dossier) -> Caption {
         dossier.warnings().iter().map(|warning| format!(" CAUTION {warning}.")).join(""),
     );
     Caption { kind: Kind::Other, lead: format!("{}:", operator_words(dossier.log.header())), text }
+}
+
+pub fn stalled(age: Duration) -> Caption {
+    let age = duration_words(age.as_secs() as f64);
+    Caption::trouble(format!(
+        "Nothing has been logged for {age}: the operator's console is stopped, or its terminal is stalled."
+    ))
 }
 
 pub fn of_spot(spot: Spot, debrief: &Debrief) -> Option<Caption> {

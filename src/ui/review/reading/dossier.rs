@@ -4,11 +4,12 @@ use std::cell::RefCell;
 use std::cmp::Ordering;
 use std::path::Path;
 use std::rc::Rc;
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
 use itertools::Itertools;
 
 use super::journal::{Item, Journal, Kind};
+use super::pulse::Pulse;
 use crate::input::Problem;
 use crate::log::{self, Log, Moment};
 use crate::training::debrief::Debrief;
@@ -21,10 +22,7 @@ pub struct Dossier {
     pub journal: Journal,
     /// The mistakes, and the reviewers' notes, in order.
     pub remarks: Vec<Item>,
-    /// When the log's last event was written, as near as can be told.
-    pub written: Instant,
-    /// When the log was last looked at.
-    pub checked: Instant,
+    pub pulse: Pulse,
     unread_notes: Vec<Problem>,
     grader: Grader,
     /// The flight summed up for the width last drawn, so that a frame does not visit every event.
@@ -43,13 +41,9 @@ impl Dossier {
             grader.observe(stamped, flight);
             journal.observe(number, stamped, flight);
         })?;
-        let age =
-            path.metadata().and_then(|file| file.modified()).ok().and_then(|at| at.elapsed().ok());
-        let now = Instant::now();
         let mut dossier = Self {
             debrief: Debrief::new(grader.clone(), log.last()),
-            written: now.checked_sub(age.unwrap_or(Duration::ZERO)).unwrap_or(now),
-            checked: now,
+            pulse: Pulse::new(path, Instant::now()),
             log,
             journal,
             grader,
@@ -63,14 +57,13 @@ impl Dossier {
 
     /// Takes in whatever has been added to the log.
     pub fn refresh(&mut self, now: Instant) -> Result<(), Problem> {
-        self.checked = now;
         let added = self.log.refresh(|number, stamped, flight| {
             self.grader.observe(stamped, flight);
             self.journal.observe(number, stamped, flight);
         })?;
+        self.pulse.take(self.log.path(), added > 0, now);
         if added > 0 {
-            (self.debrief, self.written) =
-                (Debrief::new(self.grader.clone(), self.log.last()), now);
+            self.debrief = Debrief::new(self.grader.clone(), self.log.last());
             self.gather_remarks();
         }
         Ok(())

@@ -2,6 +2,7 @@
 
 mod dossier;
 mod journal;
+mod pulse;
 
 pub use dossier::{Dossier, order};
 pub use journal::{Item, Journal, Kind, Sample};
