@@ -5,9 +5,11 @@ mod authority;
 mod commands;
 mod consent;
 mod drills;
+mod editing;
 mod exports;
 mod format_1;
 mod logs;
+mod maps;
 mod vehicles;
 
 use std::path::Path;

@@ -39,7 +39,8 @@ stored! {
         window_s: f64, transparency: Transparency, milp_locked: bool, margin_steps: f64, seed: u64,
         reliability: f64, fault_kinds: Vec<FaultKind>, script: Vec<Cue>,
         questionnaires: Vec<Questionnaire>;
-        standoff_km: Option<f64>, unguarded: bool, passes: Vec<Pass>, on_lost_link: Option<Procedure>
+        standoff_km: Option<f64>, unguarded: bool, passes: Vec<Pass>, on_lost_link: Option<Procedure>,
+        elevation_m: f64
     }
     struct Pass for world::Pass { name: String, side: Side }
     enum Side for world::Side { Left, Right }

@@ -59,6 +59,7 @@ impl Draft {
             self.standoff_km.unwrap_or(0.0),
             0.0..=*limits::RADIUS_KM.end(),
         )?;
+        check_range("elevation_m", self.elevation_m, limits::ELEVATION_M)?;
         check_range("window_s", self.window_s, limits::WINDOW_S)?;
         check_range("margin_steps", self.margin_steps, 0.001..=1000.0)?;
         check_range("reliability", self.reliability, 0.0..=1.0)?;

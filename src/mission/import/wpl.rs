@@ -45,7 +45,7 @@ pub(super) fn read(station: &mut Station) -> Result<(), Problem> {
         let (number, fields) = parse(row).map_err(at_row)?;
         let may_be_home = std::mem::take(&mut expects_home) && number == 0;
         if may_be_home && matches!(fields.command, 0 | WAYPOINT) {
-            station.home = fields.place().map_err(at_row)?;
+            station.set_home(fields).map_err(at_row)?;
         } else {
             station.push(Some(number), fields, spot)?;
         }
