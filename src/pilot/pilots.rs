@@ -12,7 +12,7 @@ use super::sight::Sight;
 use super::unplanned::Rules;
 use super::{Blocked, Decision, Overruled, PilotKind, Reason, Rulebook, Source, WaySource};
 use crate::milp;
-use crate::plan::{self, Guard, Intervention, Lead, NoWay, Planner, Trace, Way};
+use crate::plan::{self, Ahead, Guard, Intervention, NoWay, Planner, Trace, Way};
 use crate::world::{Forecast, HazardId, Situation, Turn};
 
 /// The paper's best threshold on normalised entropy (Fig. 21).
@@ -119,8 +119,8 @@ impl Pilot {
         look: Option<&Look>,
     ) -> Result<(Decision, Option<Reason>), NoWay> {
         let (book, rules) = (self.rules.book.clone(), RefCell::new(&mut self.rules));
-        let turn = |now: &Situation, lead: (Lead, f64)| {
-            book.turn(&Sight::new(*now, Edge::from(lead).threaded(now)))
+        let turn = |now: &Situation, line: Ahead| {
+            Edge::of(line, now).map_or(Turn::NONE, |edge| book.turn(&Sight::new(*now, edge)))
         };
         let sides = || rules.borrow_mut().sides(now);
         let mut advice =
@@ -128,16 +128,17 @@ impl Pilot {
         let ways =
             advice.traces.iter().zip(advice.ways.iter().map(|way| &way.forecast)).collect_vec();
         let passing = look.and_then(|look| self.rules.passing(now, look, &ways));
-        let is_round = passing.is_none() && advice.lead.0.pass().is_some();
+        let edge = self.planner.ahead(now).and_then(|line| Edge::of(line, now));
+        let edge = edge.unwrap_or(Edge::between(now.pose.position, now.route[0].position));
+        let is_round = passing.is_none()
+            && edge.passed.is_some()
+            && look.is_some_and(|it| it.edge.passed.is_none());
         advice.via.truncate(VIA_POINTS);
         let decision = Decision {
             turn: advice.turn,
             source: Source::Planner,
             passing,
-            explanation: explain_turn(
-                &book,
-                &Sight::new(*now, Edge::from(advice.lead).threaded(now)),
-            ),
+            explanation: explain_turn(&book, &Sight::new(*now, edge)),
             blocked: advice.no_way.map(|it| Blocked::of(&it, now)),
             forecast: std::mem::take(&mut advice.ways[0].forecast),
             via: advice.via,

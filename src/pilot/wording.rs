@@ -50,6 +50,13 @@ pub fn clause(
         }
     };
     match attribute.measure {
+        Measure::Bearing if peak != 0.0 && peak.abs() < 15.0 => {
+            format!(
+                "{name} is {} {} of 12 o'clock",
+                if peak.abs() < 5.0 { "just" } else { "a little" },
+                Side::of(peak)
+            )
+        }
         Measure::Bearing => {
             format!("{name} is at {} o'clock", Turn::from_degrees(peak).clock_hour())
         }

@@ -113,9 +113,6 @@ pub struct Lead {
     pub toll_km: f64,
 }
 
-/// How far past an edge, in turn radii, the way on from it is looked at.
-pub const BEYOND_RADII: f64 = 0.7;
-
 impl Line {
     /// Some stages, after which so much remains of the route.
     pub fn new(stages: Vec<Arc<Stage>>, beyond_km: f64) -> Self {
@@ -160,31 +157,6 @@ impl Line {
         self.stages.get(place.stage).map_or(&[], |stage| &stage.marks[place.mark..])
     }
 
-    /// A lead, and the radians, right positive, through which the line then bends: how far off the
-    /// nose it would lead, once the aircraft had reached that waypoint or just overflown that edge.
-    pub fn lead_and_bend(
-        &self,
-        place: Place,
-        position: Point,
-        radius_km: f64,
-    ) -> Option<(Lead, f64)> {
-        let lead = self.lead(place, position)?;
-        let km = if lead.is_waypoint() { lead.km } else { lead.km + BEYOND_RADII * radius_km };
-        let there = position + lead.direction * km;
-        let skipped =
-            self.marks_from(place).iter().take_while(|mark| mark.exit != lead.mark.exit).count();
-        let place = self.advanced(
-            Place { mark: place.mark + skipped, ..place },
-            lead.is_waypoint().into(),
-            there,
-        );
-        Some((
-            lead,
-            self.lead(place, there)
-                .map_or(0.0, |next| radians_between(next.direction, lead.direction)),
-        ))
-    }
-
     /// None at the end of the line.
     pub fn lead(&self, place: Place, position: Point) -> Option<Lead> {
         let &(rest_km, toll_km) = self.after_km.get(place.stage)?;
@@ -201,6 +173,27 @@ impl Line {
                 (rest_km + mark.rest_km + own_km, toll_km + mark.toll_km + own_km);
             (radians >= 0.0).then_some(Lead { mark, direction, km, rest_km, toll_km })
         })
+    }
+}
+
+/// A line, from a place on it.
+#[derive(Clone, Copy)]
+pub struct Ahead<'a> {
+    pub(super) line: &'a Line,
+    pub(super) place: Place,
+}
+
+impl Ahead<'_> {
+    pub fn lead(&self, position: Point) -> Option<Lead> {
+        self.line.lead(self.place, position)
+    }
+
+    /// Where it leads from a position at, or just past, the mark that it led to.
+    pub fn after(&self, lead: &Lead, position: Point) -> Option<Lead> {
+        let before =
+            self.line.marks_from(self.place).iter().take_while(|mark| mark.exit != lead.mark.exit);
+        let place = Place { mark: self.place.mark + before.count(), ..self.place };
+        self.line.lead(self.line.advanced(place, lead.is_waypoint().into(), position), position)
     }
 }
 

@@ -7,7 +7,7 @@ use itertools::Itertools;
 use super::atlas::{Atlas, Closure, Lines};
 use super::flight::{Draft, Objection, Passage, Rules, State, Stuck, WINDOW};
 use super::kept::{Origin, Plan, Rest};
-use super::line::{Lead, Line, Place};
+use super::line::{Ahead, Line, Place};
 use super::terrain::{Relief, Scale, Terrain};
 use super::way::{Trace, Way, barring, shaping, sided};
 use crate::world::{Binding, Forecast, HazardId, Pass, Point, Side, Situation, Sweep, Turn};
@@ -43,8 +43,7 @@ pub enum NoWay {
 pub struct Advice {
     pub turn: Turn,
     pub objection: Option<Objection>,
-    /// Where its line leads, and then bends.
-    pub lead: (Lead, f64),
+    /// Where its line bends.
     pub via: Vec<Point>,
     /// The plan's own way first.
     pub ways: Vec<Way>,
@@ -119,28 +118,29 @@ impl Planner {
         let bends = plan.line.marks_from(place).iter().filter(|mark| mark.hazard.is_some());
         let crossed =
             self.no_way.as_ref().filter(|_| !self.waived.is_empty()).map(|it| it.2.clone());
-        let advice = plan
-            .line
-            .lead_and_bend(place, now.pose.position, terrain.scale.radius_km)
-            .map(|lead| Advice {
-                turn: first.turn,
-                objection: first.objection,
-                lead,
-                via: bends.dedup_by(|a, b| a.centre == b.centre).map(|mark| mark.exit).collect(),
-                ways,
-                traces,
-                origin: plan.origin,
-                no_way: crossed
-                    .or(plan.closure.as_ref().map(|it| closed(&terrain, it, place.stage))),
-            });
+        let advice = Advice {
+            turn: first.turn,
+            objection: first.objection,
+            via: bends.dedup_by(|a, b| a.centre == b.centre).map(|mark| mark.exit).collect(),
+            ways,
+            traces,
+            origin: plan.origin,
+            no_way: crossed.or(plan.closure.as_ref().map(|it| closed(&terrain, it, place.stage))),
+        };
         self.plan = Some(plan);
-        advice.ok_or(NoWay::Cornered(HazardId::Zone(0)))
+        Ok(advice)
     }
 
     /// The turns of its plan from a situation, if it has one from there.
     pub fn turns(&self, now: &Situation) -> impl Iterator<Item = Turn> + Clone + use<'_> {
         let from = self.plan.as_ref().and_then(|plan| Some((plan, plan.leg_at(now)?)));
         from.into_iter().flat_map(|(plan, leg)| plan.turns(leg))
+    }
+
+    /// Its plan's line from a situation, if it has one from there.
+    pub fn ahead(&self, now: &Situation) -> Option<Ahead<'_>> {
+        let plan = self.plan.as_ref()?;
+        Some(Ahead { line: &plan.line, place: plan.legs[plan.leg_at(now)?].place })
     }
 
     /// Forgets its plan, though not the way that it took.
@@ -440,7 +440,7 @@ impl Planner {
         for first in
             [first].into_iter().chain(later).take(if hazards.is_empty() { 0 } else { LINES })
         {
-            let is_rival = first.rank_km < 1.1 * best_km + scale.stride_km;
+            let is_rival = count >= WAYS && first.rank_km < 1.15 * best_km + scale.stride_km;
             let line = onward.with(stage, first);
             let start = vec![(now.pose.position, now.hazards.time_s)];
             let taut = sides(
@@ -494,8 +494,7 @@ fn candidate(
     is_rival: bool,
 ) -> Result<Candidate, Stuck> {
     let (passage, start) = (passage(terrain, now, &line), State::of(now, Place::default()));
-    let rough_km =
-        if is_rival && tries == usize::MAX { 0.0 } else { 0.003 * passage.to_go_km(&start) };
+    let rough_km = if is_rival { 0.0 } else { 0.003 * passage.to_go_km(&start) };
     let draft = passage.draft(&start, passage.fine_km().max(rough_km), tries)?;
     let end = draft.strides.last().map_or(start, |last| last.to);
     let on_stage = draft.strides.iter().take_while(|stride| stride.from.place.stage == 0);

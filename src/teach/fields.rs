@@ -17,6 +17,8 @@ pub enum Family {
     Mixed,
     /// A few threats of 5 to 200 km close about, the target anywhere; either end may be inside one.
     Awkward,
+    /// One 65 km threat on the line to the target, and a start close to that line (Fig. 11).
+    CentreLine,
     /// Three waypoints, among a few threats of any risk and keep-out polygons, with the usual stand-off.
     Route,
 }
@@ -91,6 +93,14 @@ impl Family {
                     centre.distance(start.position).min(centre.distance(target)) > km + 12.0
                 };
                 Field::new(start, target, std::iter::repeat_with(threat).filter(clear).take(10))
+            }
+            Self::CentreLine => {
+                let start = Pose::new(30.0 * between(-1.0, 1.0).powi(3), 0.0, 0.0);
+                Field::new(
+                    start,
+                    Point::new(0.0, 300.0),
+                    [(Point::new(0.0, between(110.0, 190.0)), 65.0)],
+                )
             }
             Self::Route => {
                 let (mut place, mut heading, mut route) =

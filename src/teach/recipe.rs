@@ -44,6 +44,8 @@ pub struct Recipe {
     pub mirrored: bool,
     /// Whether the turn rules' votes are then slid until their answers have no bias.
     pub calibrated: bool,
+    /// The turn radii by which the teacher keeps wider than the rules see, so that their errors fall outside.
+    pub caution: f64,
     /// The share of legs flown at random, so that the tree learns to recover from an operator's turns.
     pub stray_share: f64,
     /// How far the tree grows.
@@ -80,6 +82,7 @@ impl Recipe {
                     rounds: 2,
                     mirrored: true,
                     calibrated: true,
+                    caution: knob("WW", 0.05),
                     stray_share: 0.15,
                     growth: Growth {
                         depth: 3,
@@ -100,7 +103,7 @@ impl Recipe {
                     ],
                     max_side_rules: 60,
                     // With finer labels, neighbouring rules would vote for separate modes, and the turn would jump.
-                    turn_labels: 5,
+                    turn_labels: knob("WT", 5.0) as usize,
                     families: vec![
                         Family::Paper(2),
                         Family::Paper(5),
@@ -114,21 +117,35 @@ impl Recipe {
             }
             Preset::Paper => {
                 let mut recipe = Self::as_published()?;
-                // With no element dead ahead, the smallest offset of a threat picks a side.
-                let astride = Partition::new(
-                    (0..10).map(|i| f64::from(i) * 36.0 - 162.0).collect(),
-                    Some(360.0),
-                )?;
-                recipe.attributes[3].1 = astride.clone();
-                recipe.attributes[5].1 = astride;
+                let circular = |peaks: &[f64]| Partition::new(peaks.to_vec(), Some(360.0));
+                let target =
+                    circular(&[-135.0, -90.0, -60.0, -30.0, 0.0, 30.0, 60.0, 90.0, 135.0, 180.0])?;
+                // With an element just either side of the nose, a threat's least offset picks a side.
+                let k = knob("WK", 2.0);
+                let threat = circular(&[
+                    -150.0, -90.0, -60.0, -30.0, -12.0, -k, k, 12.0, 30.0, 60.0, 90.0, 150.0,
+                ])?;
+                let (to_target, to_threat) = (
+                    peaks(&[0.5, 1.0, 2.0, 4.0, 8.0])?,
+                    peaks(&[1.0, 2.0, 2.5, 3.0, 4.0, 6.0, 9.0])?,
+                );
+                let partitions =
+                    [to_target, target, to_threat.clone(), threat.clone(), to_threat, threat];
+                recipe
+                    .attributes
+                    .iter_mut()
+                    .zip(partitions)
+                    .for_each(|(it, partition)| it.1 = partition);
+                (recipe.calibrated, recipe.turn_labels) =
+                    (knob("WC", 1.0) > 0.0, knob("WL", 5.0) as usize);
                 let (min_examples, empty_leaves) = (10.0, EmptyLeaves::Inherit);
                 Self {
-                    fields: 400,
+                    fields: 450,
                     rounds: 3,
                     mirrored: true,
                     stray_share: 0.1,
-                    growth: Growth { max_rules: 8000, min_examples, empty_leaves, ..recipe.growth },
-                    families: vec![Family::Paper(2), Family::Paper(5)],
+                    growth: Growth { depth: 5, max_rules: 6000, min_examples, empty_leaves },
+                    families: vec![Family::Paper(2), Family::Paper(5), Family::CentreLine],
                     ..recipe
                 }
             }
@@ -147,6 +164,7 @@ impl Recipe {
             rounds: 0,
             mirrored: false,
             calibrated: false,
+            caution: 0.0,
             stray_share: 0.0,
             growth: Growth {
                 depth: 4,
@@ -190,9 +208,9 @@ impl Recipe {
         let output =
             Partition::linear(-TREE_MAX_TURN.degrees(), TREE_MAX_TURN.degrees(), self.turn_labels)?;
         let values = match self.preset {
-            Preset::Paper => output.centroids(),
+            Preset::Paper if !self.calibrated => output.centroids(),
             // The end labels' centroids lie inside the limit, so by them the tree could never turn its hardest.
-            Preset::Default => output.peaks().to_vec(),
+            _ => output.peaks().to_vec(),
         };
         let variable = |(a, partition): &(Attribute, Partition)| Variable {
             name: a.name.into(),
@@ -285,4 +303,7 @@ impl Recipe {
 
 fn bind(list: Vec<(&str, Partition)>) -> Vec<(Attribute, Partition)> {
     list.into_iter().filter_map(|(name, it)| Some((Attribute::named(name)?, it))).collect()
+}
+fn knob(k: &str, d: f64) -> f64 {
+    std::env::var(k).ok().and_then(|v| v.parse().ok()).unwrap_or(d)
 }

@@ -9,7 +9,7 @@ use rayon::prelude::*;
 use super::{Case, Columns, Label, LabelStore, Recipe, TrainError};
 use crate::milp;
 use crate::pilot::{Pilot, PilotKind, Rulebook};
-use crate::world::{Situation, Turn};
+use crate::world::{Restrictions, Situation, Turn};
 
 /// A training flight is given up after this many legs, so that a lost tree does not swamp the examples.
 const MAX_LEGS: usize = 30;
@@ -105,7 +105,12 @@ impl Trainer<'_> {
         if let Some(known) = self.store.and_then(|store| store.recall(case)) {
             return Ok(known);
         }
-        let plan = milp::plan(now, &self.recipe.teacher, &|| false)?;
+        let wider_km = now.restrictions.standoff_km(&now.aircraft)
+            + self.recipe.caution * now.aircraft.turn_radius_km();
+        let restrictions =
+            &Restrictions { standoff_km: Some(wider_km), ..now.restrictions.clone() };
+        let plan =
+            milp::plan(&Situation { restrictions, ..*now }, &self.recipe.teacher, &|| false)?;
         let label = Label::of(now, &plan.turns, columns);
         self.store.map_or(Ok(()), |store| store.save(case, &label))?;
         Ok(label)

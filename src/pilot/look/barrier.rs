@@ -35,7 +35,8 @@ pub struct Barrier {
     pub members: Vec<(HazardId, Reach, Option<Side>)>,
     /// The members that reach furthest to the left and to the right.
     pub ends: [HazardId; 2],
-    /// How much longer the way round its right end is than that round its left, turning included.
+    /// How much longer the way round its right end is than that round its left, with the turn on to it and
+    /// the dodging of other hazards.
     pub lean_km: f64,
     /// How much more the other hazards stick into the right way round than into the left.
     pub crowding_km: f64,
@@ -74,6 +75,8 @@ impl Barrier {
             let (place, first) = outermost(near.iter(), side)?;
             let (_, last) = outermost(far.iter(), Side::of(-side.sign()))?;
             let [a, b] = [first.point(here), last.point(to)];
+            // What the far end sees outermost may be a part that the aircraft has left behind.
+            let b = if (b - a).dot(to - here) < 0.0 { a } else { b };
             // The bulge of the rim between the two, which a straight line would cut.
             let bend = radians_between(first.direction, -last.direction).abs() / 2.0;
             let bulge_km = a.distance(b) * (bend / bend.sin().max(1e-9) - 1.0).clamp(0.0, 0.6);
@@ -82,7 +85,8 @@ impl Barrier {
                 scene.terrain.forbidding(end).is_some_and(|it| !scene.terrain.leaving.contains(&it))
             });
             let km = if is_closed { CLOSED_KM } else { length_km(&places) + bulge_km };
-            Some((place, km, in_the_way_km(scene, &places, &hazards)))
+            let crowding_km = in_the_way_km(scene, &places, &hazards);
+            Some((place, km + crowding_km, crowding_km))
         };
         let (left, right) = (round(Side::Left)?, round(Side::Right)?);
         let neck = group.neck(left.0, right.0);
@@ -150,7 +154,7 @@ fn in_the_way_km(scene: &Scene, places: &[Point], but: &[HazardId]) -> f64 {
         scene.threats(&sweep, 0.0, |it| {
             let depth_km = (it.radius_km - sweep.nearest(it.centre).distance(it.centre)).max(0.0);
             let risk_km = it.risk * depth_along_km(&sweep, it.centre, it.radius_km);
-            all.push((it.hazard, (depth_km * (depth_km / it.radius_km).sqrt()).min(risk_km)));
+            all.push((it.hazard, (1.5 * depth_km * (depth_km / it.radius_km).sqrt()).min(risk_km)));
         });
         scene.terrain.contacts::<()>(&sweep, scene.terrain.scale.least_km, |contact| {
             all.push((HazardId::Zone(contact.zone), scene.terrain.scale.stride_km));

@@ -9,10 +9,9 @@ use itertools::Itertools;
 use super::barrier::{Barrier, Choice, outermost};
 use super::edge::{Circle, Edge};
 use super::group::{Reach, Scene, ZoneLinks};
-use crate::plan::{BEYOND_RADII, depth_along_km};
+use crate::plan::depth_along_km;
 use crate::world::{
-    Contact, HazardId, Heading, Keep, Point, Pose, Shape, Side, Situation, Sweep, nearest_on_edge,
-    radians_between,
+    Contact, HazardId, Keep, Point, Shape, Side, Situation, Sweep, nearest_on_edge, radians_between,
 };
 
 /// A threat bars a line that takes this many strides of risk in it, beyond so many times what going
@@ -42,20 +41,14 @@ impl Eye {
         mut choose: impl FnMut(&Situation, &Barrier) -> Choice,
     ) -> Option<Look> {
         let mut look = self.glance(now, &mut choose)?;
-        // The bend is where a second glance leads, from that waypoint or from just past that edge.
-        let (Edge { direction, km, passed, .. }, mut there) = (look.edge, *now);
-        let km = km + passed.map_or(0.0, |_| BEYOND_RADII * now.aircraft.turn_radius_km());
-        there.pose =
-            Pose { position: now.pose.position + direction * km, heading: Heading::of(direction) };
-        there.route = &now.route[usize::from(passed.is_none())..];
-        there.hazards.time_s += now.aircraft.seconds_for(km);
+        let (there, passed) = (look.edge.beyond(now), look.edge.passed);
         let kept = |there: &Situation, barrier: &Barrier| {
             let is_same =
                 |it: &&(Barrier, Choice, bool)| passed.is_some() && it.0.ends == barrier.ends;
             look.barriers.iter().find(is_same).map_or_else(|| choose(there, barrier), |it| it.1)
         };
         let next = self.glance(&there, kept);
-        look.edge.bend = next.map_or(0.0, |next| radians_between(next.edge.direction, direction));
+        look.edge = look.edge.bending_to(next.map(|next| next.edge));
         Some(look)
     }
 

@@ -16,6 +16,8 @@ use crate::world::{
 
 /// Two threats are of one group if flying between them costs this many strides.
 const LINK_STRIDES: f64 = 0.4;
+/// A gap this many strides behind has just been come through.
+const PASSED_STRIDES: f64 = 3.0;
 /// A group is followed no further than would add this many strides to the way.
 const SIGHT_STRIDES: f64 = 40.0;
 
@@ -149,7 +151,16 @@ impl<'a> Scene<'a> {
                     .map(|it| it.risk * depth_along_km(&between, it.centre, it.radius_km))
                     .iter()
                     .sum();
-                links.extend((cost_km >= LINK_STRIDES * stride_km).then_some(Link {
+                // A gap that the aircraft is in, or has just come through, is no longer in its way.
+                let ahead_km =
+                    (at - self.here).dot(toward.perp()) * (to - at).dot(toward.perp()).signum();
+                let is_in_both =
+                    [own, &other].iter().all(|it| it.centre.distance(self.here) < it.radius_km);
+                let is_passed = is_in_both
+                    || ahead_km < 0.0
+                        && at.distance(self.here) < PASSED_STRIDES * stride_km
+                        && (at - self.here).dot(to - self.here) < 0.0;
+                links.extend((cost_km >= LINK_STRIDES * stride_km && !is_passed).then_some(Link {
                     to: other.hazard,
                     at,
                     cost_km,

@@ -4,7 +4,7 @@ use super::passage::{Passage, State};
 use super::polish::Draft;
 use super::search::Stuck;
 use super::stride::{Fault, Stride};
-use crate::plan::line::{Lead, Place};
+use crate::plan::line::{Ahead, Place};
 use crate::world::{HazardId, Pose, Side, Situation, Turn};
 
 /// The strides in a window. One that nearly reaches the end goes on to it.
@@ -21,8 +21,8 @@ const MARGIN_STRIDES: f64 = 0.1;
 /// What the rules would do, for the planner to check.
 #[derive(Clone, Copy)]
 pub struct Rules<'a> {
-    /// Their turn in a situation, given where the line leads and how it then bends.
-    pub turn: &'a dyn Fn(&Situation, (Lead, f64)) -> Turn,
+    /// Their turn in a situation, given the line ahead.
+    pub turn: &'a dyn Fn(&Situation, Ahead) -> Turn,
     /// The sides that they would take from the present one, soonest first.
     pub sides: &'a dyn Fn() -> Vec<(HazardId, Side)>,
 }
@@ -182,9 +182,7 @@ impl Passage<'_> {
         let planned = Turn::from_radians(draft.strides[0].turn / count);
         if let Some(rules) = rules {
             let (mut theirs, next, next_place) = self.fly_legs((now, place), |now, place| {
-                let lead =
-                    self.line.lead_and_bend(place, now.pose.position, self.terrain.scale.radius_km);
-                lead.map_or(Turn::NONE, |lead| (rules.turn)(now, lead))
+                (rules.turn)(now, Ahead { line: self.line, place })
             });
             let is_planned =
                 theirs.iter().all(|leg| (leg.turn - planned).abs() * count < Turn::SAME);
