@@ -82,7 +82,7 @@ impl Recipe {
                     rounds: 2,
                     mirrored: true,
                     calibrated: true,
-                    caution: knob("WW", 0.05),
+                    caution: 0.05,
                     stray_share: 0.15,
                     growth: Growth {
                         depth: 3,
@@ -103,7 +103,7 @@ impl Recipe {
                     ],
                     max_side_rules: 60,
                     // With finer labels, neighbouring rules would vote for separate modes, and the turn would jump.
-                    turn_labels: knob("WT", 5.0) as usize,
+                    turn_labels: 3,
                     families: vec![
                         Family::Paper(2),
                         Family::Paper(5),
@@ -121,9 +121,8 @@ impl Recipe {
                 let target =
                     circular(&[-135.0, -90.0, -60.0, -30.0, 0.0, 30.0, 60.0, 90.0, 135.0, 180.0])?;
                 // With an element just either side of the nose, a threat's least offset picks a side.
-                let k = knob("WK", 2.0);
                 let threat = circular(&[
-                    -150.0, -90.0, -60.0, -30.0, -12.0, -k, k, 12.0, 30.0, 60.0, 90.0, 150.0,
+                    -150.0, -90.0, -60.0, -30.0, -12.0, -2.0, 2.0, 12.0, 30.0, 60.0, 90.0, 150.0,
                 ])?;
                 let (to_target, to_threat) = (
                     peaks(&[0.5, 1.0, 2.0, 4.0, 8.0])?,
@@ -136,8 +135,7 @@ impl Recipe {
                     .iter_mut()
                     .zip(partitions)
                     .for_each(|(it, partition)| it.1 = partition);
-                (recipe.calibrated, recipe.turn_labels) =
-                    (knob("WC", 1.0) > 0.0, knob("WL", 5.0) as usize);
+                (recipe.calibrated, recipe.turn_labels) = (true, 5);
                 let (min_examples, empty_leaves) = (10.0, EmptyLeaves::Inherit);
                 Self {
                     fields: 450,
@@ -303,7 +301,4 @@ impl Recipe {
 
 fn bind(list: Vec<(&str, Partition)>) -> Vec<(Attribute, Partition)> {
     list.into_iter().filter_map(|(name, it)| Some((Attribute::named(name)?, it))).collect()
-}
-fn knob(k: &str, d: f64) -> f64 {
-    std::env::var(k).ok().and_then(|v| v.parse().ok()).unwrap_or(d)
 }

@@ -13,6 +13,9 @@ pub fn why_words(decision: &Decision) -> String {
     let turn = decision.overruled.iter().map(|why| format!("Overruled: {why}."));
     match decision.overruled_side() {
         Some(_) => way_words(decision).into_iter().chain(turn).join(" "),
+        None if decision.overruled.is_some() && decision.passing.is_none() => {
+            turn.format(" ").to_string()
+        }
         None => turn.chain(way_words(decision)).join(" "),
     }
 }
@@ -45,13 +48,13 @@ fn way_words(decision: &Decision) -> Option<String> {
             (_, Some(threat)) if decision.forecast.arrival_s.is_none_or(|s| threat.in_s < s) => {
                 format!("The way to {waypoint} leads into {}.", threat.name)
             }
-            _ if !decision.via.is_empty() => format!("Keeping clear on the way to {waypoint}."),
+            _ if !decision.via.is_empty() => format!("Following the boundary to {waypoint}."),
             _ => format!("Nothing bars the way to {waypoint}."),
         });
     };
     let names = match (&passing.names[..], passing.more) {
         ([first, ..], more @ 1..) => {
-            format!("{first} and {} others", more + passing.names.len() - 1)
+            format!("{first} and the {} with it", more + passing.names.len() - 1)
         }
         (names, _) => names.join(" and "),
     };
@@ -67,12 +70,15 @@ fn way_words(decision: &Decision) -> Option<String> {
     }
     Some(match passing.others.iter().find(|&&other| other != passing.choice) {
         _ if decision.way_source == WaySource::Operator => format!("{doing}, as ordered."),
+        _ if passing.rules.is_none() && passing.others.is_empty() => {
+            format!("{doing}: there is no way round.")
+        }
         Some(&other) => {
             let (is_close, fault) = beside(decision, passing, other, &there(other, passing));
             let call = if is_close { "; a close call:" } else { ":" };
             format!("{doing}{call} {fault}.")
         }
-        None => format!("{doing}: no other way is on offer."),
+        None => format!("{doing}: no other good way was found."),
     })
 }
 
@@ -91,7 +97,7 @@ fn beside(decision: &Decision, passing: &Passing, choice: Choice, that: &str) ->
         .position(|&it| it == choice)
         .and_then(|place| decision.ways.get(place + 1));
     let Some((own, other)) = decision.ways.first().zip(other) else {
-        return (false, format!("{that} is closed or far longer"));
+        return (false, "no good way was found there".into());
     };
     let (longer_s, riskier) = (other.time_s - own.time_s, other.risk - own.risk);
     let is_for_risk = riskier > (other.cost - own.cost - riskier).max(0.0);

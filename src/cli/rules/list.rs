@@ -18,7 +18,7 @@ pub struct Filter {
     /// Only rules with these words in a condition. May be repeated
     #[arg(long, value_name = "WORDS")]
     when: Vec<String>,
-    /// Only rules whose conclusion has these words, such as `left` or `hard right`
+    /// Only rules whose conclusion has these words, such as `left` or `through`
     #[arg(long, value_name = "WORDS")]
     then: Option<String>,
     /// Only rules backed by at least this many examples

@@ -43,6 +43,8 @@ pub struct Barrier {
     /// The risk of going through, and how much further than that the shorter way round is.
     pub thinnest_km: f64,
     pub round_km: f64,
+    /// It goes all the way round the aircraft or the place, so that there is no way but through.
+    pub is_ring: bool,
 }
 
 /// The edge of whichever of some members reaches furthest to one side.
@@ -67,12 +69,14 @@ impl Barrier {
         let (here, radius_km) = (scene.here, scene.terrain.scale.radius_km);
         let (near, far) = (group.reaches(here, met, to - here), group.reaches(to, met, here - to));
         let hazards = group.0.iter().map(|member| member.hazard).collect_vec();
+        let before = (0..hazards.len()).filter(|&it| !group.0[it].is_beyond).collect_vec();
         let length_km = |places: &[Point]| {
             let pieces = places.iter().tuple_windows().map(|(a, b)| a.distance(*b));
             pieces.sum::<f64>() + turning_km(radians_between(nose, places[1] - here), radius_km)
         };
         let round = |side: Side| {
-            let (place, first) = outermost(near.iter(), side)?;
+            let (place, first) = outermost(before.iter().map(|&it| &near[it]), side)?;
+            let place = before[place];
             let (_, last) = outermost(far.iter(), Side::of(-side.sign()))?;
             let [a, b] = [first.point(here), last.point(to)];
             // What the far end sees outermost may be a part that the aircraft has left behind.
@@ -115,8 +119,9 @@ impl Barrier {
         };
         let members = hazards
             .iter()
-            .zip(near)
+            .zip(near.iter().copied())
             .enumerate()
+            .filter(|it| !group.0[it.0].is_beyond)
             .map(|(place, (&hazard, reach))| (hazard, reach, side(place)));
         Some(Self {
             members: members
@@ -126,6 +131,7 @@ impl Barrier {
             lean_km: right.1 - left.1,
             crowding_km: right.2 - left.2,
             thinnest_km,
+            is_ring: !hazards[0].is_zone() && group.winds_round(&far) != group.winds_round(&near),
             round_km: left.1.min(right.1) - through_km,
         })
     }

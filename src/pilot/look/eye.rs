@@ -80,7 +80,9 @@ impl Eye {
                         nose,
                         (met, to),
                     )?;
-                    let given = bound(now, &barrier).or_else(|| beside(&look.edge, &barrier));
+                    let given = bound(now, &barrier)
+                        .or_else(|| beside(&look.edge, &barrier))
+                        .or(barrier.is_ring.then_some(Choice::Through));
                     let choice = given.unwrap_or_else(|| choose(now, &barrier));
                     for &(hazard, reach, through) in &barrier.members {
                         match choice {

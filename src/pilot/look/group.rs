@@ -50,6 +50,8 @@ pub struct Member {
     /// To other members, by their places.
     pub links: Vec<(usize, Link)>,
     parent: (usize, Point),
+    /// It lies wholly beyond the place that the aircraft is bound for.
+    pub is_beyond: bool,
 }
 
 /// How far a member reaches to the left and to the right, in radians from a line of sight.
@@ -97,13 +99,13 @@ impl<'a> Scene<'a> {
         }
     }
 
-    /// The group of a hazard that bars the way to a place. Threats beyond that place are no part of it.
+    /// The group of a hazard that bars the way to a place.
     pub fn group(&self, first: HazardId, to: Point, zone_links: &mut ZoneLinks) -> Group {
-        let member = |hazard, parent| Member {
-            hazard,
-            circles: self.circles(hazard),
-            links: Vec::new(),
-            parent,
+        let member = |hazard: HazardId, parent| {
+            let (circles, range_km) = (self.circles(hazard), self.here.distance(to));
+            let is_beyond = !hazard.is_zone()
+                && circles.iter().all(|it| it.centre.distance(self.here) - it.radius_km > range_km);
+            Member { hazard, circles, links: Vec::new(), parent, is_beyond }
         };
         let (mut members, mut places) =
             (vec![member(first, (0, to))], FxHashMap::from_iter([(first, 0)]));
@@ -138,7 +140,6 @@ impl<'a> Scene<'a> {
                 < range_km + SIGHT_STRIDES * stride_km;
             if other.hazard != own.hazard
                 && apart_km < own.radius_km + other.radius_km
-                && near_km < range_km
                 && is_in_sight
             {
                 let at = own.centre
@@ -233,13 +234,25 @@ impl Group {
         self.0.iter().zip(angles).map(reach).collect()
     }
 
+    /// Whether it closes round the place that some reaches were seen from: two members that touch are
+    /// then a whole turn apart.
+    pub fn winds_round(&self, reaches: &[Reach]) -> bool {
+        let middle = |place: usize| reaches[place][0].0.midpoint(reaches[place][1].0);
+        let mut links = self
+            .0
+            .iter()
+            .enumerate()
+            .flat_map(|(place, it)| it.links.iter().map(move |link| (place, link.0)));
+        links.any(|(a, b)| (middle(a) - middle(b)).abs() > TAU / 2.0)
+    }
+
     /// The cheapest place to get between two members: its link, and for each member whether it is then
     /// on the first one's side. That is the weakest link of the strongest chain from one to the other.
     pub fn neck(&self, first: usize, second: usize) -> Option<(Link, HazardId, Vec<bool>)> {
         let mut open = BinaryHeap::from([(u64::MAX, first, first, 0)]);
         let (mut parents, mut order) = (vec![None; self.0.len()], Vec::new());
         while let Some((_, place, parent, link)) = open.pop() {
-            if parents[place].is_none() {
+            if parents[place].is_none() && !self.0[place].is_beyond {
                 parents[place] = Some((parent, link));
                 order.push(place);
                 let links = self.0[place].links.iter().enumerate();

@@ -22,6 +22,9 @@ use crate::world::{Environment, HazardId, Point, Site, Sweep, Threat, Waypoint, 
 const MARK_TURN: f64 = PI / 3.0;
 /// Testing a piece takes about as long as drawing this many.
 const TEST_PIECES: usize = 20;
+/// Each time that so many pieces are drawn for one line, it may cost this many times more than the best.
+const EXACT_PIECES: usize = 150_000;
+const HURRY: f64 = 1.04;
 /// The disc that stands for the waypoint, and the exit that ends there.
 const GOAL: usize = 0;
 
@@ -82,6 +85,8 @@ pub struct Chart {
     moved_km: f64,
     /// The pieces drawn so far.
     drawn: usize,
+    /// The weight on the distance still to go: 1, unless the search has grown long.
+    greed: f64,
 }
 
 /// The lines from one place, which a chart gives out cheapest first.
@@ -139,6 +144,7 @@ impl Chart {
             toward: outset.0,
             moved_km: 0.0,
             drawn: 0,
+            greed: 1.0,
         }
     }
 
@@ -185,14 +191,19 @@ impl Chart {
             let turning = nose.map(|nose| radians_between(nose, link.piece.direction));
             link.toll + Toll::of(turning.map_or(0.0, |it| turning_km(it, terrain.scale.radius_km)))
         };
+        let mut restless_at = self.drawn + EXACT_PIECES;
         loop {
+            if self.drawn > restless_at {
+                restless_at += EXACT_PIECES;
+                self.hurry();
+            }
             for next in enquiry.seen..self.exits.len() {
                 for link in self.leading_to(next, (usize::MAX, &enquiry.here, 1.0)) {
                     enquiry.open.push(rank_from_here(&link, enquiry.nose), link);
                 }
             }
             enquiry.seen = self.exits.len();
-            let own = self.open.rank().map(|rank| rank + Toll::of(-self.moved_km));
+            let own = self.open.rank().map(|rank| rank + Toll::of(-self.greed * self.moved_km));
             let links = enquiry.open.rank().filter(|rank| own.is_none_or(|own| *rank <= own));
             links.or(own).filter(|rank| rank.km <= bound_km)?;
             if links.is_none() {
@@ -211,8 +222,17 @@ impl Chart {
         }
     }
 
+    /// Settles for lines that may cost a little more than the best, and finds them far sooner.
+    fn hurry(&mut self) {
+        self.greed *= HURRY;
+        let mut waiting = std::mem::take(&mut self.open);
+        for Reverse((_, place)) in waiting.order.drain() {
+            self.open.push(self.rank(&waiting.exits[place]), waiting.exits[place]);
+        }
+    }
+
     fn rank(&self, exit: &Exit) -> Toll {
-        exit.toll + Toll::of(exit.piece.from.distance(self.toward) + self.moved_km)
+        exit.toll + Toll::of(self.greed * (exit.piece.from.distance(self.toward) + self.moved_km))
     }
 
     /// Takes up the cheapest waiting exit: tests it or, if it has passed, makes it part of the chart.

@@ -15,8 +15,11 @@ const SECOND_THOUGHTS: usize = 24;
 /// Polishing ends when a step would gain less than this share of a stride, or after so many steps.
 const FINE_SHARE: f64 = 0.004;
 const POLISH_STEPS: usize = 25;
-/// The rules' turn stands unless it loses this many strides.
-const MARGIN_STRIDES: f64 = 0.1;
+/// The rules' turn stands unless it loses this many strides, or the second number if it takes next to
+/// no more risk: the third.
+const MARGIN_STRIDES: (f64, f64, f64) = (0.12, 0.3, 0.04);
+/// The second is never more than this share of what is left to fly.
+const MARGIN_SHARE: f64 = 0.02;
 
 /// What the rules would do, for the planner to check.
 #[derive(Clone, Copy)]
@@ -227,12 +230,23 @@ impl Passage<'_> {
         if let Some(fault) = theirs.fault() {
             return Err(fault.into());
         }
-        let cost = |stride: &Stride| stride.cost_km;
-        let allowed_km =
-            self.total_km(&from, draft, cost) + MARGIN_STRIDES * scale.stride_km - theirs.sum(cost);
+        let (cost, risk) = (|stride: &Stride| stride.cost_km, |stride: &Stride| stride.risk_km);
+        let (own_km, own_risk_km) = (
+            self.total_km(&from, draft, cost) - theirs.sum(cost),
+            draft.sum(risk) - theirs.sum(risk),
+        );
         let mut rest = self.follow(draft, 1, end, 0.0);
-        let stands =
-            |rest: &Draft| rest.fault().is_none() && self.total_km(end, rest, cost) <= allowed_km;
+        let stands = |rest: &Draft| {
+            let is_riskier = rest.sum(risk) - own_risk_km > MARGIN_STRIDES.2 * scale.stride_km;
+            let margin = if is_riskier {
+                MARGIN_STRIDES.0
+            } else {
+                MARGIN_STRIDES.1.min(MARGIN_SHARE * own_km / scale.stride_km)
+            };
+            rest.fault().is_none()
+                && self.total_km(end, rest, cost) - own_km
+                    <= margin.max(MARGIN_STRIDES.0) * scale.stride_km
+        };
         if !stands(&rest) {
             self.polish(&mut rest, 2.0 * self.fine_km(), 3);
         }
@@ -241,6 +255,18 @@ impl Passage<'_> {
         }
         theirs.strides.extend(rest.strides);
         Err(self.objection(&from, &theirs, draft))
+    }
+
+    /// Whether a draft goes inside a threat itself, and not only its stand-off.
+    fn enters(&self, draft: &Draft, threat: HazardId) -> bool {
+        draft.strides.iter().any(|stride| {
+            let seen = self
+                .terrain
+                .hazards
+                .at(stride.from.time_s.midpoint(stride.to.time_s))
+                .threat(threat);
+            seen.is_some_and(|it| it.clearance_km(stride.sweep.nearest(it.centre)) < 0.0)
+        })
     }
 
     fn objection(&self, from: &State, theirs: &Draft, own: &Draft) -> Objection {
@@ -268,7 +294,10 @@ impl Passage<'_> {
                 Objection::Misses(stage(theirs).saturating_sub(from.place.stage))
             }
             (_, Some((_, threat))) if riskier_km >= longer_km.max(effort_km) => {
-                Objection::Riskier(threat)
+                match self.enters(theirs, threat) {
+                    true => Objection::Riskier(threat),
+                    false => Objection::TooClose(threat),
+                }
             }
             _ if effort_km > longer_km => Objection::Weaves,
             _ => Objection::Longer(
