@@ -86,6 +86,7 @@ fn time_induction() -> Result<()> {
     let recipe =
         Recipe { fields: 1500, mirrored: false, seed: SEED as u32, ..Recipe::of(Preset::Default)? };
     let examples = Trainer { recipe: &recipe, store: None, progress: &|_| () }.label(0, None)?;
+    let examples = examples.into_iter().map(|label| label.turn).collect_vec();
     let one_thread = rayon::ThreadPoolBuilder::new().num_threads(1).build()?;
     for rows in [&examples[..examples.len() / 10], &examples[..]] {
         println!(

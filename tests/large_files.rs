@@ -62,7 +62,8 @@ fn a_tree_is_made_within_five_times_its_table_of_examples() {
     let pool = rayon::ThreadPoolBuilder::new().num_threads(1).build().unwrap();
     pool.install(|| {
         within_five_times(&text, |path| {
-            let examples = read_examples(&SourceText::read(path, 64 * MIB).unwrap(), &attributes);
+            let examples =
+                read_examples(&SourceText::read(path, 64 * MIB).unwrap(), &recipe.columns());
             recipe.induce(&examples.unwrap()).unwrap()
         })
     });

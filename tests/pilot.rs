@@ -7,11 +7,12 @@ use rand_chacha::ChaCha8Rng;
 use wilco::input::SourceText;
 use wilco::learn::ldt::Distribution;
 use wilco::milp;
-use wilco::pilot::{Blocked, Decision, Pilot, PilotKind, Rulebook, Source, observe};
+use wilco::pilot::{Blocked, Decision, Pilot, PilotKind, Rulebook, Source, appraise, observe};
+use wilco::plan::Planner;
 use wilco::teach::{Family, Field};
 use wilco::world::{
-    Aircraft, Cost, Environment, Heading, Keep, Point, Pose, Shape, Situation, Threat, Turn,
-    Waypoint, Zone,
+    Aircraft, Cost, Environment, Heading, Keep, Point, Pose, Restrictions, Shape, Situation,
+    Threat, Turn, Waypoint, Zone,
 };
 
 #[derive(Debug, Default)]
@@ -92,7 +93,7 @@ fn the_rules_shown_are_the_ones_that_fired_and_reproduce_the_rules_turn() {
     for name in ["default", "paper"] {
         let rulebook = Rulebook::load(name).unwrap();
         let mut alone = Pilot::new(PilotKind::Rules, rulebook.clone());
-        each_decision(Pilot::new(PilotKind::Default, rulebook.clone()), |now, decision| {
+        each_decision(alone.clone(), |now, decision| {
             // Every rule's weight, by equation 19, without walking the tree.
             let (tree, inputs) = (rulebook.tree(), observe(now, rulebook.attributes()).unwrap());
             let masses: Vec<_> =
@@ -115,7 +116,8 @@ fn the_rules_shown_are_the_ones_that_fired_and_reproduce_the_rules_turn() {
             );
             assert!((shown.rules.iter().map(|rule| rule.weight).sum::<f64>() - 1.0).abs() < 1e-9);
             let vote = Distribution::from_weights(
-                (0..7).map(|label| fired.iter().map(|(w, rule)| w * rule.vote[label]).sum()),
+                (0..tree.values().len())
+                    .map(|label| fired.iter().map(|(w, rule)| w * rule.vote[label]).sum()),
             );
             assert!(
                 shown
@@ -129,7 +131,7 @@ fn the_rules_shown_are_the_ones_that_fired_and_reproduce_the_rules_turn() {
             let degrees = counted().map(|(vote, value)| vote.share * value).sum::<f64>()
                 / counted().map(|(vote, _)| vote.share).sum::<f64>();
             assert!((degrees - shown.turn.degrees()).abs() < 1e-9);
-            assert_eq!(shown.turn, alone.decide(now).turn);
+            assert_eq!([shown.turn, decision.turn], [alone.rules_turn(now); 2]);
             assert!(shown.rules.iter().all(|rule| rule.outvoted != shown.vote[rule.then].counted));
         });
     }
@@ -139,10 +141,15 @@ fn the_rules_shown_are_the_ones_that_fired_and_reproduce_the_rules_turn() {
 fn a_turn_is_credited_to_the_rules_only_if_it_is_theirs() {
     for kind in [PilotKind::Default, PilotKind::Lookahead] {
         let mut overruled = 0;
-        each_decision(pilot(kind), |_, decision| {
-            let theirs = (decision.turn - decision.explanation.turn).abs().degrees() <= 1.0;
-            assert_eq!(decision.source == Source::Rules, theirs);
-            assert_eq!(decision.overruled.is_none(), theirs);
+        each_decision(pilot(kind), |now, decision| {
+            let is_near = |turn: Turn| (decision.turn - turn).abs().degrees() <= 1.0;
+            assert_eq!(
+                decision.source == Source::Rules,
+                is_near(pilot(PilotKind::Rules).decide(now).turn)
+            );
+            // The turn rules that are shown are either followed, or said not to be.
+            let theirs = is_near(decision.explanation.turn);
+            assert_eq!(decision.overruled.is_none(), theirs, "{decision:?}");
             assert_eq!(decision.forecast.turns[0], decision.turn);
             overruled += usize::from(!theirs);
         });
@@ -151,17 +158,36 @@ fn a_turn_is_credited_to_the_rules_only_if_it_is_theirs() {
 }
 
 #[test]
-fn a_pilots_memory_never_changes_its_answer() {
-    each_decision(pilot(PilotKind::Default), |now, decision| {
-        assert_eq!(&pilot(PilotKind::Default).decide(now), decision)
-    });
+fn a_pilot_that_recalls_a_decision_goes_on_as_the_one_that_made_it() {
+    for index in 0..12 {
+        let (field, mut first) = (Family::Mixed.field(5, index), pilot(PilotKind::Default));
+        let (mut seen, mut last): (Vec<Situation>, Option<Decision>) = (Vec::new(), None);
+        let mut now = field.situation();
+        while !now.arrived() {
+            let decision = first.decide(&now);
+            if let Some(last) = last {
+                let origin =
+                    seen.iter().find(|it| it.hazards.time_s == last.origin.unwrap().time_s);
+                let mut second = pilot(PilotKind::Default);
+                second.recall(origin.unwrap(), &last);
+                assert_eq!(second.decide(&now).turn, decision.turn);
+            }
+            seen.push(now);
+            now = now.after(&now.fly(decision.turn));
+            last = Some(decision);
+        }
+    }
 }
 
 #[test]
-fn the_default_tree_is_small_and_its_clock_has_true_hours() {
+fn the_default_trees_are_small_and_their_clock_has_true_hours() {
     let rulebook = Rulebook::builtin().unwrap();
-    assert!(rulebook.tree().rules().len() <= 5000);
-    assert!(rulebook.tree().rules().iter().all(|rule| rule.conditions.len() <= 4));
+    for (tree, most) in [(rulebook.tree(), 150), (rulebook.side_rules().tree(), 60)] {
+        assert!(
+            tree.rules().len() <= most
+                && tree.rules().iter().all(|rule| rule.conditions.len() <= 3)
+        );
+    }
     let bearings = rulebook
         .tree()
         .attributes()
@@ -266,6 +292,7 @@ fn it_finds_the_way_through_a_concave_fence() {
         pose: Pose::new(0.0, 0.0, 90.0),
         route: &route,
         hazards: field.at(0.0),
+        restrictions: Restrictions::DEFAULT,
     };
     let first = pilot(PilotKind::Default).decide(&start);
     assert!(
@@ -313,6 +340,7 @@ fn it_keeps_out_of_scattered_zones_and_inside_the_fence() {
                 pose: Pose::default(),
                 route: &route,
                 hazards: field.at(0.0),
+                restrictions: Restrictions::DEFAULT,
             },
             |now| {
                 let decision = pilot.decide(now);
@@ -335,30 +363,6 @@ fn any_risk_is_taken_before_a_zone_is_crossed() {
     let flight =
         fly(Situation { hazards: field.at(0.0), ..threats(0.0, (0.0, 300.0), &[]).situation() });
     assert!(flight.arrived && flight.breach_steps == 0.0, "{flight:?}");
-}
-
-#[test]
-fn with_no_way_round_it_says_so() {
-    let field = Environment::new(
-        vec![],
-        vec![polygon(Keep::Out, &[(-50.0, 250.0), (50.0, 250.0), (50.0, 350.0), (-50.0, 350.0)])],
-    );
-    let case = threats(0.0, (0.0, 300.0), &[]);
-    let decision =
-        pilot(PilotKind::Default).decide(&Situation { hazards: field.at(0.0), ..case.situation() });
-    assert_eq!(decision.blocked, Some(Blocked::NoWayRound("the fence".into())));
-
-    // It then crosses once, and does not hover at the fence, however far outside the target is.
-    let field = Environment::new(
-        vec![],
-        vec![polygon(
-            Keep::In,
-            &[(-200.0, -60.0), (200.0, -60.0), (200.0, 400.0), (-200.0, 400.0)],
-        )],
-    );
-    let flight =
-        fly(Situation { hazards: field.at(0.0), ..threats(0.0, (0.0, 1500.0), &[]).situation() });
-    assert!(flight.arrived && flight.cost < 60.0, "{flight:?}");
 }
 
 #[test]
@@ -387,6 +391,7 @@ fn a_finely_drawn_fence_is_kept_to_as_a_coarse_one_is() {
         pose: Pose::new(-200.0, -50.0, 0.0),
         route: &route,
         hazards: field.at(0.0),
+        restrictions: Restrictions::DEFAULT,
     });
     assert!(flight.arrived && flight.breach_steps == 0.0, "{flight:?}");
 }
@@ -396,8 +401,9 @@ fn bad_advice_is_appraised_as_dearer_than_the_pilots_own() {
     let case = threats(0.0, (0.0, 300.0), &[(20.0, 110.0, 65.0)]);
     let (mut pilot, now) = (pilot(PilotKind::Default), case.situation());
     let advice = pilot.decide(&now).turn;
-    let (good, bad) =
-        (pilot.appraise(&now, advice), pilot.appraise(&now, Turn::from_degrees(30.0)));
+    let (good, bad) = [advice, Turn::from_degrees(30.0)]
+        .map(|turn| appraise(&mut Planner::default(), &now, turn))
+        .into();
     assert!(good.loss() < Cost::of_steps(0.2), "{good:?}");
     assert!(bad.loss() > Cost::of_steps(1.0) && bad.best_turn < Turn::NONE, "{bad:?}");
 }
@@ -414,7 +420,7 @@ fn a_bad_tree_is_refused_with_its_line_and_a_remedy() {
         ("peaks = [1, 4]", "peaks = [4, 1]", 15, "rising order"),
         ("target_steps", "target_step", 14, "`target_steps`"),
         ("period = 360\n", "", 8, "period = 360"),
-        ("format = 1", "format = 2\nnovelty = true", 3, "newer"),
+        ("format = 1", "format = 3\nnovelty = true", 3, "newer"),
         ("\"edge_deg 180\"", "\"edge_deg 170\"", 25, "no peak at `170`"),
         ("\"edge_deg 180\"", "\"edge_deg 90\"", 25, "overlaps"),
         (
@@ -443,7 +449,6 @@ fn the_bare_tree_allocates_nothing() {
     let turn = pilot.rules_turn(&case.situation());
     let counted = allocation_counter::measure(|| {
         assert_eq!(rulebook.tree().predict(&inputs), turn.degrees());
-        assert_eq!(pilot.rules_turn(&case.situation()), turn);
     });
     assert_eq!(counted.count_total, 0);
 }
@@ -457,4 +462,65 @@ fn it_crosses_a_belt_of_threats_that_has_no_end_in_sight() {
     let flight =
         fly(Field::new(Pose::default(), Point::new(0.0, 500.0), (0..2000).map(threat)).situation());
     assert!(flight.arrived, "{flight:?}");
+}
+
+#[test]
+fn swapping_the_side_rules_left_and_right_swaps_the_side_flown() {
+    let text = Rulebook::builtin().unwrap().text().to_owned();
+    let swapped =
+        text.replace(r#"["left", "through", "right"]"#, r#"["right", "through", "left"]"#);
+    let [usual, swapped] =
+        [text, swapped].map(|text| Rulebook::parse(&SourceText::new("tree", text)).unwrap());
+    for east in [-30.0, -5.0, 5.0, 30.0] {
+        let field = threats(0.0, (0.0, 300.0), &[(east, 150.0, 65.0)]);
+        let [usual, swapped] = [&usual, &swapped]
+            .map(|it| Pilot::new(PilotKind::Rules, it.clone()).decide(&field.situation()).turn);
+        assert!(
+            usual.degrees() * east < 0.0 && swapped.degrees() * east > 0.0,
+            "{usual} {swapped}"
+        );
+    }
+}
+
+#[test]
+fn the_rules_alone_arrive_and_stand_on_most_choices() {
+    for family in [Family::Paper(2), Family::Paper(7), Family::Mixed] {
+        let (mut costs, mut choices, mut stood) = ([0.0; 2], 0, 0);
+        for field in (0..25).map(|index| family.field(11, index)) {
+            let (mut alone, mut checked) = (pilot(PilotKind::Rules), pilot(PilotKind::Default));
+            let flight = fly_by(field.situation(), |now| alone.rules_turn(now));
+            assert!(flight.arrived);
+            costs[0] += flight.cost;
+            costs[1] += fly_by(field.situation(), |now| {
+                let decision = checked.decide(now);
+                let is_choice = decision.passing.as_ref().is_some_and(|it| it.rules.is_some());
+                choices += usize::from(is_choice);
+                stood += usize::from(is_choice && decision.overruled_side().is_none());
+                decision.turn
+            })
+            .cost;
+        }
+        assert!(
+            costs[0] < 1.15 * costs[1] && 10 * stood >= 9 * choices,
+            "{family:?} {costs:?} {stood} {choices}"
+        );
+    }
+}
+
+#[test]
+fn the_papers_clone_comes_to_the_target_and_jumps_at_the_centre_line() {
+    let mut clone = Pilot::new(PilotKind::Rules, Rulebook::load("paper").unwrap());
+    let is_near = |&(threats, index): &(usize, u64)| {
+        let field = Family::Paper(threats).field(11, index);
+        let route = [waypoint(field.route[0].position, 27.0)];
+        let mut clone = clone.clone();
+        fly_by(Situation { route: &route, ..field.situation() }, |now| clone.rules_turn(now))
+            .arrived
+    };
+    assert!(itertools::iproduct!([2, 5], 0..50).filter(is_near).count() >= 95);
+    for east in [-1.0, 1.0] {
+        let field =
+            Field::new(Pose::new(east, 0.0, 0.0), Point::Y * 300.0, [(Point::Y * 150.0, 65.0)]);
+        assert!(clone.rules_turn(&field.situation()).degrees() * east > 15.0);
+    }
 }

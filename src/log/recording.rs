@@ -13,7 +13,7 @@ use crate::session::{ClockCommand, Command, Flight, Session, Setup};
 /// A [`Session`] whose picture never runs ahead of its log.
 ///
 /// If a write fails, the flight pauses on the last picture that is wholly in the log, and every
-/// later call tries again. Dropping it, as a panic does, events an interruption.
+/// later call tries again. Dropping it, as a panic does, records an interruption.
 pub struct Recording {
     session: Session,
     writer: Writer,

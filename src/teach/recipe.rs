@@ -16,7 +16,7 @@ use crate::milp;
 use crate::pilot::{Attribute, Choice, Rulebook, SideAttribute, TREE_MAX_TURN, turn_labels};
 
 /// Votes are calibrated on an even sample of about this many labels, if there are more.
-const MOST_CALIBRATED: usize = 100_000;
+const MOST_CALIBRATED: usize = 50_000;
 
 /// A choice of attributes, focal elements, fields and teacher.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]

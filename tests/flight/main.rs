@@ -8,9 +8,11 @@ mod drills;
 mod editing;
 mod exports;
 mod format_1;
+mod guard;
 mod logs;
 mod maps;
 mod vehicles;
+mod ways;
 
 use std::path::Path;
 use std::sync::Arc;

@@ -148,11 +148,8 @@ fn one_action_is_checked_against_the_threats_that_are_there_now() {
 fn doubtful_missions_get_warnings() {
     let extra = "[[zone]]\nkeep = 'in'\nposition_km = [0, 0]\nradius_km = 99\n[[event]]\nat_waypoint = 1\nmode = 'auto'";
     assert_eq!(
-        parse(&[SMALLEST, extra].concat()).warnings(),
-        [
-            "the target is outside the boundary `Fence 1`, so it cannot be reached without crossing",
-            "event 1 (`mode`) comes when the flight has ended",
-        ]
+        parse(&[SMALLEST, extra].concat()).warnings(60.0),
+        ["event 1 (`mode`) comes when the flight has ended"]
     );
 }
 
@@ -204,6 +201,6 @@ fn the_built_in_missions_are_distinct_briefed_and_free_of_warnings() {
     for builtin in builtins {
         let mission = mission::load(builtin.name).unwrap();
         assert!(!mission.briefing.is_empty() && !mission.summary.is_empty(), "{}", builtin.name);
-        assert_eq!(mission.warnings(), [""; 0], "{}", builtin.name);
+        assert_eq!(mission.warnings(60.0), [""; 0], "{}", builtin.name);
     }
 }

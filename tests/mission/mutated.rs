@@ -18,7 +18,9 @@ fn survives(texts: &[&str]) -> bool {
             let again = open(&[&opened.mission.to_toml()])
                 .unwrap_or_else(|problem| panic!("{problem}\n{texts:?}"));
             assert_eq!(again.mission.route.len(), opened.mission.route.len());
-            assert!(opened.mission.warnings().iter().all(|text| !text.contains(char::is_control)));
+            assert!(
+                opened.mission.warnings(60.0).iter().all(|text| !text.contains(char::is_control))
+            );
             true
         }
         Err(problem) => {

@@ -4,6 +4,7 @@ use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 use rayon::prelude::*;
 use wilco::milp::Settings;
+use wilco::plan::Planner;
 use wilco::world::{Environment, Forecast, Keep, Point, Pose, Shape, Threat, Turn, Waypoint, Zone};
 
 use crate::reference::{Case, brute_force};
@@ -40,8 +41,8 @@ fn many_fields_against_brute_force() {
             |seed| threats.map_or_else(|| Case::wild(seed), |count| Case::crowded(seed, count));
         let (mean, worst) = against_brute_force((10_000..10_100).map(case).collect());
         println!("threats {threats:?}: mean {mean:.4}, worst {worst:.3}");
-        // The tree that it teaches is to come within 3% of the best.
-        assert!(mean < 1.02);
+
+        assert!(mean < 1.01 && worst < 1.1);
     }
 }
 
@@ -156,15 +157,13 @@ fn it_finds_a_clear_way_through_a_thousand_threats() {
 }
 
 #[test]
-fn a_hint_gives_a_good_plan_with_no_search_and_a_bad_one_does_no_harm() {
-    let case = Case::new(Pose::default(), [0.0, 300.0], &[[20.0, 150.0, 65.0]]);
-    let hinted = |east, node_limit| {
-        let settings = Settings { node_limit, ..Settings::default() };
-        plan_via(&case.situation(), &[Point::new(east, 150.0)], &settings, &|| false)
-            .unwrap()
-            .objective
-    };
-    let best = planned(&case, Settings::default()).objective;
-    assert!(hinted(-55.0, 0) < best + 0.02);
-    assert!(hinted(100.0, 0) > best + 0.5 && hinted(100.0, 50) < best + 0.02);
+fn a_plan_is_never_dearer_than_the_planners_and_proven_only_if_straight() {
+    for case in (0..20).map(Case::wild) {
+        let (plan, now) = (planned(&case, Settings::default()), case.situation());
+        let advice = Planner::default().estimate(&now).unwrap();
+        let cost = Forecast::of(&now, plan.turns.iter().copied()).cost;
+        assert!(cost < 1.005 * (advice.steps + advice.risk), "{plan:?} {advice:?}");
+        let straight = (case.route[0].position.distance(case.start.position) - 10.0) / 27.0;
+        assert!(!plan.proven || cost < straight + 0.03, "{plan:?}");
+    }
 }

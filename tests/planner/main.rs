@@ -65,7 +65,8 @@ fn a_search_cut_short_gives_its_best_plan_so_far_marked_unproven() {
         Case::new(Pose::default(), [0.0, 300.0], &[[-40.0, 130.0, 65.0], [50.0, 190.0, 65.0]]);
     for settings in both() {
         let whole = planned(&case, settings);
-        assert!(whole.proven && whole.nodes > 2);
+        // Only the paper's search is a proof.
+        assert!(whole.proven == (settings == Settings::paper()) && whole.nodes > 2);
         for node_limit in [0, 1, 2] {
             let short = planned(&case, Settings { node_limit, ..settings });
             assert!(!short.proven && short.nodes == node_limit && !short.turns.is_empty());

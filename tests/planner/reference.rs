@@ -4,7 +4,9 @@ use std::collections::BTreeMap;
 
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
-use wilco::world::{Aircraft, Environment, Point, Pose, Situation, Threat, Turn, Waypoint};
+use wilco::world::{
+    Aircraft, Environment, Point, Pose, Restrictions, Situation, Threat, Turn, Waypoint,
+};
 
 /// One flight's setting.
 pub struct Case {
@@ -13,6 +15,10 @@ pub struct Case {
     pub route: Vec<Waypoint>,
     pub field: Environment,
 }
+
+/// The paper's problem.
+static NO_STANDOFF: Restrictions =
+    Restrictions { standoff_km: Some(0.0), tracking_km: 0.0, guard: true, bindings: Vec::new() };
 
 impl Case {
     /// The paper's jet among threats given as east, north and radius in km.
@@ -53,6 +59,7 @@ impl Case {
             pose: self.start,
             route: &self.route,
             hazards: self.field.at(0.0),
+            restrictions: &NO_STANDOFF,
         }
     }
 }

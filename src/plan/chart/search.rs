@@ -22,9 +22,10 @@ use crate::world::{Environment, HazardId, Point, Site, Sweep, Threat, Waypoint, 
 const MARK_TURN: f64 = PI / 3.0;
 /// Testing a piece takes about as long as drawing this many.
 const TEST_PIECES: usize = 20;
-/// Each time that so many pieces are drawn for one line, it may cost this many times more than the best.
-const EXACT_PIECES: usize = 150_000;
-const HURRY: f64 = 1.04;
+/// Once so many pieces are drawn for one line, it may cost this many times the best. The excess
+/// allowed doubles with each such number again.
+const EXACT_PIECES: usize = 100_000;
+const HURRY: f64 = 1.03;
 /// The disc that stands for the waypoint, and the exit that ends there.
 const GOAL: usize = 0;
 
@@ -224,7 +225,7 @@ impl Chart {
 
     /// Settles for lines that may cost a little more than the best, and finds them far sooner.
     fn hurry(&mut self) {
-        self.greed *= HURRY;
+        self.greed = (2.0 * self.greed - 1.0).max(HURRY);
         let mut waiting = std::mem::take(&mut self.open);
         for Reverse((_, place)) in waiting.order.drain() {
             self.open.push(self.rank(&waiting.exits[place]), waiting.exits[place]);

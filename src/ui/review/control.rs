@@ -186,7 +186,7 @@ impl Review {
             _ if self.flight.perception().faults.is_empty() => {}
             _ => {
                 let belief = caption::belief_words(&self.flight);
-                self.say(format!("{belief} So does the MILP, which plans on the same flight."));
+                self.say(format!("{belief} So does the MILP, which plans on the same picture."));
             }
         }
     }
