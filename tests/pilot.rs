@@ -7,7 +7,7 @@ use rand_chacha::ChaCha8Rng;
 use wilco::input::SourceText;
 use wilco::learn::ldt::Distribution;
 use wilco::milp;
-use wilco::pilot::{Blocked, Decision, Pilot, PilotKind, Rulebook, Source, appraise, observe};
+use wilco::pilot::{Decision, Pilot, PilotKind, Rulebook, Source, appraise, observe};
 use wilco::plan::Planner;
 use wilco::teach::{Family, Field};
 use wilco::world::{

@@ -91,6 +91,10 @@ struct Candidate {
 impl Planner {
     /// The next turn and the ways on. With `rules`, it flies their turns wherever they are as good.
     pub fn advise(&mut self, now: &Situation, rules: Option<Rules>) -> Result<Advice, NoWay> {
+        if !self.waived.is_empty() {
+            // A zone is waived for one turn. From here there may be a way that needs no crossing.
+            self.key = None;
+        }
         let mut terrain = self.terrain(now);
         let (stride_legs, horizon) = (terrain.scale.legs, horizon(&terrain.scale));
         let holds = |plan: &Plan| {
@@ -106,13 +110,14 @@ impl Planner {
             };
             (!others.iter().any(is_better)).then_some((plan, leg, others))
         });
+
         let (plan, leg, others) = match kept {
             Some(kept) => kept,
             None => self
                 .replan(&mut terrain, now, rules, horizon)
                 .map(|(plan, others)| (plan, 0, others))?,
         };
-        let (traces, ways) = ways(&terrain, now, (&plan, leg), &others);
+        let (traces, ways) = ways(&terrain, now, (&plan, leg), &others, rules);
         self.passes.clone_from(&ways[0].passes);
         let (first, place) = (plan.legs[leg], plan.legs[leg].place);
         let bends = plan.line.marks_from(place).iter().filter(|mark| mark.hazard.is_some());
@@ -391,7 +396,7 @@ impl Planner {
         let Candidate { line, draft, .. } = all.remove(chosen.unwrap_or(0));
         let (passage, strides) = (passage(terrain, now, &line), horizon.max(draft.strides.len()));
         let flown = match horizon {
-            0 => passage.legs_of(now, draft),
+            0 => passage.legs_of(now, draft, None),
             _ => passage.legs(now, draft, rules, strides)?,
         };
         Ok((Plan::new(&passage, now, flown, lines.closure), all))
@@ -494,7 +499,10 @@ fn candidate(
     is_rival: bool,
 ) -> Result<Candidate, Stuck> {
     let (passage, start) = (passage(terrain, now, &line), State::of(now, Place::default()));
-    let rough_km = if is_rival { 0.0 } else { 0.003 * passage.to_go_km(&start) };
+    let to_go_km = passage.to_go_km(&start);
+    // Time and risk trade against each other, so a risky flight's time settles later than its cost.
+    let is_risky = passage.toll_km(&start) - to_go_km > terrain.scale.stride_km;
+    let rough_km = if is_rival || is_risky { 0.0 } else { 0.003 * to_go_km };
     let draft = passage.draft(&start, passage.fine_km().max(rough_km), tries)?;
     let end = draft.strides.last().map_or(start, |last| last.to);
     let on_stage = draft.strides.iter().take_while(|stride| stride.from.place.stage == 0);
@@ -510,12 +518,13 @@ fn candidate(
     Ok(Candidate { line, draft, end, trace, cost_km })
 }
 
-/// A plan's way from one of its legs, and then the others.
+/// A plan's way from one of its legs, and then the others, each flown with the rules as it would be if chosen.
 fn ways(
     terrain: &Terrain,
     now: &Situation,
     (plan, leg): (&Plan, usize),
     others: &[Candidate],
+    rules: Option<Rules>,
 ) -> (Vec<Trace>, Vec<Way>) {
     let (others, legs) = (&others[..others.len().min(WAYS - 1)], terrain.scale.legs);
     let theirs = others.iter().flat_map(|other| shaping(&other.line, Place::default()));
@@ -545,10 +554,11 @@ fn ways(
                 - passage(terrain, now, &line).to_go_km(&state) / step_km,
         )
     };
-    let other = |Candidate { line, draft, end, trace, .. }: &Candidate| {
-        let turn = |turn: f64| std::iter::repeat_n(Turn::from_radians(turn / legs as f64), legs);
-        let forecast = Forecast::of(now, draft.strides.iter().flat_map(|stride| turn(stride.turn)));
-        let rest = Rest::estimated(&passage(terrain, now, line), end, step_km);
+    let other = |Candidate { line, draft, trace, .. }: &Candidate| {
+        let passage = passage(terrain, now, line);
+        let (flown, end) = passage.legs_of(now, draft.clone(), rules);
+        let forecast = Forecast::of(now, flown.iter().map(|leg| leg.turn));
+        let rest = Rest::estimated(&passage, &end, step_km);
         let lost = (!line.is_done(end.place)).then(lost).flatten().unwrap_or(0.0);
         let (steps, risk) =
             (forecast.steps + rest.steps + lost, forecast.cost - forecast.steps + rest.risk);

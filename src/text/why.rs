@@ -114,8 +114,12 @@ fn beside(decision: &Decision, passing: &Passing, choice: Choice, that: &str) ->
             _ => format!("{that} goes through {}", it.name),
         },
         _ if longer_s.abs() < 0.5 => format!("{that} is as quick"),
+        _ if longer_s > 0.0 && riskier < -CLOSE_CALL.0 => {
+            format!("{that} is {time} longer but takes less risk")
+        }
         _ if longer_s > 0.0 => format!("{that} is {time} longer"),
-        Some(it) if is_nearer => format!("{that} is {time} sooner but too near {}", it.name),
+        _ if riskier > CLOSE_CALL.0 => format!("{that} is {time} sooner but takes more risk"),
+        Some(it) if is_nearer => format!("{that} is {time} sooner but nearer {}", it.name),
         _ => format!("{that} is {time} sooner"),
     };
     (is_close, words)

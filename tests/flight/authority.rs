@@ -247,7 +247,8 @@ fn the_milps_turn_can_be_taken_only_while_its_result_is_fresh() {
 fn holding_toward_a_zone_is_warned_of_first_and_alerts_are_ranked_and_merged() {
     let zone = "[[zone]]\nname = 'Town'\nkeep = 'out'\nposition_km = [0, 90]\nradius_km = 9";
     let threat = "[[threat]]\nname = 'Gun'\nposition_km = [0, 54]\nradius_km = 9";
-    let mut flight = Trial::running(mission(&["mode = 'manual'", CLEAR, zone, threat]));
+    let mut flight =
+        Trial::running(mission(&["mode = 'manual'\nguard = false", CLEAR, zone, threat]));
     flight.wait(1.0);
     for _ in 0..3 {
         flight.send(Command::Aircraft(AircraftCommand::Announce(News::TreeReloaded)));
@@ -279,10 +280,17 @@ fn clipping_a_threats_edge_is_an_advisory_unless_the_threat_is_deadly() {
 }
 
 #[test]
-fn a_flight_that_never_arrives_ends_after_sixty_steps() {
+fn a_flight_that_never_arrives_ends_after_five_times_its_way() {
+    let steps =
+        Trial::flown(facing_away(Mode::Auto, ""), Simulated::Silent).flight().tally().cost();
+    let limit = (5.0 * steps).ceil();
+    assert!(limit > 60.0);
     let flight = Trial::flown(facing_away(Mode::Consent, ""), Simulated::Silent);
     assert_eq!(flight.flight().outcome, Some(Outcome::OutOfTime));
-    assert_eq!((flight.flight().tally().cost(), flight.flight().tally().timed_out), (60.0, 60));
+    assert_eq!(
+        (flight.flight().tally().cost(), flight.flight().tally().timed_out),
+        (limit, limit as _)
+    );
 }
 
 #[test]

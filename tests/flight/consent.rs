@@ -13,10 +13,11 @@ use wilco::world::{Heading, Threat, Turn};
 use super::{CLEAR, SAM, mission, setup};
 
 #[derive(Clone, Debug)]
+#[allow(clippy::large_enum_variant)]
 enum Act {
     Wait(f64),
     /// An answer to the proposal on the screen, or to one so many before it.
-    AnswerKind(bool, u64),
+    Answer(bool, u64),
     Send(Command),
     PopUp(f64),
 }
@@ -34,7 +35,7 @@ fn act() -> impl Strategy<Value = Act> {
     prop_oneof![
         5 => (0.0..12.0).prop_map(Act::Wait),
         2 => (0.0..0.5).prop_map(Act::Wait),
-        4 => (prop::bool::weighted(0.8), prop::sample::select(vec![0, 0, 0, 1])).prop_map(|(yes, back)| Act::AnswerKind(yes, back)),
+        4 => (prop::bool::weighted(0.8), prop::sample::select(vec![0, 0, 0, 1])).prop_map(|(yes, back)| Act::Answer(yes, back)),
         3 => prop::sample::select(plain.to_vec()).prop_map(Act::Send),
         1 => (0.0..360.0).prop_map(|to| Act::Send(Command::Aircraft(AircraftCommand::Steer(Heading::from_degrees(to))))),
         1 => prop::sample::select(modes).prop_map(|mode| Act::Send(Command::Aircraft(AircraftCommand::Mode(mode)))),
@@ -50,7 +51,7 @@ fn perform(session: &mut Session, act: Act) {
     match act {
         Act::Wait(seconds) => session.advance(Duration::from_secs_f64(seconds)),
         Act::Send(command) => session.command(command),
-        Act::AnswerKind(yes, back) => {
+        Act::Answer(yes, back) => {
             let id = ProposalId(
                 flight.selected().proposal.as_ref().map_or(1, |shown| shown.id.0) - back,
             );
@@ -96,6 +97,10 @@ fn check_consent(records: &[Stamped], start: Heading) -> Result<(), TestCaseErro
                 leg_end = leg.trajectory().pose_at(f64::MAX).unwrap().heading;
                 if let (true, Some((_, heading))) = (std::mem::take(&mut accepted), shown) {
                     (agreed, typed) = (heading, false);
+                }
+                if leg.order.authority == wilco::supervise::Authority::Orbit {
+                    // The mission's lost-link procedure is consent given beforehand.
+                    (agreed, typed) = (leg_end, false);
                 }
                 let (before, after) =
                     ((agreed - leg.start.heading).abs(), (agreed - leg_end).abs());

@@ -44,6 +44,8 @@ fn assert_holds(now: &Value, then: &Value, place: &str) {
                 "{place}: {now}, was {then}"
             );
         }
+        // The one word that the changelog renames.
+        (_, Value::String(then)) if then == "projection" => assert_eq!(now, "planner", "{place}"),
         _ => assert_eq!(now, then, "{place}"),
     }
 }

@@ -143,11 +143,11 @@ fn with_no_way_round_it_says_where_and_orbits_unless_the_guard_is_off() {
 
 #[test]
 fn the_f16_keeps_the_stand_off_though_it_strays() {
-    let jet = "[uav]\nairframe = 'f16'\nspeed_mps = 200\nstep_s = 30\nheading_deg = 60\n";
+    let jet = "[uav]\nairframe = 'f16'\nspeed_mps = 200\nstep_s = 50\nheading_deg = 60\n";
     let zones = rectangle("A", "out", [-3e4, 2e4, 9e3, 2.2e4])
         + &rectangle("B", "out", [-5e3, 4e4, 4e4, 4.2e4]);
     let (outcome, _, closest_m) = fly(&[jet, &waypoint(0.0, 7e4), &zones]);
-    let standoff_m = 200.0 * 30.0 / 65f64.to_radians() / 5.0;
+    let standoff_m = 200.0 * 50.0 / 65f64.to_radians() / 5.0;
     assert!(outcome == Some(Outcome::Arrived) && closest_m > standoff_m, "{closest_m}");
 }
 

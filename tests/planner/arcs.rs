@@ -33,6 +33,13 @@ fn the_teacher_flies_within_a_percent_of_brute_force() {
     assert!(worst < 1.01, "{worst}");
 }
 
+/// Each waypoint is so near that a turn toward it misses, and costs a whole loop.
+#[test]
+fn the_teacher_does_not_turn_toward_a_waypoint_that_it_would_miss() {
+    let (_, worst) = against_brute_force([10_068, 10_069].map(Case::wild).into());
+    assert!(worst < 1.05, "{worst}");
+}
+
 #[test]
 #[ignore = "takes a minute; prints the figures of docs/planner.md"]
 fn many_fields_against_brute_force() {
@@ -51,7 +58,18 @@ fn the_objective_is_what_flying_the_plan_costs() {
     for case in (0..20).map(Case::wild) {
         let plan = planned(&case, Settings::teacher());
         let forecast = Forecast::of(&case.situation(), plan.turns);
-        assert!(forecast.arrival_s.is_some());
+        if forecast.arrival_s.is_none() {
+            // A way that is longer than the horizon is planned only that far, into its last leg.
+            assert!(
+                forecast.turns.len() >= Settings::teacher().horizon,
+                "{:?} {forecast:?}",
+                case.route
+            );
+            let legs = forecast.turns[..Settings::teacher().horizon - 1].to_vec();
+            let least = Forecast::of(&case.situation(), legs).cost;
+            assert!((least..=forecast.cost + 1e-9).contains(&plan.objective), "{forecast:?}");
+            continue;
+        }
         // The plan goes a little further into the target's circle than arrival needs.
         assert!((-1e-9..0.02).contains(&(plan.objective / forecast.cost - 1.0)), "{forecast:?}");
     }

@@ -70,8 +70,8 @@ pub fn plan(
     };
     let candidate = task.fly(&turns, goal, &[]);
     let objective = task.true_cost(candidate.all_legs()).0.steps;
-    let straight =
-        (start.position.distance(waypoint) - candidate::AIM * goal.radius_km) / aircraft.step_km();
+    let gained_km = start.position.distance(waypoint) - goal.centre.distance(waypoint);
+    let straight = (gained_km - candidate::AIM * goal.radius_km).max(0.0) / aircraft.step_km();
     Ok(Plan::new(turns.into_iter(), objective, objective <= straight + GAP, budget.nodes()))
 }
 

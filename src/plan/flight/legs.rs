@@ -139,12 +139,17 @@ impl Passage<'_> {
         }
     }
 
-    /// The legs of one draft, as it is.
-    pub fn legs_of(&self, start: &Situation, mut draft: Draft) -> (Vec<PlannedLeg>, State) {
+    /// The legs of one draft alone.
+    pub fn legs_of(
+        &self,
+        start: &Situation,
+        mut draft: Draft,
+        rules: Option<Rules>,
+    ) -> (Vec<PlannedLeg>, State) {
         let (mut now, mut legs) =
             ((Situation { route: self.route, ..*start }, Place::default()), Vec::new());
         while !draft.strides.is_empty() {
-            now = self.fix(now.0, now.1, &mut draft, None, &mut legs);
+            now = self.fix(now.0, now.1, &mut draft, rules, &mut legs);
         }
         (legs, State::of(&now.0, now.1))
     }

@@ -102,27 +102,38 @@ impl Passage<'_> {
         lead.toll_km + risk_km + self.approach(state, &lead).1
     }
 
-    /// The side to turn to, right positive, and the distance that the turn loses.
+    /// The most to turn at first, right positive, and the distance that turning loses.
     fn approach(&self, state: &State, lead: &Lead) -> (f64, f64) {
         let (radius_km, bearing) = (self.terrain.scale.radius_km, state.bearing(lead.direction));
         let side = 1f64.copysign(bearing);
         if !lead.is_waypoint() || lead.km > 6.0 * radius_km {
-            return (side, turning_km(bearing, radius_km));
+            return (side * TAU, turning_km(bearing, radius_km));
         }
-        // A hard turn and then a straight line. A waypoint inside the circle needs the other side's.
-        let reach_km = 0.9 * self.route[state.place.stage].radius_km;
-        let length_km = |side: f64| {
+        // The waypoint's range from the centre of a hard turn, and the turn after which it is abeam.
+        let about = |side: f64| {
             let spoke = right(state.nose) * -side * radius_km;
             let waypoint = lead.mark.centre - (state.position - spoke);
-            let range_km = waypoint.length();
-            let straight_km = (range_km.powi(2) - radius_km.powi(2)).max(0.0).sqrt();
-            let radians = radians_between(waypoint, spoke) * side - straight_km.atan2(radius_km);
-            let radians = if radians < -1e-6 { radians + TAU } else { radians };
-            (range_km >= radius_km - reach_km).then_some(radians * radius_km + straight_km)
+            (waypoint.length(), radians_between(waypoint, spoke) * side)
         };
-        let (side, km) =
-            length_km(side).map_or_else(|| (-side, length_km(-side)), |km| (side, Some(km)));
-        (side, (km.unwrap_or_default() - lead.km).max(0.0))
+        let reach_km = self.route[state.place.stage].radius_km;
+        let (range_km, radians) = about(side);
+        let (turn, km) = if range_km > radius_km - reach_km {
+            // A hard turn and then a straight line.
+            let straight_km = (range_km.powi(2) - radius_km.powi(2)).max(0.0).sqrt();
+            let radians = radians - straight_km.atan2(radius_km);
+            let radians = if radians < -1e-6 { radians + TAU } else { radians };
+            (side * TAU, radians * radius_km + straight_km)
+        } else {
+            // It is inside the circle: turn away until a hard turn back will reach it.
+            let ((range_km, radians), apart_km) = (about(-side), 2.0 * radius_km);
+            let inner_km = (radius_km - 0.9 * reach_km).max(f64::EPSILON);
+            let angle = |a: f64, b: f64, opposite: f64| {
+                ((a * a + b * b - opposite * opposite) / (2.0 * a * b)).clamp(-1.0, 1.0).acos()
+            };
+            let away = (radians + angle(apart_km, range_km, inner_km)).max(0.0);
+            (-side * away, (away + TAU - angle(apart_km, inner_km, range_km)) * radius_km)
+        };
+        (turn, (km - lead.km).max(0.0))
     }
 
     /// The turn for a stride that ends pointing along the line, as nearly as the limit allows.
@@ -132,9 +143,9 @@ impl Passage<'_> {
         let limited = |turn: f64| turn.clamp(-scale.max_turn, scale.max_turn);
         let bearing = state.bearing(lead.direction);
         if lead.is_waypoint() {
-            let side = self.approach(state, &lead).0;
-            if side * bearing < 0.0 || bearing.abs() > TAU / 4.0 {
-                return side * scale.max_turn;
+            let first = self.approach(state, &lead).0;
+            if first.abs() < TAU || bearing.abs() > TAU / 4.0 {
+                return limited(first);
             } else if lead.km < 1.5 * scale.stride_km {
                 return limited(2.0 * scale.stride_km * bearing.sin() / lead.km.max(1e-12));
             }

@@ -56,7 +56,7 @@ fn read(progress: &Progress, truth: &Environment) -> Vec<(f64, AircraftEvent)> {
             None => events.push((visit.from_s, AircraftEvent::Entered(hazard.clone()))),
         }
         events.extend(
-            (visit.to_s < progress.end_s()).then(|| (visit.to_s, AircraftEvent::Left(hazard))),
+            (visit.to_s < progress.end_s()).then_some((visit.to_s, AircraftEvent::Left(hazard))),
         );
     }
     let left = over.into_iter().filter(|_| !rest.is_empty());

@@ -83,7 +83,7 @@ impl Fields {
             Mission::new(Draft {
                 name: format!("{} {}", word(self), index + 1),
                 start: field.start,
-                route: field.route.into(),
+                route: field.route,
                 threats: field.environment.at(0.0).threats().map(ThreatAt::to_threat).collect(),
                 ..Draft::default()
             })

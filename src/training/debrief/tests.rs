@@ -111,6 +111,8 @@ fn an_intrusion_with_no_prompt_is_unnoticed_unless_it_is_steered_round() {
 #[test]
 fn an_intrusion_is_not_the_operators_while_the_link_is_lost() {
     let mission = blind("[[event]]\nat_s = 0\nlost_link = true\n");
+    let mission =
+        mission.edited(|it| it.on_lost_link = Some(crate::mission::Procedure::Continue)).unwrap();
     let debrief = grade(&mission, Mode::Consent, Simulated::Accept);
     assert_eq!((debrief.tally.threats.len(), debrief.unnoticed()), (2, 0));
 }

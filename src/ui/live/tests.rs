@@ -89,19 +89,21 @@ fn the_briefing_the_prompt_and_the_help() {
 }
 
 #[test]
-fn the_smallest_screen_holds_the_rules_the_vote_and_a_confidence_on_every_leg() {
+fn the_smallest_screen_holds_the_sentence_a_rule_of_each_tree_and_the_ways_on_every_leg() {
+    // The F-16's own panel may take the second tree's rows.
     for (airframe, least_rules) in [("ideal", 2), ("f16", 1)] {
         let mission = ONE_SITE.replace("[uav]", &format!("[uav]\nairframe = '{airframe}'"));
         let (mut rig, _folder) = console_for(&format!("mode = 'auto'{mission}"));
         rig.keys("  ");
         for _ in 0..8 {
-            let proposal = rig.screen.flight().selected().proposal.as_ref().unwrap();
-            let explanation = &proposal.decision.explanation;
-            let notable = explanation.rules.iter().filter(|rule| rule.weight >= 0.01).count();
+            let decision = &rig.screen.flight().selected().proposal.as_ref().unwrap().decision;
+            let trees = 1 + decision.passing.iter().flat_map(|it| &it.rules).count();
             let text = rig.text();
-            assert!(text.matches("THEN").count() >= notable.min(least_rules), "{text}");
-            for words in ["Vote", "What follows", &explanation.confidence_word().to_string()] {
-                assert_shows(&rig, words);
+            assert!(text.matches("THEN").count() >= trees.min(least_rules), "{text}");
+            assert_shows(&rig, "Ways");
+            crate::text::why_words(decision).split(' ').for_each(|word| assert_shows(&rig, word));
+            if !decision.is_overruled() {
+                assert_shows(&rig, &decision.explanation.confidence_word().to_string());
             }
             rig.keys(".");
         }
@@ -114,7 +116,7 @@ fn a_message_and_the_milp_together_leave_the_strongest_rule_in_view() {
     inject(rig.keys("m y"), Action::Message("Check your fuel. ".repeat(6)));
     wait_for_the_milp(&mut rig);
     let turn = rig.screen.flight().selected().fresh_comparison().unwrap().turn().unwrap();
-    for words in ["THEN", "What follows", "MILP", &turn.to_string()] {
+    for words in ["THEN", "Ways", "MILP", &turn.to_string()] {
         assert_shows(&rig, words);
     }
 }
@@ -228,9 +230,9 @@ fn a_fault_changes_the_advice_and_nothing_else_on_the_screen() {
     let chart = |tables: &str| {
         let (mut rig, _folder) = console("transparency = 'proposal'\nmode = 'manual'", tables);
         let text = rig.resize(120, 40).keys(" ").wait(2.0).text();
-        // The advice is in the prompt, the title of the reasons, and the `o` of its path.
+        // The advice is in the prompt, the title of the reasons, and the `a` of its path.
         let rest = text.lines().filter(|line| !line.contains("Why") && !line.contains("advice"));
-        rest.map(|line| line.replace('o', " ")).collect::<Vec<_>>()
+        rest.map(|line| line.replace('a', " ")).collect::<Vec<_>>()
     };
     assert_eq!(chart(missed), chart(""));
 }

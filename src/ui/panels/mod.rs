@@ -115,13 +115,22 @@ impl<'a> Panels<'a> {
         /// The comparison in full.
         const MILP_ROWS: usize = 3;
         let width = area.width.saturating_sub(4);
-        let mut sections = Vec::from_iter(self.ways(width, theme));
+        let mut sections = Vec::from_iter(self.ways(width, false, theme));
         let room = |sections: &[Section]| {
             let used: usize = sections.iter().map(|section| section.lines.len() + 1).sum();
             usize::from(area.height).saturating_sub(used + 2)
         };
-        let is_cramped = room(&sections) < self.least_rows_for_why(width, theme) + MILP_ROWS;
-        sections.extend(self.milp(width, is_cramped, theme));
+        let milp_rows = if self.shown.comparing { MILP_ROWS } else { 0 };
+        let lacks_room = |sections: &[Section], trees| {
+            room(sections) < self.least_rows_for_why(trees, width, theme) + milp_rows
+        };
+        if lacks_room(&sections, 2) {
+            sections = Vec::from_iter(self.ways(width, true, theme));
+        }
+        if room(&sections) < self.least_rows_for_why(1, width, theme) {
+            sections.clear();
+        }
+        sections.extend(self.milp(width, lacks_room(&sections, 1), theme));
         if let spare @ 1.. = room(&sections).saturating_sub(AMPLE + 1) {
             sections.splice(0..0, self.vote(width, spare.min(3 + spare / 4), theme));
         }

@@ -17,7 +17,8 @@ use crate::world::{Forecast, clock_words, duration_words};
 const USUAL_ROWS: usize = 4;
 
 impl Panels<'_> {
-    pub(super) fn ways(&self, width: u16, theme: &Theme) -> Option<Section> {
+    /// In brief, it leaves out the ways that are not advised.
+    pub(super) fn ways(&self, width: u16, is_brief: bool, theme: &Theme) -> Option<Section> {
         let proposal = self.own.proposal.as_ref().filter(|_| self.shows(Transparency::Full))?;
         let (decision, at_s) = (&proposal.decision, proposal.at_s);
         let row = |stroke: Stroke, name: String, (words, style): (String, Style)| {
@@ -27,7 +28,8 @@ impl Panels<'_> {
         let mut lines = Vec::new();
         let choices =
             decision.passing.iter().flat_map(|it| [it.choice].into_iter().chain(it.others.clone()));
-        let strokes = [Stroke::Advised].into_iter().chain(('b'..).map(Stroke::Way));
+        let strokes =
+            [Stroke::Advised].into_iter().chain(('b'..).map(Stroke::Way).take_while(|_| !is_brief));
         for ((way, stroke), choice) in
             decision.ways.iter().zip(strokes).zip(choices.map(Some).chain(repeat(None)))
         {
@@ -74,7 +76,7 @@ impl Panels<'_> {
             (None, None) => row(Stroke::Held, "hold".into(), whole(&proposal.hold, at_s)),
         });
         // Rows are kept, needed or not, so that the sections stay put.
-        lines.resize(lines.len().max(USUAL_ROWS), Line::default());
+        lines.resize(lines.len().max(if is_brief { 0 } else { USUAL_ROWS }), Line::default());
         let note = (!decision.ways.is_empty())
             .then(|| theme.corner_tag("side, arrival, what follows", theme.faint));
         Some(Section { title: "Ways".into(), note, lines })

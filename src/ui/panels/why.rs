@@ -21,6 +21,8 @@ const NEGLIGIBLE: f64 = 0.02;
 /// The most rules of one tree that are shown beside the map.
 const MOST_RULES: usize = 4;
 
+const TIGHTEST: (usize, Form, bool) = (1, Form::Packed, false);
+
 impl Panels<'_> {
     pub(super) fn why(&self, width: u16, rows: usize, theme: &Theme) -> Section {
         let faint = |text| wrap(text, width, theme.faint);
@@ -37,8 +39,8 @@ impl Panels<'_> {
         let fuller = (1..=MOST_RULES)
             .rev()
             .flat_map(|most| [Form::Listed, Form::Packed].map(|form| (most, form, true)));
-        let layouts =
-            fuller.chain([(1, Form::Packed, false)]).map(|it| reasons(decision, it, width, theme));
+        let layouts = fuller.chain([TIGHTEST]).map(|it| reasons(decision, 2, it, width, theme));
+        let layouts = layouts.chain([reasons(decision, 1, TIGHTEST, width, theme)]);
         let mut lines = layouts.find_or_last(|lines| lines.len() <= rows).unwrap_or_default();
         lines.truncate(rows);
         let word = decision.explanation.confidence_word();
@@ -47,9 +49,9 @@ impl Panels<'_> {
         Section { title, note, lines }
     }
 
-    /// The rows that the sentence and the strongest rule of each tree need.
-    pub(super) fn least_rows_for_why(&self, width: u16, theme: &Theme) -> usize {
-        let rows = |decision| reasons(decision, (1, Form::Packed, false), width, theme).len();
+    /// The rows that the sentence and the strongest rule of so many trees need.
+    pub(super) fn least_rows_for_why(&self, tree_count: usize, width: u16, theme: &Theme) -> usize {
+        let rows = |decision| reasons(decision, tree_count, TIGHTEST, width, theme).len();
         self.own.proposal.as_ref().map_or(0, |proposal| rows(&proposal.decision))
     }
 
@@ -88,12 +90,13 @@ fn sentence(decision: &Decision, width: u16, theme: &Theme) -> Vec<Line<'static>
 
 fn reasons(
     decision: &Decision,
+    tree_count: usize,
     (most, form, has_rest): (usize, Form, bool),
     width: u16,
     theme: &Theme,
 ) -> Vec<Line<'static>> {
     let mut lines = sentence(decision, width, theme);
-    for (fired, said) in trees(decision) {
+    for (fired, said) in trees(decision).into_iter().take(tree_count) {
         let (rules, most) = (&fired.explanation.rules, if fired.is_followed { most } else { 1 });
         let shown = rules.iter().take(most).take_while(|rule| rule.weight >= NEGLIGIBLE).count();
         lines.extend((0..shown).flat_map(|place| fired.rule(place, form, width, theme)));

@@ -179,7 +179,7 @@ fn a_follower_shows_only_what_is_logged_and_its_age() {
 #[test]
 fn a_list_at_80_columns_tells_logs_apart_and_marks_a_crossing() {
     let folder = tempfile::tempdir().unwrap();
-    let text = "name = 'Survey of the northern approaches'\nmode = 'manual'\n[uav]\nheading_deg = 0
+    let text = "name = 'Survey of the northern approaches'\nmode = 'manual'\nguard = false\n[uav]\nheading_deg = 0
         [[waypoint]]\nposition_km = [0, 200]\n[[zone]]\nkeep = 'out'\nradius_km = 20\nposition_km = ";
     let named = ["a-long-name-for-trial-1.jsonl", "a-long-name-for-trial-2.jsonl"];
     for (name, east) in ["", "", "alice/", named[0], named[1]].into_iter().zip([99, 99, 99, 99, 0])

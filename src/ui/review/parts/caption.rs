@@ -17,6 +17,8 @@ use crate::ui::review::reading::{Dossier, Item, Kind, order};
 use crate::ui::widgets::wrap;
 use crate::world::{clock_words, duration_words};
 
+const TROUBLE: &str = "CAUTION";
+
 /// A heading in the style of a kind of mark, and what it says.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Caption {
@@ -31,12 +33,12 @@ impl Caption {
     }
 
     pub fn trouble(text: String) -> Self {
-        Self { kind: Kind::Alert, lead: "CAUTION".into(), text }
+        Self { kind: Kind::Alert, lead: TROUBLE.into(), text }
     }
 
     /// Whether it is about a key, rather than about the moment shown.
     pub fn is_remark(&self) -> bool {
-        self.lead.is_empty() || self.lead == "CAUTION"
+        self.lead.is_empty() || self.lead == TROUBLE
     }
 
     /// It runs on from its heading rather than hang beside it, since rows are scarce.
