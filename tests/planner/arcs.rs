@@ -59,13 +59,9 @@ fn the_objective_is_what_flying_the_plan_costs() {
         let plan = planned(&case, Settings::teacher());
         let forecast = Forecast::of(&case.situation(), plan.turns);
         if forecast.arrival_s.is_none() {
-            // A way that is longer than the horizon is planned only that far, into its last leg.
-            assert!(
-                forecast.turns.len() >= Settings::teacher().horizon,
-                "{:?} {forecast:?}",
-                case.route
-            );
-            let legs = forecast.turns[..Settings::teacher().horizon - 1].to_vec();
+            // A long way is planned only to a point on it, which lies in the last leg.
+            assert!(forecast.turns.len() > 6, "{forecast:?}");
+            let legs = forecast.turns[..forecast.turns.len() - 1].to_vec();
             let least = Forecast::of(&case.situation(), legs).cost;
             assert!((least..=forecast.cost + 1e-9).contains(&plan.objective), "{forecast:?}");
             continue;

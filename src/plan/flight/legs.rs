@@ -98,7 +98,9 @@ impl Passage<'_> {
             self.extend(draft, &fixed[first], &turns);
             // A window that ended inside a threat would gain by putting that threat off.
             let is_risky = draft.strides.last().is_some_and(|last| last.risk_km > 0.02 * stride_km);
-            if !is_risky || self.is_done(&end(draft, first)) || draft.strides.len() > 3 * WINDOW {
+            // One that cut a corner of its line has come the distance in too few strides.
+            let is_full = !is_risky && draft.strides.len() > WINDOW / 2;
+            if is_full || self.is_done(&end(draft, first)) || draft.strides.len() > 3 * WINDOW {
                 break;
             }
             more = 2;
