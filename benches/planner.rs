@@ -36,7 +36,7 @@ fn main() -> anyhow::Result<()> {
         ("paper's model, big-M on HiGHS", baseline_ms.as_deref()),
         ("paper's model, Wilco's search", Some(&fast_ms[..])),
         ("arcs model", Some(&arcs_ms)),
-        ("whole default decision", Some(&decision_ms)),
+        ("default pilot's first decision", Some(&decision_ms)),
     ];
     for (name, ms) in rows.into_iter().filter_map(|(name, ms)| Some((name, ms?))) {
         let sorted = ms.iter().copied().sorted_by(f64::total_cmp).collect_vec();

@@ -119,22 +119,34 @@ impl Passage<'_> {
     ) -> Result<(Vec<PlannedLeg>, State), Stuck> {
         let start = Situation { route: self.route, ..*start };
         let (mut fixed, mut legs) = (vec![(start, Place::default(), 0)], Vec::new());
+        // Each going back is tried once. The second time its first stride is fixed for good, or a
+        // window that the real legs spoil would be searched for ever.
+        let (mut tried, mut settled) = (Vec::new(), 0);
         loop {
             let (now, place, _) = fixed[fixed.len() - 1];
             let arrives = draft.strides.last().is_some_and(|last| self.is_done(&last.to));
             if now.arrived() || fixed.len() > strides {
                 return Ok((legs, State::of(&now, place)));
-            } else if arrives || draft.strides.len() > WINDOW / 2 {
+            } else if arrives
+                || draft.strides.len() > WINDOW / 2
+                || fixed.len() <= settled && !draft.strides.is_empty()
+            {
                 let (next, place) = self.fix(now, place, &mut draft, rules, &mut legs);
                 fixed.push((next, place, legs.len()));
             } else {
-                let oldest = fixed.len().saturating_sub(SECOND_THOUGHTS);
+                let oldest =
+                    fixed.len().saturating_sub(SECOND_THOUGHTS).max(settled.min(fixed.len() - 1));
                 let states: Vec<_> =
                     fixed[oldest..].iter().map(|it| State::of(&it.0, it.1)).collect();
                 let first = self.go_on(&states, &mut draft, self.fine_km(), usize::MAX);
                 let first = oldest
                     + first
                         .map_err(|it| Stuck { is_cornered: it.is_cornered && oldest == 0, ..it })?;
+                if tried.contains(&(first, fixed.len())) {
+                    settled = first + 1;
+                }
+                tried.retain(|&(from, _)| from >= oldest);
+                tried.push((first, fixed.len()));
                 fixed.truncate(first + 1);
                 legs.truncate(fixed[first].2);
             }
