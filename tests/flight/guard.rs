@@ -98,7 +98,7 @@ fn an_aircraft_with_a_clear_way_on_never_enters_a_zone() {
 }
 
 #[test]
-#[ignore = "takes a minute"]
+#[ignore = "takes minutes"]
 fn many_aircraft_with_a_clear_way_on_never_enter_a_zone() {
     assert!((60..1500).into_par_iter().filter(|&seed| stays_out(seed)).count() > 1000);
 }
