@@ -123,10 +123,11 @@ impl Rules {
         let (choice, mut members) =
             (choices.next()?, barrier.members.iter().map(|it| it.0).collect_vec());
         if choice == Choice::Through && barrier.ends[0] != barrier.ends[1] {
-            let is_on =
-                |side| move |it: &&HazardId| ways[0].0.side(&Terrain::new(now), **it) == side;
-            let between =
-                [members.iter().rfind(is_on(Side::Right)), members.iter().find(is_on(Side::Left))];
+            let is_on = |it: HazardId, side| ways[0].0.side(&terrain, it) == side;
+            let between = [
+                members.iter().rfind(|it| is_on(**it, Side::Right)),
+                members.iter().find(|it| is_on(**it, Side::Left)),
+            ];
             members = between.into_iter().flatten().copied().collect();
         } else if choice == Choice::Right {
             members.reverse();
