@@ -76,6 +76,10 @@ impl Recording {
         self.stalled.as_ref().map_or(self.session.flight(), |(picture, _)| picture)
     }
 
+    pub fn setup(&self) -> &Setup {
+        self.session.setup()
+    }
+
     /// Why the log cannot be written, while it cannot.
     pub fn trouble(&self) -> Option<&Problem> {
         self.stalled.as_ref().map(|(_, problem)| problem)

@@ -16,6 +16,8 @@ use crate::world::Aircraft;
 pub enum SideAttribute {
     #[strum(serialize = "lean_steps")]
     Lean,
+    #[strum(serialize = "offset_steps")]
+    Offset,
     #[strum(serialize = "crowding_steps")]
     Crowding,
     #[strum(serialize = "thinnest_steps")]
@@ -32,6 +34,7 @@ impl SideAttribute {
     pub fn value(self, barrier: &Barrier, aircraft: &Aircraft) -> f64 {
         let km = match self {
             Self::Lean => barrier.lean_km,
+            Self::Offset => barrier.offset_km,
             Self::Crowding => barrier.crowding_km,
             Self::Thinnest => barrier.thinnest_km,
             Self::Round => barrier.round_km,
@@ -41,7 +44,7 @@ impl SideAttribute {
 
     /// The value that it has in the mirror image of a situation.
     pub fn mirrored(self, value: f64) -> f64 {
-        if matches!(self, Self::Lean | Self::Crowding) { -value } else { value }
+        if matches!(self, Self::Lean | Self::Offset | Self::Crowding) { -value } else { value }
     }
 
     /// One of some peaks, as a clause.
@@ -53,6 +56,8 @@ impl SideAttribute {
         match self {
             Self::Lean if peak == 0.0 => "both ways round look as long".into(),
             Self::Lean => format!("the {better} way looks shorter by {time}"),
+            Self::Offset if peak == 0.0 => "both edges are as near".into(),
+            Self::Offset => format!("the {better} edge is the nearer"),
             Self::Crowding if peak == 0.0 => "neither side is more crowded".into(),
             Self::Crowding if is_end => format!("the {worse} side is much more crowded"),
             Self::Crowding => format!("the {worse} side is a little more crowded"),

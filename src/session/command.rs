@@ -35,6 +35,8 @@ pub enum ClockCommand {
     Step,
     Faster,
     Slower,
+    /// Run at this acceleration, if it is one of those on offer.
+    Pace(f64),
     /// The instructor freezes the flight, or lets it go on.
     Freeze(bool),
 }

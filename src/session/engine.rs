@@ -209,6 +209,9 @@ impl Session {
             }
             ClockCommand::Faster => paces.find(|&pace| pace > clock.acceleration).map(paced),
             ClockCommand::Slower => paces.rfind(|&pace| pace < clock.acceleration).map(paced),
+            ClockCommand::Pace(wanted) => {
+                paces.find(|&pace| pace == wanted && pace != clock.acceleration).map(paced)
+            }
             ClockCommand::Freeze(on) => (on != clock.frozen).then_some(ClockEvent::Frozen { on }),
         };
         event.into_iter().for_each(|event| self.emit(Event::Clock(event)));

@@ -23,7 +23,7 @@ pub use operator::{Intent, Operator, Simulated};
 pub use query::Query;
 pub use script::Perception;
 pub(crate) use setup::Stopwatch;
-pub use setup::{Detail, Setup};
+pub use setup::{Detail, Locks, Setup};
 pub(crate) use state::{ACCELERATIONS, CostToNext, Shown};
 pub use state::{Automation, Flight, Outcome, Picture, Reply, Verdict};
 pub(crate) use turn_points::{TurnPoint, TurnPoints};

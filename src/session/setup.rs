@@ -21,18 +21,26 @@ pub enum Detail {
     Full,
 }
 
+/// What a course takes out of the operator's hands. The console refuses the keys for these. To fix the
+/// pace, a course first sets it with [`ClockCommand::Pace`](super::ClockCommand::Pace).
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Locks {
+    pub pause: bool,
+    pub mode: bool,
+    pub pace: bool,
+}
+
 /// The pilot, the clone and the clock for a flight.
 #[derive(Clone)]
 pub struct Setup {
     pub pilot: PilotKind,
-
     pub rulebook: Arc<Rulebook>,
     /// The clone that flies the F-16 airframe, if not the built-in one.
     pub autopilot: Option<CloneFile>,
     /// The clock that times its decisions.
     pub stopwatch: Arc<Stopwatch>,
-
     pub detail: Detail,
+    pub locks: Locks,
 }
 
 impl Setup {
@@ -45,6 +53,7 @@ impl Setup {
             autopilot: None,
             stopwatch,
             detail: Detail::Full,
+            locks: Locks::default(),
         }
     }
 

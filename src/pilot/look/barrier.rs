@@ -38,6 +38,8 @@ pub struct Barrier {
     /// How much longer the way round its right end is than that round its left, with the turn on to it and
     /// the dodging of other hazards.
     pub lean_km: f64,
+    /// How much further the member that is met first reaches to the right of the line than to the left.
+    pub offset_km: f64,
     /// How much more the other hazards stick into the right way round than into the left.
     pub crowding_km: f64,
     /// The risk of going through, and how much further than that the shorter way round is.
@@ -129,6 +131,7 @@ impl Barrier {
                 .collect(),
             ends: [hazards[left.0], hazards[right.0]],
             lean_km: right.1 - left.1,
+            offset_km: (near[0][0].0 + near[0][1].0) * here.distance(met),
             crowding_km: right.2 - left.2,
             thinnest_km,
             is_ring: !hazards[0].is_zone() && group.winds_round(&far) != group.winds_round(&near),

@@ -49,11 +49,24 @@ impl Live {
         self.remark = Some((Level::Advisory, words.to_string()));
     }
 
-    /// Turns to something that hides the flight or asks for thought, with time stopped meanwhile.
+    /// Turns to something that hides the flight or asks for thought, with time stopped meanwhile if it may be.
     fn hold_for(&mut self, focus: Focus) {
-        self.held = self.flight().clock.running;
-        self.send(Command::Clock(ClockCommand::Pause));
+        if !self.recording.setup().locks.pause {
+            self.held = self.flight().clock.running;
+            self.send(Command::Clock(ClockCommand::Pause));
+        }
         self.focus = focus;
+    }
+
+    pub(super) fn is_locked(&self, action: Action) -> bool {
+        let locks = self.recording.setup().locks;
+        match action {
+            Action::Run => locks.pause && self.flight().clock.running,
+            Action::Step => locks.pause,
+            Action::Mode => locks.mode,
+            Action::Faster | Action::Slower => locks.pace,
+            _ => false,
+        }
     }
 
     fn act_on(&mut self, key: Key) {
@@ -63,6 +76,7 @@ impl Live {
         let Some(action) = FLIGHT.action(key) else { return };
         let flight = self.recording.flight();
         match action {
+            _ if self.is_locked(action) => self.say("the course has locked that for this flight"),
             Action::Run if flight.clock.running => self.send(Command::Clock(ClockCommand::Pause)),
             Action::Run => self.send(Command::Clock(ClockCommand::Run)),
             Action::Confirm if !flight.clock.started => {

@@ -70,6 +70,7 @@ impl Live {
         let can_hand_back =
             flight.selected().typed.is_some() && flight.selected().mode != Mode::Manual;
         let mut hints = FLIGHT.hints(|action| match action {
+            _ if self.is_locked(action) => false,
             Action::Compare => !flight.mission.milp_locked,
             Action::Run | Action::Mode | Action::Quit | Action::Help => true,
             _ if !flight.clock.started => false,
