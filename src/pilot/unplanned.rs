@@ -90,7 +90,7 @@ impl Rules {
             let look = self
                 .eye
                 .glance(&at, |_, barrier| self.book.side_rules().choose(barrier, &now.aircraft));
-            let Some(Look { edge, barriers }) = look.filter(|look| look.edge.passed.is_some())
+            let Some(Look { edge, barriers, .. }) = look.filter(|look| look.edge.passed.is_some())
             else {
                 break;
             };

@@ -31,6 +31,8 @@ pub struct Look {
     /// What bars the way to the waypoint, then what bars the way round that, and so on. Each is with
     /// what was chosen, and whether that was for the chooser to say.
     pub barriers: Vec<(Barrier, Choice, bool)>,
+    /// The side that this gives to each of their members.
+    sides: Vec<(HazardId, Side)>,
 }
 
 impl Eye {
@@ -43,9 +45,10 @@ impl Eye {
         let mut look = self.glance(now, &mut choose)?;
         let (there, passed) = (look.edge.beyond(now), look.edge.passed);
         let kept = |there: &Situation, barrier: &Barrier| {
-            let is_same =
-                |it: &&(Barrier, Choice, bool)| passed.is_some() && it.0.ends == barrier.ends;
-            look.barriers.iter().find(is_same).map_or_else(|| choose(there, barrier), |it| it.1)
+            // What is seen from beyond the edge keeps to the sides that led there.
+            let side = |hazard| look.sides.iter().find(|it| it.0 == hazard).map(|it| it.1);
+            let sides = barrier.members.iter().filter_map(|it| side(it.0));
+            passed.and(choice_for(sides)).unwrap_or_else(|| choose(there, barrier))
         };
         let next = self.glance(&there, kept);
         look.edge = look.edge.bending_to(next.map(|next| next.edge));
@@ -64,7 +67,11 @@ impl Eye {
         if std::mem::replace(&mut self.zone_links.0, key) != key {
             self.zone_links.1.clear();
         }
-        let mut look = Look { edge: Edge::between(scene.here, waypoint), barriers: Vec::new() };
+        let mut look = Look {
+            edge: Edge::between(scene.here, waypoint),
+            barriers: Vec::new(),
+            sides: Vec::new(),
+        };
         // Those whose edge has been considered, and those whose side is settled but whose edge has not.
         let (mut dealt, mut settled) = (Vec::new(), Vec::<(HazardId, Reach, Side)>::new());
         while let Some((hazard, met)) = first_barring(&scene, &look.edge, &dealt) {
@@ -84,6 +91,7 @@ impl Eye {
                         .or_else(|| beside(&look.edge, &barrier))
                         .or(barrier.is_ring.then_some(Choice::Through));
                     let choice = given.unwrap_or_else(|| choose(now, &barrier));
+                    let known = settled.len();
                     for &(hazard, reach, through) in &barrier.members {
                         match choice {
                             Choice::Through if through.is_none() && !hazard.is_zone() => {
@@ -101,6 +109,7 @@ impl Eye {
                             )),
                         }
                     }
+                    look.sides.extend(settled[known..].iter().map(|it| (it.0, it.2)));
                     look.barriers.push((barrier, choice, given.is_none()));
                 }
                 let side = settled.iter().find(|it| it.0 == hazard).map(|it| it.2);
@@ -155,7 +164,11 @@ fn bound(now: &Situation, barrier: &Barrier) -> Option<Choice> {
         .iter()
         .filter(|it| now.route.first().is_some_and(|next| next.position == it.to));
     let is_member = |name: &str| barrier.members.iter().any(|it| now.hazards.name(it.0) == name);
-    let mut sides = bindings.filter(|it| is_member(&it.pass.name)).map(|it| it.pass.side);
+    choice_for(bindings.filter(|it| is_member(&it.pass.name)).map(|it| it.pass.side))
+}
+
+/// The choice that passes a barrier's members on these sides, if there are any.
+fn choice_for(mut sides: impl Iterator<Item = Side>) -> Option<Choice> {
     let first = sides.next()?;
     Some(if sides.all(|side| side == first) { first.into() } else { Choice::Through })
 }
