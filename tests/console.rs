@@ -114,14 +114,62 @@ fn however_it_is_ended_the_prompt_is_in_the_log_and_the_flight_resumes() {
         let (log, is_clean) = (log(&home), signal != Some(Signal::KILL));
         assert_eq!(pty.is_restored(), is_clean, "{signal:?}");
         assert_eq!(log.last().outcome, is_clean.then_some(Outcome::Interrupted));
-        let question =
-            format!("to heading {}?", log.last().selected().proposal.as_ref().unwrap().heading());
+        let question = format!(
+            "to {}, for the target?",
+            log.last().selected().proposal.as_ref().unwrap().heading()
+        );
         assert!(screen.contains(&question), "{screen}");
 
         let mut pty = Pty::wilco(&["run", "--resume", "flight.jsonl"], home.path());
         pty.wait_for(&question).wait_for("PAUSED").send("y").wait_for("Accepted").send("qy");
         assert!(pty.wait_for_exit().success());
         assert_eq!(self::log(&home).last().tally().accepted, 1);
+    }
+}
+
+/// Keys that each preview an order, what the preview says, and what the screen says once Enter gives it.
+const ORDERS: [(&str, &str, &str); 11] = [
+    ("\t", "> pass right of SAM 1", "RIGHT of SAM 1, as ordered"),
+    ("d", "> go direct to Bravo", "for Bravo"),
+    ("s", "> skip Alpha", "for Bravo"),
+    ("p090/100", "add point 1: 100 km from you, at 090", "for point 1"),
+    ("u", "orbit to the", "ORBIT, CONSENT suspended"),
+    ("u\rg", "> resume", "As ordered"),
+    ("y..H", "> return home", "for home"),
+    ("x", "mark SAM 1 as the map has it", "round SAM 1?"),
+    ("x-50, 60 r 30", "mark a threat as Mark 1", "Mark 1"),
+    ("X", "SAM 1 is on your map", "Nothing bars the way"),
+    ("c\x1b[F\r", "> fly the route's own turns unasked", "CONSENT+ROUTE"),
+];
+
+#[test]
+fn each_order_is_previewed_given_logged_and_exported() {
+    let mission = "window_s = 600
+        uav = { position_km = [0, 0], heading_deg = 10 }
+        waypoint = [{ name = 'Alpha', position_km = [0, 300] }, { name = 'Bravo', position_km = [300, 0] }]
+        threat = [{ name = 'SAM 1', position_km = [10, 150], radius_km = 65 }]";
+    for (keys, previewed, given) in ORDERS {
+        let home = home();
+        fs::write(home.path().join("hop.toml"), mission).unwrap();
+        let mut pty = at_the_first_prompt(Pty::wilco(&RUN, home.path()));
+        for part in keys.split_inclusive('\r') {
+            pty.send(part).listen(Duration::from_millis(200));
+        }
+        pty.wait_for(previewed).wait_for("* ").wait_for("enter give it");
+        let export = || {
+            let output = Command::new(WILCO)
+                .args(["export", "flight.jsonl", "--format", "csv"])
+                .current_dir(&home)
+                .output();
+            String::from_utf8(output.unwrap().stdout).unwrap().matches(",order,").count()
+        };
+        let earlier = usize::from(keys.starts_with("u\r"));
+        assert_eq!(export(), earlier, "{keys:?}");
+        pty.send("\r")
+            .wait_until("the order to go", |text| !text.contains("enter give it"))
+            .wait_for(given);
+        assert!(pty.send("qy").wait_for_exit().success());
+        assert_eq!(export(), earlier + 1, "{keys:?}");
     }
 }
 

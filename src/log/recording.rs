@@ -8,7 +8,8 @@ use super::writer::still_in_progress;
 use super::{FORMAT, Header, Log, Moment, Writer, is_live};
 use crate::input::Problem;
 use crate::pilot::Rulebook;
-use crate::session::{ClockCommand, Command, Flight, Session, Setup};
+use crate::session::{ClockCommand, Command, Flight, Preview, Session, Setup};
+use crate::supervise::{Order, Refusal};
 
 /// A [`Session`] whose picture never runs ahead of its log.
 ///
@@ -74,6 +75,11 @@ impl Recording {
     /// What may be shown.
     pub fn flight(&self) -> &Flight {
         self.stalled.as_ref().map_or(self.session.flight(), |(picture, _)| picture)
+    }
+
+    /// What would follow from an order.
+    pub fn preview(&self, order: &Order) -> Result<Preview, Refusal> {
+        self.session.preview(order)
     }
 
     pub fn setup(&self) -> &Setup {

@@ -48,6 +48,9 @@ pub enum WaySource {
     Planner,
     Milp,
     Operator,
+    /// The operator rejected a better way, so this one is offered.
+    #[serde(rename = "operator")]
+    Offered,
 }
 
 /// A pilot's answer at one turn point.
@@ -95,6 +98,17 @@ impl Decision {
     pub fn overruled_side(&self) -> Option<Choice> {
         let passing = self.passing.as_ref()?;
         Some(passing.rules.as_ref()?.0).filter(|&choice| choice != passing.choice)
+    }
+
+    /// The hazards that its sentence, its rules and its ways name, some more than once.
+    pub fn names(&self) -> impl Iterator<Item = &str> {
+        let forecasts =
+            [&self.forecast].into_iter().chain(self.ways.iter().map(|way| &way.forecast));
+        let met = forecasts.flat_map(|it| {
+            it.intrusion.iter().map(|it| &it.name).chain(it.closest.iter().map(|it| &it.name))
+        });
+        let passed = self.ways.iter().flat_map(|way| &way.passes).map(|pass| &pass.name);
+        self.passing.iter().flat_map(|it| &it.names).chain(met).chain(passed).map(String::as_str)
     }
 
     /// Whether either tree's answer did not stand.

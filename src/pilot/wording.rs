@@ -77,7 +77,12 @@ pub fn clause(
             format!("the way bends {how}{} {place}", Side::of(peak))
         }
         Measure::Range | Measure::Clearance => {
-            format!("{name} is about {} away{}", time(peak), bound(" or less", " or more"))
+            // The rules look from the turn point, while every other time on the screen counts from now.
+            let (time, bound) = (time(peak), bound(" or less", " or more"));
+            format!(
+                "{name} is {}{time}{bound} from the turn",
+                if bound.is_empty() { "about " } else { "" }
+            )
         }
         Measure::Size => {
             format!("{name} is about {} across{}", time(2.0 * peak), bound(" or less", " or more"))

@@ -18,7 +18,8 @@ use crate::input::{Problem, plain};
 use crate::mission::{Action, Mission};
 use crate::pilot::Rulebook;
 use crate::supervise::{
-    AircraftEvent, AnswerKind, Authority, Lookout, News, Refusal, Supervision, revise_alerts,
+    AircraftCommand, AircraftEvent, AnswerKind, Authority, Lookout, News, Order, Refusal,
+    Supervision, revise_alerts,
 };
 use crate::vehicle::Vehicle;
 use crate::world::{INSTANT_S, rounded};
@@ -33,10 +34,10 @@ const REPEATED_KEY_S: f64 = 0.12;
 
 /// What runs one flight: its clock, its script and its fleet.
 pub struct Session {
-    flight: Flight,
-    setup: Setup,
+    pub(super) flight: Flight,
+    pub(super) setup: Setup,
     /// One for each aircraft of the fleet.
-    crews: Vec<Crew>,
+    pub(super) crews: Vec<Crew>,
     cues: Cues,
     /// When the last answer key came, obeyed or not, on the wall clock.
     last_key_wall_s: Option<f64>,
@@ -65,7 +66,7 @@ impl Session {
         let mut session = Self::at(flight, setup)?;
         if session.flight.outcome.is_none_or(Outcome::can_resume) {
             for (place, crew) in session.crews.iter_mut().enumerate() {
-                crew.recall(place, &session.flight);
+                crew.adviser.recall(place, &session.flight);
             }
             let clone = session.setup.automation().clone;
             session.emit(Event::Flight(FlightEvent::Resumed { taken_over_by, clone, hops: false }));
@@ -102,7 +103,7 @@ impl Session {
     pub fn replace_tree(&mut self, rulebook: Arc<Rulebook>) {
         let tree = rulebook.hash().to_string();
         if tree != self.flight.automation.tree && self.is_airborne() {
-            self.crews.iter_mut().for_each(|crew| crew.replace_tree(rulebook.clone()));
+            self.crews.iter_mut().for_each(|crew| crew.adviser.replace_tree(rulebook.clone()));
             self.setup.rulebook = rulebook;
             self.emit(Event::Flight(FlightEvent::TreeReplaced { tree }));
             self.announce(News::TreeReloaded);
@@ -164,21 +165,7 @@ impl Session {
                 return Err(Refusal::Frozen);
             }
             Command::Clock(command) => self.set_clock(command),
-            Command::Aircraft(command) => {
-                let is_at_once = command.is_at_once();
-                let events =
-                    flight.selected().obey(command, &flight.mission, flight.is_frozen())?;
-                let crew = &mut self.crews[Picture::SELECTED];
-                if is_at_once
-                    && !crew.may_turn_at(flight.selected(), flight.clock.time_s, flight.perceived())
-                {
-                    return Err(Refusal::NoRoom);
-                }
-                events.into_iter().for_each(|event| self.emit_for(Picture::SELECTED, event));
-                if is_at_once {
-                    self.turn(Picture::SELECTED);
-                }
-            }
+            Command::Aircraft(command) => self.obey_for(Picture::SELECTED, command)?,
             Command::Inject(action) => self.emit_script(ScriptEvent::Injected(action)),
             Command::Replace(mission) if mission == flight.mission => {}
             Command::Replace(mission) => {
@@ -195,6 +182,32 @@ impl Session {
             }
             Command::Quit => self.end(Outcome::Quit),
             Command::Interrupt => self.end(Outcome::Interrupted),
+        }
+        Ok(())
+    }
+
+    fn obey_for(&mut self, place: usize, command: AircraftCommand) -> Result<(), Refusal> {
+        let (flight, is_at_once) = (&self.flight, command.is_at_once());
+        let is_orbit = matches!(command, AircraftCommand::Order(Order::Orbit, _));
+        let own = &flight.fleet[place];
+        let events = own.obey(command, &flight.mission, flight.is_frozen())?;
+        let has_room = (is_at_once || is_orbit)
+            && self.crews[place].adviser.may_turn_at(own, flight.clock.time_s, flight.perceived());
+        if is_at_once && !has_room {
+            return Err(Refusal::NoRoom);
+        }
+        for event in events {
+            self.appraised(place, event).into_iter().for_each(|event| self.emit_for(place, event));
+        }
+        // With no room to orbit just here, that begins at the turn point.
+        if has_room {
+            if is_orbit {
+                self.propose(
+                    place,
+                    (self.flight.clock.time_s, self.flight.fleet[place].progress.reached),
+                );
+            }
+            self.turn(place);
         }
         Ok(())
     }
@@ -334,8 +347,9 @@ impl Session {
         let is_redrawn = stamp != self.flight.truth.stamp()
             || matches!(
                 stamped.event,
-                Event::Aircraft(AircraftEvent::Leg(..) | AircraftEvent::Observed(_))
-                    | Event::Script(ScriptEvent::Scripted { .. } | ScriptEvent::Injected(_))
+                Event::Aircraft(
+                    AircraftEvent::Leg(..) | AircraftEvent::Observed(_) | AircraftEvent::Given(_)
+                ) | Event::Script(ScriptEvent::Scripted { .. } | ScriptEvent::Injected(_))
             );
         for crew in &mut self.crews {
             crew.alerts_due_s = clock.time_s;
@@ -419,17 +433,18 @@ impl Session {
             // A new threat that is missed from the start must not hurry the turn.
             self.perceive(place);
         }
-        let own = &self.flight.fleet[place];
-        let Some(turn_point) = self.crews[place].turn_point(own, self.flight.perceived()) else {
-            return;
-        };
+        let (own, crew) = (&self.flight.fleet[place], &mut self.crews[place]);
+        if let Some(turn_point) =
+            crew.adviser.turn_point(own, &crew.lookout, self.flight.perceived())
+        {
+            self.propose(place, turn_point);
+        }
+    }
+
+    fn propose(&mut self, place: usize, turn_point: (f64, usize)) {
         self.perceive(place);
-        let advice = self.crews[place].advise(
-            &self.flight.fleet[place],
-            turn_point,
-            &self.flight,
-            &self.setup,
-        );
+        let own = &self.flight.fleet[place];
+        let advice = self.crews[place].adviser.advise(own, turn_point, &self.flight, &self.setup);
         self.emit_for(place, AircraftEvent::Proposed(advice));
     }
 
@@ -448,7 +463,7 @@ impl Session {
         self.emit_for(place, event);
         // Where silence means yes, it is no cause for an alert.
         if matches!(
-            self.flight.fleet[place].next_order().authority,
+            self.flight.fleet[place].next_turning().authority,
             Authority::Hold | Authority::Typed
         ) {
             self.announce(News::TimedOut);
@@ -464,7 +479,11 @@ fn crews(mission: &Mission, picture: &Picture, setup: &Setup) -> Result<Vec<Crew
 fn outcome(picture: &Picture) -> Option<Outcome> {
     let (now_s, mut fleet) = (picture.clock.time_s, picture.fleet.iter());
     if fleet.clone().all(|own| own.progress.route_ahead().is_empty()) {
-        Some(Outcome::Arrived)
+        Some(if fleet.any(|own| own.progress.is_homing()) {
+            Outcome::Returned
+        } else {
+            Outcome::Arrived
+        })
     } else if fleet.clone().any(|own| own.progress.is_lost_by(now_s)) {
         Some(Outcome::Crashed)
     } else {

@@ -3,23 +3,27 @@
 //! A [`Session`] takes [`Command`]s and wall-clock time, and gives [`Event`]s. A [`Flight`] is folded from
 //! those alone, so the live console, a headless flight and a review of the log show the same thing.
 
+mod adviser;
 mod command;
 mod crew;
 mod engine;
 mod event;
 mod operator;
+mod orders;
 mod query;
 mod reload;
 mod script;
 mod setup;
 mod state;
 mod turn_points;
+mod worth;
 
 pub use command::{ClockCommand, Command, QuizCommand};
 pub use engine::Session;
 pub(crate) use event::{ClockEvent, QuizEvent};
 pub use event::{Event, FlightEvent, ScriptEvent, Stamped};
 pub use operator::{Intent, Operator, Simulated};
+pub use orders::Preview;
 pub use query::Query;
 pub use script::Perception;
 pub(crate) use setup::Stopwatch;

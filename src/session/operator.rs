@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::command::{ClockCommand, QuizCommand};
 use super::{Command, Flight, Picture, Session, Stamped};
 use crate::mission::Mode;
-use crate::supervise::{AircraftCommand, Appraised, Proposal};
+use crate::supervise::{AircraftCommand, Appraised, Order, Proposal};
 use crate::world::{INSTANT_S, Turn};
 
 /// The wall-clock seconds that a simulated operator takes to answer.
@@ -33,7 +33,7 @@ pub trait Operator {
 #[derive(strum::VariantArray, strum::IntoStaticStr, strum::EnumMessage)]
 #[strum(serialize_all = "kebab-case")]
 pub enum Simulated {
-    /// Accepts every prompt.
+    /// Accepts every prompt, and agrees to the turns of a long route together.
     #[default]
     Accept,
     /// Rejects every prompt.
@@ -116,6 +116,9 @@ impl Session {
                     let wait_s = REACTION_S.min(window.length_s / 2.0) - window.shown_s;
                     match intent {
                         _ if wait_s > INSTANT_S => drop(self.fly_for(wait_s)),
+                        Intent::Accept if own.has_long_route() => self.obey(Command::Aircraft(
+                            AircraftCommand::Order(Order::AgreeRoute(true), None),
+                        )),
                         Intent::Accept => self.obey(Command::Aircraft(Accept(id))),
                         _ => self.obey(Command::Aircraft(Reject(id))),
                     }

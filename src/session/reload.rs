@@ -9,7 +9,8 @@ use crate::supervise::News;
 /// The event that flies on under a mission and the news of it, or the news that it cannot be.
 pub fn reload(flight: &Flight, mission: Arc<Mission>) -> Result<(Event, News), News> {
     let revision = Revision::new(&flight.mission, &mission);
-    let reached = flight.fleet.iter().map(|own| revision.reached(own.progress.reached)).collect();
+    let reached =
+        flight.fleet.iter().map(|own| revision.reached(own.progress.mission_reached())).collect();
     let event = Event::Flight(FlightEvent::MissionReplaced { mission: mission.clone(), reached });
     // The script or an instructor may have set another target, so only the outcome tells what is next.
     let (mut after, time_s, wall_s) = (flight.clone(), flight.clock.time_s, flight.clock.wall_s);

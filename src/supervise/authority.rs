@@ -2,52 +2,56 @@
 
 use std::sync::Arc;
 
-use super::ProposalId;
 use super::alerts::Concern;
 use super::event::{AircraftCommand, AircraftEvent};
-use super::flying::{Authority, Order};
-use super::proposal::{Answer, AnswerKind, Proposal};
+use super::flying::{Authority, Turning};
+use super::proposal::{Answer, AnswerKind, Proposal, Unasked};
 use super::refusal::Refusal;
 use super::supervision::Supervision;
+use super::{Given, Order, ProposalId};
 use crate::mission::{Mission, Mode};
-use crate::pilot::Blocked;
-use crate::world::{Heading, Turn, rounded};
+use crate::pilot::{Blocked, Decision};
+use crate::world::{Turn, rounded};
+
+/// An agreed path is stored to less than full precision.
+const ROUNDING: Turn = Turn::from_degrees(0.01);
 
 impl Supervision {
     /// What will be flown at the next turn point if the operator does nothing more.
-    pub fn next_order(&self) -> Order {
+    pub fn next_turning(&self) -> Turning {
         let Some(proposal) = &self.proposal else {
-            return self.ledger.ordered.unwrap_or(self.held_order());
+            return self.ledger.ordered.unwrap_or(self.held_turning());
         };
-        let advice =
-            self.authority_for_advice().map(|authority| Order { turn: proposal.turn(), authority });
+        let advice = self
+            .authority_for_advice()
+            .map(|authority| Turning { turn: proposal.turn(), authority });
         // What was accepted before the link was lost has reached the aircraft.
-        let stands = |advice: &Order| {
+        let stands = |advice: &Turning| {
             let procedure = proposal.procedure.map(|it| it.authority);
             advice.authority == Authority::Accepted
                 || procedure.is_none_or(|it| it == Authority::Continue)
         };
         let guard =
-            proposal.guard.as_ref().map(|&(turn, _)| Order { turn, authority: Authority::Guard });
+            proposal.guard.as_ref().map(|&(turn, _)| Turning { turn, authority: Authority::Guard });
         let order = self.ledger.ordered.or(advice.filter(stands)).or(self.procedure()).or(guard);
-        order.unwrap_or_else(|| self.held_order())
+        order.unwrap_or_else(|| self.held_turning())
     }
 
     /// The lost-link procedure's order. It does not fly advice that was refused in time.
-    fn procedure(&self) -> Option<Order> {
+    fn procedure(&self) -> Option<Turning> {
         let is_refused = self.answer.is_some_and(|answer| !answer.flown && !answer.link_lost);
         self.proposal.as_ref()?.procedure.filter(|it| !(is_refused && it.authority.is_advice()))
     }
 
     /// The turn toward the heading that is held.
-    pub fn held_order(&self) -> Order {
-        self.held_order_at(self.turn_point_s)
+    pub fn held_turning(&self) -> Turning {
+        self.held_turning_at(self.turn_point_s)
     }
 
-    pub(crate) fn held_order_at(&self, time_s: f64) -> Order {
+    pub(crate) fn held_turning_at(&self, time_s: f64) -> Turning {
         let turn = self.held_heading() - self.progress.pose_at(time_s).heading;
         let authority = if self.typed.is_some() { Authority::Typed } else { Authority::Hold };
-        Order { turn: turn.limited(self.progress.aircraft.max_turn), authority }
+        Turning { turn: turn.limited(self.progress.aircraft.max_turn), authority }
     }
 
     /// Whether the guard will turn away from a zone, should the heading be held.
@@ -62,36 +66,48 @@ impl Supervision {
 
     /// Whether the guard has taken the aircraft, and nobody has decided since.
     pub fn is_guarded(&self) -> bool {
-        self.progress.authority() == Some(Authority::Guard) && self.typed.is_none()
+        let is_decided = self.typed.is_some()
+            || self.orbiting
+            || self.agreed.path_at(self.turn_point_s).is_some_and(|it| it.1 == Authority::Ordered);
+        self.progress.authority() == Some(Authority::Guard) && !is_decided
     }
 
     fn authority_for_advice(&self) -> Option<Authority> {
+        let proposal = self.proposal.as_ref()?;
         match (self.answer, self.mode) {
             (Some(Answer { flown: false, .. }), _) => None,
             (Some(Answer { link_lost: true, .. }), Mode::Consent) => None,
             (Some(Answer { kind: AnswerKind::Accepted, .. }), _) => Some(Authority::Accepted),
             (Some(_), _) => Some(Authority::Unvetoed),
-            (None, mode) if self.typed.is_some() || mode == Mode::Manual => None,
+            (None, mode) if self.typed.is_some() || self.orbiting || mode == Mode::Manual => None,
             (None, Mode::Auto) => Some(Authority::Auto),
-            (None, _) if !self.proposal.as_ref()?.prompt => Some(Authority::Correction),
+            (None, _) if !proposal.prompt => match proposal.unasked {
+                Unasked::Moot => None,
+                _ => Some(
+                    self.agreed.path_at(proposal.at_s).map_or(Authority::Correction, |it| it.1),
+                ),
+            },
             (None, mode) => (mode == Mode::Exception).then_some(Authority::Unvetoed),
         }
     }
 
     /// Whether the automation flies its advice without ever asking.
     pub fn is_unattended(&self) -> bool {
-        self.mode == Mode::Auto && self.typed.is_none()
+        self.mode == Mode::Auto && self.typed.is_none() && !self.orbiting
     }
 
-    /// Whether a turn from a heading leaves what was agreed, and so must ask.
-    pub(crate) fn must_ask(&self, heading: Heading, turn: Turn, tolerance: Turn) -> bool {
+    /// Whether advice for a turn point leaves what was agreed, in a mode where that matters.
+    pub(crate) fn departs(&self, decision: &Decision, at_s: f64, tolerance: Turn) -> bool {
+        let (aircraft, heading) = (self.progress.aircraft, decision.forecast.start.heading);
         let departure = match self.typed {
-            _ if self.mode == Mode::Manual || self.is_unattended() => return false,
-            Some(typed) => turn - (typed - heading).limited(self.progress.aircraft.max_turn),
-            None if self.is_guarded() => return true,
-            None => heading + turn - self.agreed,
+            _ if self.mode == Mode::Manual || self.is_unattended() || self.orbiting => {
+                return false;
+            }
+            Some(typed) => decision.turn - (typed - heading).limited(aircraft.max_turn),
+            None if self.is_guarded() || self.agreed.is_another_way(decision, at_s) => return true,
+            None => heading + decision.turn - self.agreed.heading_at(at_s + aircraft.step_s),
         };
-        departure.abs() > tolerance
+        departure.abs() > tolerance + ROUNDING
     }
 
     /// The events that a command leads to, or why it is not obeyed.
@@ -102,7 +118,10 @@ impl Supervision {
         is_frozen: bool,
     ) -> Result<Vec<AircraftEvent>, Refusal> {
         use AircraftCommand as Command;
-        use AircraftEvent::*;
+        use AircraftEvent::{
+            Cleared, Compared, Comparing, Drafted, Excused, ModeSet, Offered, Ordered, Raised,
+            Steered,
+        };
         if command.flies() && (is_frozen || self.link_lost) {
             return Err(if is_frozen { Refusal::Frozen } else { Refusal::LinkLost });
         }
@@ -114,18 +133,42 @@ impl Supervision {
             Command::Accept(id) => vec![self.accepting(id)?],
             Command::Reject(id) => {
                 self.unanswered(id)?;
-                vec![self.closing(AnswerKind::Rejected).ok_or(Refusal::NotAsked)?]
+                let rejected = self.closing(AnswerKind::Rejected).ok_or(Refusal::NotAsked)?;
+                [rejected]
+                    .into_iter()
+                    .chain(self.next_offer().map(|passes| Offered((passes, None))))
+                    .collect()
             }
             Command::TakeMilp(id) => {
                 self.current(id)?;
                 let shown = self.fresh_comparison().filter(|_| self.comparing);
                 let turn = shown.and_then(|comparison| comparison.turn()).ok_or(Refusal::NoPlan)?;
-                overriding(Ordered(Order { turn, authority: Authority::Milp }))
+                overriding(Ordered(Turning { turn, authority: Authority::Milp }))
             }
             Command::Draft(heading) => only_if(heading != self.draft, Drafted(heading)),
             Command::Steer(heading) => overriding(Steered(heading)),
             Command::Cross(heading, zone) => {
                 [overriding(Steered(heading)), vec![Excused(zone)]].concat()
+            }
+            Command::Order(order, path) => {
+                self.check_order(&order)?;
+                let is_routine = self.proposal.as_ref().is_some_and(|it| it.manoeuvre.is_routine);
+                let closing = match order {
+                    Order::AgreeRoute(on) => {
+                        self.closing(AnswerKind::Accepted).filter(|_| on && is_routine)
+                    }
+                    _ => self.closing(AnswerKind::Overridden),
+                };
+                let place = if let Order::Direct(place) | Order::Skip(place) = order {
+                    place
+                } else {
+                    usize::MAX
+                };
+                let waypoint =
+                    self.progress.route.get(place).map(|it| it.name.clone()).unwrap_or_default();
+                let path = path.filter(|_| order.agrees_to_path());
+                let given = Given { order, waypoint, path, merit: None };
+                closing.into_iter().chain([AircraftEvent::Given(given.into())]).collect()
             }
             Command::Mode(mode) => only_if(mode != self.mode, ModeSet { mode }),
             Command::Compare(true) if mission.milp_locked => return Err(Refusal::MilpLocked),
@@ -150,7 +193,7 @@ impl Supervision {
             kind,
             response_s: rounded(self.window?.shown_s, 3),
             flown: kind == AnswerKind::Accepted
-                || timed_out && self.next_order().authority.is_advice(),
+                || timed_out && self.next_turning().authority.is_advice(),
             link_lost: timed_out && self.link_lost,
         }))
     }
@@ -161,7 +204,7 @@ impl Supervision {
             return Err(Refusal::Manual);
         }
         // Advice that agrees with an own heading does not ask, but accepting it hands back.
-        let order = Order { turn, authority: Authority::Accepted };
+        let order = Turning { turn, authority: Authority::Accepted };
         let handing_back = self.typed.map(|_| AircraftEvent::Ordered(order));
         self.closing(AnswerKind::Accepted).or(handing_back).ok_or(Refusal::NotAsked)
     }
@@ -195,6 +238,6 @@ impl AircraftCommand {
 
     /// Whether it must reach the aircraft.
     pub fn flies(&self) -> bool {
-        self.is_answer() || matches!(self, Self::Mode(_)) || self.is_at_once()
+        self.is_answer() || matches!(self, Self::Mode(_) | Self::Order(..)) || self.is_at_once()
     }
 }

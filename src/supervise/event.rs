@@ -3,13 +3,13 @@
 use std::sync::Arc;
 
 use super::alerts::{Alert, Concern, News};
-use super::flying::{Leg, Order};
+use super::flying::{Leg, Turning};
 use super::proposal::{Answer, Appraised};
 use super::refusal::Refusal;
-use super::{Comparison, ProposalId};
+use super::{Comparison, Given, Merit, Order, Path, ProposalId};
 use crate::mission::Mode;
 use crate::pilot::Appraisal;
-use crate::world::{Hazard, Heading, Trajectory};
+use crate::world::{Hazard, Heading, Pass, Trajectory};
 
 /// A leg that has begun, with what its turn is truly worth.
 pub type AppraisedLeg = (Arc<Leg>, Option<Appraisal>);
@@ -29,6 +29,8 @@ pub enum AircraftCommand {
     /// The same, confirmed a second time: the guard lets it cross the zone of this name.
     Cross(Heading, String),
     Mode(Mode),
+    /// With the manoeuvre that its preview showed.
+    Order(Order, Option<Arc<Path>>),
     /// Show or hide the MILP comparison.
     Compare(bool),
     Compared(Comparison),
@@ -47,13 +49,16 @@ pub enum AircraftEvent {
     Proposed(Appraised),
     Answered(Answer),
     /// The operator ordered the next turn: the MILP's, or advice that had not asked.
-    Ordered(Order),
+    Ordered(Turning),
     Drafted(Option<Heading>),
     /// The operator gave a heading. A leg toward it follows.
     Steered(Heading),
     /// That heading may cross the zone of this name.
     Excused(String),
-
+    #[strum(serialize = "order")]
+    Given(Arc<Given>),
+    /// A way was rejected, so this one is advised next. With what it is truly worth beside the best.
+    Offered((Vec<Pass>, Option<Merit>)),
     Leg(AppraisedLeg),
     /// The vehicle departed from its prediction: this is the leg from now on.
     Observed(Trajectory),

@@ -4,7 +4,9 @@ use std::sync::Arc;
 
 use serde::Serialize;
 
-use super::flying::Order;
+use super::agreement::Path;
+use super::flying::Turning;
+use super::manoeuvre::Manoeuvre;
 use crate::pilot::{Appraisal, Decision};
 use crate::world::{Forecast, Heading, Pose, Turn};
 
@@ -24,17 +26,32 @@ pub struct Proposal {
     pub waypoint: usize,
     /// Whether the operator is asked. Small corrections, and advice in manual and auto, are not.
     pub prompt: bool,
+    pub unasked: Unasked,
     pub decision: Decision,
+    /// The manoeuvre that it begins, where it leaves what was agreed.
+    pub manoeuvre: Manoeuvre,
     /// What follows if it is not flown and the heading is held.
     pub hold: Forecast,
     /// What the guard flies in place of that, and the zone that it keeps out of.
     pub guard: Option<(Turn, String)>,
-    /// What is flown for want of a link.
-    pub procedure: Option<Order>,
+    /// What is flown for want of a link, or in an orbit that was ordered.
+    pub procedure: Option<Turning>,
     /// The steps that the rest of the route needs, where the time limit is to be set by them.
     pub steps_needed: Option<f64>,
     /// The real time that the decision and both forecasts took.
     pub decision_us: f64,
+}
+
+/// Why advice does not ask, in a mode that does.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Unasked {
+    /// It keeps within the tolerance of what was agreed.
+    #[default]
+    Within,
+    /// Silence flies the same leg, so there is nothing to choose yet.
+    Moot,
+    /// It is one of the route's own turns, which were agreed to together.
+    Route,
 }
 
 impl Proposal {
@@ -47,9 +64,19 @@ impl Proposal {
         self.decision.forecast.start
     }
 
-    /// The heading at the end of the turn.
+    /// The change of heading that it asks for, however many legs that takes.
+    pub fn whole_turn(&self) -> Turn {
+        if self.manoeuvre.legs == 0 { self.turn() } else { self.manoeuvre.turn }
+    }
+
+    /// The heading that this ends on.
     pub fn heading(&self) -> Heading {
-        self.start().heading + self.turn()
+        self.start().heading + self.whole_turn()
+    }
+
+    /// What accepting it agrees to.
+    pub fn path(&self, step_s: f64) -> Arc<Path> {
+        Arc::new(Path::of(&self.decision, &self.manoeuvre, self.at_s, step_s))
     }
 }
 
@@ -57,9 +84,12 @@ impl Proposal {
 #[derive(Clone, Debug, PartialEq)]
 pub struct Appraised {
     pub proposal: Arc<Proposal>,
+    /// Of the whole manoeuvre if it asks, and else of its leg.
     pub appraisal: Option<Appraisal>,
-    /// Whether it loses more than the mission's margin.
+    /// Whether it loses more than the mission's margin, or its way enters a hazard that a good way avoids.
     pub bad: bool,
+    /// Whether it rests on a fault that the screen shows, but does no harm yet.
+    pub tainted: bool,
 }
 
 /// How a prompt was closed.
@@ -69,7 +99,7 @@ pub enum AnswerKind {
     Accepted,
     /// The operator rejected or vetoed it.
     Rejected,
-    /// The operator gave a heading, or took the MILP's turn. This counts as a rejection.
+    /// The operator gave a heading or an order, or took the MILP's turn. This counts as a rejection.
     Overridden,
     /// The window closed with no answer.
     TimedOut,

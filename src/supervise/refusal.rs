@@ -20,4 +20,8 @@ pub enum Refusal {
     NoPlan,
     /// A turn begun in mid-leg would leave no clear way on.
     NoRoom,
+    /// The order is in force already, or there is nothing for it to act on.
+    Needless,
+    /// No way leads on as it was ordered.
+    NoWay,
 }

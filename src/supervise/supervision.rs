@@ -4,15 +4,17 @@ use std::sync::Arc;
 
 use itertools::Itertools;
 
-use super::Comparison;
 use super::alerts::Alert;
 use super::event::AircraftEvent;
-use super::flying::{Authority, Leg, Order, Progress};
+use super::flying::{Authority, Leg, Progress, Turning};
+use super::orders::Offer;
 use super::proposal::{Answer, AnswerKind, Now, Proposal, Window};
 use super::refusal::Refusal;
+use super::{Agreed, Comparison, Unasked};
 use crate::mission::{Mission, Mode};
 use crate::world::{
-    Environment, Forecast, Heading, INSTANT_S, Site, Situation, TIME_ALLOWED, Trajectory,
+    Environment, Forecast, Heading, INSTANT_S, Restrictions, Site, Situation, TIME_ALLOWED,
+    Trajectory,
 };
 
 /// How long a refusal stays on the screen, in wall-clock seconds of running flight.
@@ -25,8 +27,11 @@ pub struct Supervision {
     /// The response window for the next prompt, in wall-clock seconds.
     pub window_s: f64,
     pub link_lost: bool,
-    /// The heading from which the tolerance is measured.
-    pub agreed: Heading,
+    pub agreed: Agreed,
+    /// Whether the turns between the route's own legs have been agreed to together.
+    pub route_agreed: bool,
+    /// Whether the operator has ordered an orbit. It suspends the mode.
+    pub orbiting: bool,
     /// The operator's own heading, while it is pursued or held. Silence then keeps it in any mode.
     pub typed: Option<Heading>,
     /// The zone that it was confirmed twice to cross.
@@ -60,8 +65,9 @@ pub struct Ledger {
     /// Something has changed since the last advice: these threats, if any.
     pub outdated: bool,
     pub changed: Vec<String>,
-    /// The operator's own order for the next turn point.
-    pub ordered: Option<Order>,
+    /// The turn that the operator has set for the next turn point.
+    pub ordered: Option<Turning>,
+    pub offer: Option<Offer>,
     /// The waypoint that was next when the time limit was last set by the way.
     pub timed: Option<usize>,
     pub closed_wall_s: Option<f64>,
@@ -75,7 +81,9 @@ impl Supervision {
             mode: mission.mode,
             window_s: mission.window_s,
             link_lost: false,
-            agreed: mission.start.heading,
+            agreed: Agreed::Heading(mission.start.heading),
+            route_agreed: false,
+            orbiting: false,
             typed: None,
             excused: None,
             draft: None,
@@ -152,11 +160,25 @@ impl Supervision {
                 } += 1;
                 self.answer = Some(*answer);
                 self.close_window();
+                if answer.flown {
+                    let is_accepted = answer.kind == AnswerKind::Accepted;
+                    self.agree(if is_accepted { Authority::Agreed } else { Authority::Unvetoed });
+                }
             }
-            Ordered(order) => (self.ledger.ordered, self.refusal) = (Some(*order), None),
+            Ordered(order) => {
+                (self.ledger.ordered, self.refusal) = (Some(*order), None);
+                if order.authority.is_advice() {
+                    self.agree(Authority::Agreed);
+                }
+            }
+            Given(given) => self.carry_out(given, truth),
+            Offered((passes, _)) => self.offer(passes),
             Drafted(heading) => self.draft = *heading,
             &Steered(heading) => {
-                (self.typed, self.agreed, self.draft) = (Some(heading), heading, None);
+                (self.typed, self.agreed, self.draft) =
+                    (Some(heading), Agreed::Heading(heading), None);
+                self.orbiting = false;
+                self.drop_offer();
                 (self.turn_point_s, self.refusal, self.excused) = (now.time_s, None, None);
                 self.withdraw();
             }
@@ -182,8 +204,13 @@ impl Supervision {
         if self.proposal.as_ref().is_none_or(|old| old.id != proposal.id) {
             self.withdraw();
             self.window = proposal.prompt.then(|| Window::open(self.window_s, self.ledger.now));
+            // What was said of the last prompt would be taken to be about this one.
+            self.refusal.take_if(|_| proposal.prompt);
         }
         (self.proposal, self.turn_point_s) = (Some(proposal.clone()), proposal.at_s);
+        if proposal.unasked == Unasked::Route {
+            self.agree(Authority::Route);
+        }
         if let Some(steps) = proposal.steps_needed {
             let limit_s =
                 proposal.at_s + (TIME_ALLOWED * steps).ceil() * self.progress.aircraft.step_s;
@@ -196,39 +223,71 @@ impl Supervision {
         self.ledger.changed.clear();
     }
 
+    /// Takes the proposal's manoeuvre as agreed. A way that was on offer then binds.
+    fn agree(&mut self, authority: Authority) {
+        if let Some(proposal) = &self.proposal {
+            self.agreed = Agreed::Path(proposal.path(self.progress.aircraft.step_s), authority);
+            self.ledger.offer = None;
+        }
+    }
+
     fn begin(&mut self, leg: &Arc<Leg>, truth: &Environment) {
+        use Authority::*;
+        let authority = leg.order.authority;
+        if !authority.is_advice()
+            && self.proposal.as_ref().is_none_or(|it| it.unasked != Unasked::Moot)
+        {
+            self.drop_offer();
+        }
         self.progress.settle(truth);
         self.withdraw();
         (self.progress.leg, self.progress.trajectory) =
             (Some(leg.clone()), leg.trajectory().into());
         self.turn_point_s = self.progress.end_s();
-        if !matches!(
-            leg.order.authority,
-            Authority::Correction | Authority::Typed | Authority::Hold
-        ) {
-            (self.agreed, self.typed) = (leg.aim(), None);
+        match authority {
+            Correction | Agreed | Ordered | Route | Typed => {}
+            Accepted | Unvetoed => self.typed = None,
+            // The tolerance stays where it was, or straight legs and corrections could creep round.
+            Hold => self.agreed = super::Agreed::Heading(self.agreed.heading_at(leg.from_s)),
+            Auto | Milp | Guard | Orbit | Continue | Return | Waiting => {
+                (self.agreed, self.typed) = (super::Agreed::Heading(leg.aim()), None)
+            }
+        }
+        if authority == Waiting {
+            self.progress.limit_s += leg.seconds;
         }
     }
 
     pub(crate) fn set_mode(&mut self, mode: Mode) {
         if mode != self.mode {
             (self.mode, self.typed) = (mode, None);
-            self.agreed = self.held_heading();
+            self.agreed = Agreed::Heading(self.held_heading());
             self.withdraw();
         }
     }
 
     /// Flies on under a mission that was saved again. Only settings that it changes are taken up.
     pub(crate) fn replace(&mut self, old: &Mission, new: &Mission, reached: Option<usize>) {
+        self.drop_offer();
         let progress = &mut self.progress;
         (progress.aircraft, progress.start) = (new.aircraft, new.start);
-        progress.restrictions = new.restrictions().clone();
-        progress.route = new.route.as_slice().into();
-        let as_before = progress.reached.min(new.route.len().saturating_sub(1));
-        progress.reached = reached.unwrap_or(as_before).min(new.route.len());
+        // The operator's orders stand, unless the route that they were for has changed.
+        let mut restrictions = Restrictions::clone(new.restrictions());
+        let ordered = progress
+            .restrictions
+            .bindings
+            .iter()
+            .filter(|it| !old.restrictions().bindings.contains(it));
+        restrictions.bindings.extend(ordered.cloned());
+        progress.restrictions = restrictions.into();
         if progress.leg.is_none() {
-            (progress.reached, self.agreed) = (0, new.start.heading);
+            progress.replace_route(&new.route, 0);
+            self.agreed = Agreed::Heading(new.start.heading);
+        } else if old.route != new.route || !progress.is_edited() {
+            let as_before = progress.mission_reached().min(new.route.len().saturating_sub(1));
+            progress.replace_route(&new.route, reached.unwrap_or(as_before));
         }
+        self.route_agreed &= old.route == new.route;
         if new.mode != old.mode {
             self.set_mode(new.mode);
         }
@@ -289,7 +348,7 @@ impl Supervision {
     }
 
     /// Takes the proposal away, with any answer to it.
-    fn withdraw(&mut self) {
+    pub(crate) fn withdraw(&mut self) {
         self.close_window();
         (self.proposal, self.answer, self.ledger.ordered) = (None, None, None);
         self.outdate();

@@ -5,11 +5,12 @@ use std::fmt::{self, Display, Formatter};
 
 use itertools::Itertools;
 
+use super::orders::pass_words;
 use super::why::why_words;
 use crate::input::count;
 use crate::mission::{Action, Fault};
 use crate::session::{ClockEvent, Event, FlightEvent, Perception, QuizEvent, Reply, ScriptEvent};
-use crate::supervise::{AircraftEvent, Appraised, News, Order};
+use crate::supervise::{AircraftEvent, Appraised, News, Turning};
 use crate::world::{Hazard, duration_words};
 
 impl Display for Event {
@@ -66,7 +67,13 @@ impl Display for AircraftEvent {
             Self::ModeSet { mode } => write!(f, "mode set to {mode}"),
             Self::Proposed(Appraised { proposal, .. }) => {
                 let kind = either(proposal.prompt, "prompt", "advice");
-                write!(f, "{kind}: {} to {}", proposal.turn(), proposal.heading())?;
+                write!(
+                    f,
+                    "{kind}: {} to {}{}",
+                    proposal.whole_turn(),
+                    proposal.heading(),
+                    proposal.manoeuvre.purpose
+                )?;
                 match proposal.decision.waypoint.is_empty() {
                     true => Ok(()),
                     false => write!(f, ". {}", why_words(&proposal.decision)),
@@ -84,12 +91,16 @@ impl Display for AircraftEvent {
             Self::Ordered(order) => {
                 write!(f, "ordered {} ({})", order.turn, order.authority.words())
             }
+            Self::Given(given) => write!(f, "order: {given}"),
+            Self::Offered((passes, _)) => {
+                write!(f, "the next way is offered: {}", pass_words(passes))
+            }
             Self::Drafted(Some(heading)) => write!(f, "previewed heading {heading}"),
             Self::Drafted(None) => f.write_str("put the preview away"),
             Self::Steered(heading) => write!(f, "steered heading {heading}"),
             Self::Excused(zone) => write!(f, "confirmed that it may cross {zone}"),
             Self::Leg((leg, _)) => {
-                let Order { turn, authority } = leg.order;
+                let Turning { turn, authority } = leg.order;
                 write!(f, "flew {turn} to {} ({})", leg.aim(), authority.words())
             }
             Self::Observed(_) => f.write_str("the vehicle departed from its prediction"),

@@ -1,11 +1,13 @@
 //! Reasons, events and figures in words, and tables. Everything below this holds them as data.
 
 mod events;
+mod orders;
 mod reasons;
 mod summary;
 mod table;
 mod why;
 
+pub use orders::{manoeuvre_words, order_words, turn_words};
 pub use summary::{Summary, answer_words, outcome_words, under};
 pub use table::table_lines;
 pub use why::{overruled_words, why_words};

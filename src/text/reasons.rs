@@ -86,7 +86,7 @@ impl Display for News {
             Self::Mode(mode) => write!(f, "mode changed to {mode}"),
             Self::WindowS(s) => write!(f, "time to answer is now {}", duration_words(*s)),
             Self::LinkRestored => f.write_str("link restored"),
-            Self::TimedOut => f.write_str("timed out: heading held"),
+            Self::TimedOut => f.write_str("timed out: straight on"),
             Self::MissionReloaded { changes: Changes { removed, added, changed }, next } => {
                 let lists = [("removed", &removed[..]), ("added", added), ("changed", changed)];
                 let lists = lists.into_iter().chain([("next is", next.as_slice())]);
@@ -124,13 +124,15 @@ impl fmt::Display for Refusal {
         f.write_str(match self {
             Self::Late => "too late: that proposal has closed",
             Self::TooSoon => "this is a new proposal: read it, then answer",
-            Self::Answered => "already answered: give a heading to change course",
+            Self::Answered => "already answered: an order or a heading changes course",
             Self::NotAsked => "nothing to answer",
             Self::Manual => "manual mode: give a heading, or change mode",
             Self::LinkLost => "link lost: that did not reach the aircraft",
             Self::Frozen => "the flight is frozen",
             Self::MilpLocked => "this mission has no MILP comparison",
             Self::NoRoom => "no room to turn just here: try again in a moment",
+            Self::Needless => "that order has nothing to change just now",
+            Self::NoWay => "no way leads on as that would order",
             Self::NoPlan => "the MILP has no plan for this turn yet",
         })
     }
@@ -140,6 +142,7 @@ impl fmt::Display for Outcome {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         f.pad(match self {
             Self::Arrived => "arrived",
+            Self::Returned => "returned home",
             Self::OutOfTime => "out of time",
             Self::Crashed => "crashed",
             Self::Quit => "quit",
@@ -173,11 +176,15 @@ impl Authority {
         match self {
             Self::Auto => "auto",
             Self::Correction => "correction",
+            Self::Agreed => "agreed",
+            Self::Ordered => "as ordered",
+            Self::Route => "route agreed",
+            Self::Waiting => "orbit, as ordered",
             Self::Accepted => "accepted",
             Self::Unvetoed => "not vetoed",
             Self::Milp => "MILP's turn",
             Self::Typed => "own heading",
-            Self::Hold => "held",
+            Self::Hold => "straight on",
             Self::Guard => "guard",
             Self::Orbit => "lost link, orbit",
             Self::Continue => "lost link, continue",

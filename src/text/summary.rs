@@ -35,10 +35,17 @@ impl Summary {
         let (time, distance) =
             (duration_words(picture.clock.time_s), units.distance_words(tally.distance_km));
         let parts = format!(" ({:.2} time, {:.2} risk)", tally.steps, tally.risk);
+        let skipped = match picture.fleet.iter().map(|own| own.progress.edits.skipped.len()).sum() {
+            0 => String::new(),
+            skipped => format!(", with {} skipped", count(skipped, "waypoint")),
+        };
         let zones =
             listed(tally.zones.iter(), "zone", "none crossed", |_| "on the wrong side".into());
         Self {
-            outcome: format!("{} after {time} and {distance}", outcome_words(picture.outcome)),
+            outcome: format!(
+                "{} after {time} and {distance}{skipped}",
+                outcome_words(picture.outcome)
+            ),
             cost: format!(
                 "{:.2} steps{}",
                 tally.cost(),

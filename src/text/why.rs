@@ -70,6 +70,9 @@ fn way_words(decision: &Decision) -> Option<String> {
     }
     Some(match passing.others.iter().find(|&&other| other != passing.choice) {
         _ if decision.way_source == WaySource::Operator => format!("{doing}, as ordered."),
+        _ if decision.way_source == WaySource::Offered => {
+            format!("{doing}, since you rejected the last way.")
+        }
         _ if passing.rules.is_none() && passing.others.is_empty() => {
             format!("{doing}: there is no way round.")
         }

@@ -116,6 +116,11 @@ impl<A: Copy> KeyTable<A> {
         keys.find(|(bound, _)| *bound == key).map(|&(_, action)| action)
     }
 
+    /// The first action of each row.
+    pub fn actions(&self) -> impl Iterator<Item = A> + use<A> {
+        self.rows.iter().filter_map(|row| Some(row.keys.first()?.1))
+    }
+
     /// The keys and hint of each row whose first action is of use now.
     pub fn hints(&self, useful: impl Fn(A) -> bool) -> Vec<(String, &'static str)> {
         (self.rows.iter())

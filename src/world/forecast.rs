@@ -18,7 +18,7 @@ pub struct Forecast {
     pub cost: f64,
     /// When it reaches the next waypoint, if it does.
     pub arrival_s: Option<f64>,
-    /// The first threat that it is inside, and whether it only grazes any that it is.
+    /// The first threat that it does more than graze or, if it only grazes any, the first of those.
     pub intrusion: Option<Onset>,
     pub grazes: bool,
     /// The first zone that it is on the wrong side of.
@@ -61,7 +61,9 @@ impl Forecast {
         };
         let clearance =
             |Approach { hazard, km }| Clearance { name: hazards.name(hazard).into(), km };
-        let (intrusion, breach) = (assessment.intrusions().next(), assessment.crossings().next());
+        let deep = assessment.intrusions().find(|visit| !visit.is_graze());
+        let (intrusion, breach) =
+            (deep.or(assessment.intrusions().next()), assessment.crossings().next());
         Self {
             start: situation.pose,
             turns,
@@ -69,7 +71,7 @@ impl Forecast {
             cost: assessment.cost().steps,
             arrival_s,
             intrusion: intrusion.map(onset),
-            grazes: intrusion.is_some() && assessment.intrusions().all(Visit::is_graze),
+            grazes: intrusion.is_some() && deep.is_none(),
             breach: breach.map(onset),
             closest: if breach.is_some() {
                 assessment.closest_threat()

@@ -18,6 +18,12 @@ pub struct Waypoint {
     pub radius_km: f64,
 }
 
+impl Waypoint {
+    pub fn new(name: impl Into<String>, position: Point, radius_km: f64) -> Self {
+        Self { name: name.into(), position, radius_km }
+    }
+}
+
 /// An aircraft at a turn point, with what it has still to reach and what it must avoid.
 #[derive(Clone, Copy, Debug)]
 pub struct Situation<'a> {

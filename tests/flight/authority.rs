@@ -65,7 +65,7 @@ fn the_aircraft_waits_for_the_first_proposal_only() {
     let mut flight = Trial::running(facing_away(Mode::Consent, ""));
     assert_eq!(flight.wait(4.0).flight().clock.time_s, 0.0);
     let id = flight.id();
-    flight.send(Command::Aircraft(AircraftCommand::Accept(id))).wait(5.0);
+    flight.send(Command::Aircraft(AircraftCommand::Reject(id))).wait(5.0);
     assert!(flight.flight().selected().window.is_some() && flight.flight().clock.time_s > 40.0);
     assert!((flight.responses()[0].response_s - 4.0).abs() < 1e-3);
 }
@@ -135,10 +135,10 @@ fn a_held_key_answers_once() {
     let delay_then_repeats = [0.66].into_iter().chain([0.04; 600]);
     for wait_s in delay_then_repeats {
         let id = flight.id();
-        flight.send(Command::Aircraft(AircraftCommand::Accept(id))).wait(wait_s);
+        flight.send(Command::Aircraft(AircraftCommand::Reject(id))).wait(wait_s);
     }
     let tally = flight.flight().tally();
-    assert_eq!((tally.accepted, tally.timed_out), (1, 2));
+    assert_eq!((tally.rejected, tally.timed_out), (1, 2));
 }
 
 #[test]
@@ -192,7 +192,7 @@ fn a_single_step_flies_one_leg_and_leaves_the_next_prompt_open() {
     let mut flight = Trial::new(facing_away(Mode::Consent, ""));
     let id = flight.id();
     flight
-        .send(Command::Aircraft(AircraftCommand::Accept(id)))
+        .send(Command::Aircraft(AircraftCommand::Reject(id)))
         .send(Command::Clock(ClockCommand::Step))
         .wait(30.0);
     assert_eq!((flight.flight().clock.time_s, flight.flight().clock.running), (90.0, false));

@@ -46,7 +46,8 @@ fn any_moment_of_a_log_is_what_was_on_the_screen() {
         flight.advance(Duration::from_secs(1));
         run(&mut flight, 3);
         seen.push(flight.flight().clone());
-        flight.advance(Duration::from_millis(250));
+        // No moment that is looked at may fall on a turn point, which has a before and an after.
+        flight.advance(Duration::from_millis(237));
     }
     let log = Log::open(flight.path()).unwrap();
     assert!(log.end().event > 64, "the log has more than one checkpoint");

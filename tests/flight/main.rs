@@ -11,6 +11,7 @@ mod format_1;
 mod guard;
 mod logs;
 mod maps;
+mod orders;
 mod vehicles;
 mod ways;
 

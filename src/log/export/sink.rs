@@ -28,7 +28,13 @@ pub fn is_landmark(event: &Event) -> bool {
     matches!(
         event,
         Event::Aircraft(
-            Answered(_) | Steered(_) | Ordered(_) | ModeSet { .. } | Reached { .. } | Entered(_)
+            Answered(_)
+                | Steered(_)
+                | Ordered(_)
+                | Given(_)
+                | ModeSet { .. }
+                | Reached { .. }
+                | Entered(_)
         ) | Event::Script(Scripted { .. } | Injected(_))
             | Event::Flight(Noted { .. } | Resumed { .. } | Ended { .. })
     )
@@ -38,7 +44,7 @@ pub fn is_landmark(event: &Event) -> bool {
 pub fn words(event: &Event, flight: &Flight) -> String {
     match (event, &flight.selected().proposal) {
         (Event::Aircraft(AircraftEvent::Answered(_)), Some(proposal)) => {
-            format!("advice of {} {event}", proposal.turn())
+            format!("advice of {} {event}", proposal.whole_turn())
         }
         _ => event.to_string(),
     }

@@ -30,11 +30,16 @@ stored! {
         proposal: u64, kind "answer": AnswerKind, response_s: f64, flown: bool; link_lost: bool
     }
     enum AnswerKind for supervise::AnswerKind { Accepted, Rejected, Overridden, TimedOut }
-    struct Order for supervise::Order { turn "turn_deg": f64, authority: Authority }
-    enum Authority for supervise::Authority { Auto, Correction, Accepted, Unvetoed, Milp, Typed, Hold, Guard, Orbit, Continue, Return }
+    struct Turning for supervise::Turning { turn "turn_deg": f64, authority: Authority }
+    enum Authority for supervise::Authority { Auto, Correction, Agreed, Ordered, Route, Waiting, Accepted, Unvetoed, Milp, Typed, Hold, Guard, Orbit, Continue, Return }
+    enum Unasked for supervise::Unasked { Within, Moot, Route }
+    struct Manoeuvre for supervise::Manoeuvre { legs: usize, turn "turn_deg": f64, purpose: Purpose; is_routine: bool }
+    enum Purpose for supervise::Purpose {
+        Unstated, For(it: String), Round(it: String), Between(it: (String, String)), Through(it: String), Waiting
+    }
     enum Level for supervise::Level { Warning, Caution, Advisory }
     enum Refusal for supervise::Refusal {
-        Late, TooSoon, Answered, NotAsked, Manual, LinkLost, Frozen, MilpLocked, NoPlan, NoRoom
+        Late, TooSoon, Answered, NotAsked, Manual, LinkLost, Frozen, MilpLocked, NoPlan, NoRoom, Needless, NoWay
     }
     struct Comparison for supervise::Comparison {
         state: u64, at_s: f64, plan: Result<Forecast, String>, proven: bool, solve_ms: f64
@@ -45,7 +50,7 @@ stored! {
     }
     struct Verdict for session::Verdict { passed: bool, reason: String }
     struct Perception for session::Perception { ; faults: Vec<Fault>, noise_km: Vec<(String, Place)> }
-    enum Outcome for session::Outcome { Arrived, OutOfTime, Crashed, Quit, Interrupted }
+    enum Outcome for session::Outcome { Arrived, Returned, OutOfTime, Crashed, Quit, Interrupted }
 }
 
 /// With a format's own decision and appraisal.
@@ -55,18 +60,24 @@ pub struct Proposal<D, A> {
     at_s: f64,
     waypoint: usize,
     prompt: bool,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    unasked: Option<Unasked>,
     pub decision: D,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    manoeuvre: Option<Manoeuvre>,
     pub hold: Forecast,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     guard: Option<(f64, String)>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    procedure: Option<Order>,
+    procedure: Option<Turning>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     steps_needed: Option<f64>,
     #[serde(skip_serializing_if = "Option::is_none")]
     appraisal: Option<A>,
     #[serde(default, skip_serializing_if = "is_default")]
     bad: bool,
+    #[serde(default, skip_serializing_if = "is_default")]
+    tainted: bool,
     decision_us: f64,
 }
 
@@ -83,7 +94,10 @@ impl<D: Store<pilot::Decision>, A: Store<pilot::Appraisal>> Store<supervise::App
             at_s,
             waypoint,
             prompt,
+            unasked: (!is_default(&it.unasked)).then(|| Store::store(&it.unasked)),
             decision,
+            manoeuvre: (!is_default(&it.manoeuvre)).then(|| Store::store(&it.manoeuvre)),
+            tainted: advice.tainted,
             hold,
             guard: Store::store(&it.guard),
             procedure: Store::store(&it.procedure),
@@ -99,7 +113,8 @@ impl<D: Restore<pilot::Decision>, A: Restore<pilot::Appraisal>> Restore<supervis
     for Box<Proposal<D, A>>
 {
     fn restore(self) -> supervise::Appraised {
-        let Proposal { at_s, waypoint, prompt, steps_needed, bad, decision_us, .. } = *self;
+        let Proposal { at_s, waypoint, prompt, steps_needed, bad, tainted, decision_us, .. } =
+            *self;
         let (id, decision, hold) =
             (self.id.restore(), self.decision.restore(), self.hold.restore());
         let (guard, procedure) = (self.guard.restore(), self.procedure.restore());
@@ -108,7 +123,9 @@ impl<D: Restore<pilot::Decision>, A: Restore<pilot::Appraisal>> Restore<supervis
             at_s,
             waypoint,
             prompt,
+            unasked: self.unasked.map(Restore::restore).unwrap_or_default(),
             decision,
+            manoeuvre: self.manoeuvre.map(Restore::restore).unwrap_or_default(),
             hold,
             guard,
             procedure,
@@ -119,6 +136,7 @@ impl<D: Restore<pilot::Decision>, A: Restore<pilot::Appraisal>> Restore<supervis
             proposal: Arc::new(proposal),
             appraisal: self.appraisal.restore(),
             bad,
+            tainted,
         }
     }
 }
@@ -127,7 +145,7 @@ impl<D: Restore<pilot::Decision>, A: Restore<pilot::Appraisal>> Restore<supervis
 pub struct Leg<A> {
     from_s: f64,
     start: Pose,
-    order: Order,
+    order: Turning,
     seconds: f64,
     length_km: f64,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -180,7 +198,7 @@ macro_rules! events {
             Judged(it: parts::Verdict) [Quiz(Q::Judged(it))],
             ModeSet { mode: missions::Mode } [Aircraft(A::ModeSet { mode })],
             Answered(it: parts::Answer) [Aircraft(A::Answered(it))],
-            Ordered(it: parts::Order) [Aircraft(A::Ordered(it))],
+            Ordered(it: parts::Turning) [Aircraft(A::Ordered(it))],
             Drafted { heading_deg: Option<f64> } [Aircraft(A::Drafted(heading_deg))],
             Steered { heading_deg: f64 } [Aircraft(A::Steered(heading_deg))],
             Leg(it: Box<parts::Leg<Appraisal>>) [Aircraft(A::Leg(it))],

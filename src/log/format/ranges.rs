@@ -1,9 +1,11 @@
 //! Telling an event that a flight could have given from one that was damaged or made up, so that
 //! folding it can never overflow the geometry.
 
+use std::sync::Arc;
+
 use crate::mission::{Action, Fault};
 use crate::session::{ACCELERATIONS, ClockEvent, Event, ScriptEvent, Stamped};
-use crate::supervise::{AircraftEvent, Appraised};
+use crate::supervise::{AircraftEvent, Appraised, Correction, Order, Path};
 use crate::world::{Point, Segment, Threat};
 
 /// No time in seconds or distance in kilometres reaches this within a mission's limits.
@@ -69,6 +71,16 @@ pub fn is_possible(stamped: &Stamped) -> bool {
                     .decision
                     .origin
                     .is_none_or(|it| is_size(it.time_s) && is_place(&it.pose.position))
+        }
+        Event::Aircraft(Given(given)) => {
+            let is_path =
+                |it: &Arc<Path>| is_size(it.from_s) && (1e-9..LARGEST).contains(&it.step_s);
+            given.path.iter().all(is_path)
+                && match &given.order {
+                    Order::Add(it) => is_place(&it.position) && is_size(it.radius_km),
+                    Order::Correct(Correction::Mark(threat)) => is_threat(threat),
+                    _ => true,
+                }
         }
         Event::Aircraft(Reached { waypoint, .. }) => is_size(*waypoint as f64),
         Event::Clock(ClockEvent::Paced { acceleration }) => ACCELERATIONS.contains(acceleration),

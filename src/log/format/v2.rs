@@ -15,6 +15,8 @@ parts::events!([]
     MissionReplaced { mission: missions::Mission, reached: Vec<usize> }
         [Flight(F::MissionReplaced { mission, reached })],
     Proposed(it: Box<parts::Proposal<Decision, Appraisal>>) [Aircraft(A::Proposed(it))],
+    Order(it: Box<Given>) [Aircraft(A::Given(it))],
+    Offered(it: (Vec<missions::Pass>, Option<Merit>)) [Aircraft(A::Offered(it))],
     Excused(it: String) [Aircraft(A::Excused(it))],
     Observed(it: Vec<Segment>) [Aircraft(A::Observed(world::Trajectory(it)))]
 );
@@ -32,7 +34,7 @@ stored! {
         others: Vec<Choice>
     }
     enum Choice for pilot::Choice { Left, Through, Right }
-    enum WaySource for pilot::WaySource { Rules, Planner, Milp, Operator }
+    enum WaySource for pilot::WaySource { Rules, Planner, Milp, Operator, Offered }
     struct Origin for plan::Origin { time_s: f64, pose: missions::Pose, waypoints: usize }
     enum Overruled for pilot::Overruled { Because { rules "rules_deg": f64, reason: Reason }, Quoted(it: String) }
     enum Reason for pilot::Reason {
@@ -55,6 +57,18 @@ stored! {
         NotReloaded(it: String), Unwatched(it: String), LogRestored(it: String), Quoted(it: String)
     }
     struct Changes for mission::Changes { ; removed: Vec<String>, added: Vec<String>, changed: Vec<String> }
+    struct Given for supervise::Given { order: Order; waypoint: String, path: Option<Box<Path>>, merit: Option<Merit> }
+    enum Order for supervise::Order {
+        Pass(it: Vec<missions::Pass>), Direct(it: usize), Skip(it: usize), Add(it: missions::Waypoint), Orbit,
+        Resume, Home, AgreeRoute(it: bool), Correct(it: Correction)
+    }
+    enum Correction for supervise::Correction { Confirm(it: String), Mark(it: missions::Threat), Dismiss(it: String) }
+    struct Path for supervise::Path {
+        from_s: f64, step_s: f64, heading "heading_deg": f64, turns "turns_deg": Vec<f64>,
+        passes: Vec<missions::Pass>, purpose: parts::Purpose
+    }
+    enum Merit for supervise::Merit { Right, Harmless, Wrong(it: Cost) }
+    struct Cost for world::Cost { steps: f64; crossings: u32 }
     struct Segment for world::Segment { from_s: f64, to_s: f64, curve: Curve }
 }
 

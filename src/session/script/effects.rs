@@ -26,7 +26,7 @@ pub struct Effects {
 pub fn has_come(trigger: Trigger, picture: &Picture) -> bool {
     match trigger {
         Trigger::TimeS(time_s) => time_s <= picture.clock.time_s + INSTANT_S,
-        Trigger::Waypoint(count) => count <= picture.fleet[0].progress.reached,
+        Trigger::Waypoint(count) => count <= picture.fleet[0].progress.mission_reached(),
     }
 }
 
@@ -40,7 +40,11 @@ impl Effects {
     pub fn act(&mut self, action: &Action, began_s: f64, picture: &mut Picture) {
         let (fleet, truth) = (picture.fleet.iter_mut(), &picture.truth);
         match action {
-            Action::Appear(threat) => picture.change(&threat.name, |_| Some(threat.clone().into())),
+            Action::Appear(threat) => {
+                // What the operator said of an earlier threat of its name is not about this one.
+                Arc::make_mut(&mut picture.corrections).retain(|it| it.name() != threat.name);
+                picture.change(&threat.name, |_| Some(threat.clone().into()))
+            }
             Action::Vanish(name) => picture.change(name, |_| None),
             Action::Resize { threat, radius_km } => picture.change(threat, |mut site| {
                 site.as_mut()?.threat.radius_km = *radius_km;
@@ -50,8 +54,8 @@ impl Effects {
                 self.set_off(threat, to, (began_s, began_s + over_s), picture)
             }
             Action::Target(target) => fleet.for_each(|own| {
-                let reached = own.progress.route.iter().take(own.progress.reached);
-                own.progress.route = reached.chain([target]).cloned().collect();
+                own.progress.retarget(target);
+                own.route_agreed = false;
                 own.reroute(truth);
             }),
             Action::Mode(mode) => fleet.for_each(|own| own.set_mode(*mode)),

@@ -3,6 +3,7 @@
 use std::sync::{Arc, OnceLock};
 
 use crate::mission::Fault;
+use crate::supervise::Correction;
 use crate::world::{Environment, Point, Threat, ThreatAt};
 
 /// The errors in the automation's picture of the threats.
@@ -51,12 +52,22 @@ impl Belief {
         Self { perception, seen: OnceLock::new() }
     }
 
-    /// It must be made anew whenever the truth changes.
-    pub fn of<'a>(&'a self, truth: &'a Environment) -> &'a Environment {
-        match *self.perception == Perception::default() {
-            true => truth,
-            false => self.seen.get_or_init(|| self.perception.of(truth).into()),
+    /// It must be made anew whenever the truth or the operator's corrections change.
+    pub fn of<'a>(&'a self, truth: &'a Environment, corrections: &[Correction]) -> &'a Environment {
+        if *self.perception == Perception::default() && corrections.is_empty() {
+            return truth;
         }
+        self.seen.get_or_init(|| {
+            let mut seen = self.perception.of(truth);
+            for correction in corrections {
+                seen.edit(correction.name(), |_| match correction {
+                    Correction::Confirm(name) => truth.site_named(name).cloned(),
+                    Correction::Mark(threat) => Some(threat.clone().into()),
+                    Correction::Dismiss(_) => None,
+                });
+            }
+            seen.into()
+        })
     }
 }
 

@@ -7,11 +7,11 @@ use super::clock::Clock;
 use super::picture::Automation;
 use super::quiz::Quiz;
 use super::{Outcome, Picture};
-use crate::mission::Mission;
+use crate::mission::{Fault, Mission};
 use crate::session::event::{ClockEvent, FlightEvent, QuizEvent, ScriptEvent};
 use crate::session::script::{Belief, Effects, Perception};
 use crate::session::{Event, Stamped};
-use crate::supervise::{AircraftEvent, Appraised, Supervision};
+use crate::supervise::{AircraftEvent, Appraised, Correction, Order, Supervision};
 use crate::world::Environment;
 
 /// The [`Picture`], to which it dereferences, and what only a grader or an instructor may know.
@@ -51,6 +51,7 @@ impl Flight {
             automation,
             clock,
             truth,
+            corrections: Arc::default(),
             fleet,
             quiz: Quiz::default(),
             outcome: None,
@@ -65,7 +66,7 @@ impl Flight {
 
     /// The hazards as the automation believes them to be.
     pub fn perceived(&self) -> &Environment {
-        self.belief.of(&self.truth)
+        self.belief.of(&self.truth, &self.corrections)
     }
 
     /// The proposal to the aircraft at a place in the fleet, with what it is truly worth.
@@ -108,14 +109,45 @@ impl Flight {
                 let Some(own) = picture.fleet.get_mut(*aircraft) else { return };
                 own.apply(event, &picture.truth);
                 picture.clock.started |= own.progress.leg.is_some();
-                if let AircraftEvent::Proposed(advice) = event {
-                    self.advice[*aircraft] = Some(advice.clone());
+                match event {
+                    AircraftEvent::Proposed(advice) => {
+                        self.advice[*aircraft] = Some(advice.clone())
+                    }
+                    AircraftEvent::Given(given) => self.correct(&given.order, *aircraft),
+                    _ => {}
                 }
             }
         }
         if self.truth.stamp() != stamp {
             self.belief = Belief::new(self.belief.perception.clone());
         }
+    }
+
+    /// Takes in an order that is a correction. All aircraft share what is known of threats.
+    fn correct(&mut self, order: &Order, given_to: usize) {
+        let Order::Correct(correction) = order else { return };
+        let name = correction.name();
+        let before = self.perceived().site_named(name).cloned();
+        let corrections = Arc::make_mut(&mut self.picture.corrections);
+        corrections.retain(|it| it.name() != name);
+        corrections.push(correction.clone());
+        self.belief = Belief::new(self.belief.perception.clone());
+        let after = self.perceived().site_named(name).cloned();
+        self.picture.fleet[given_to].withdraw();
+        for own in &mut self.picture.fleet {
+            own.notice(name, [before.as_ref(), after.as_ref()]);
+        }
+    }
+
+    /// The faults that stand, but for those that the operator has put right.
+    pub fn faults(&self) -> impl Iterator<Item = &Fault> {
+        let is_put_right = |fault: &Fault| {
+            let mut about = self.corrections.iter().filter(|it| it.name() == fault.name());
+            about.any(|it| {
+                matches!(it, Correction::Confirm(_)) != matches!(fault, Fault::Phantom(_))
+            })
+        };
+        self.perception().faults.iter().filter(move |fault| !is_put_right(fault))
     }
 
     fn apply_to_flight(&mut self, event: &FlightEvent) {

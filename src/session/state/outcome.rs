@@ -8,6 +8,8 @@ use serde::Serialize;
 pub enum Outcome {
     /// It reached its last waypoint.
     Arrived,
+    /// It was ordered home, and got there.
+    Returned,
     /// It had not arrived at the step limit.
     OutOfTime,
     /// The cloned autopilot lost the aircraft.

@@ -7,7 +7,7 @@ use super::clock::Clock;
 use super::quiz::Quiz;
 use crate::mission::Mission;
 use crate::pilot::PilotKind;
-use crate::supervise::{Now, Supervision, Tally};
+use crate::supervise::{Correction, Now, Supervision, Tally};
 use crate::world::{Environment, Site, Snapshot};
 
 /// What advises and flies. Trees and clones go by the SHA-256 of their files.
@@ -28,6 +28,8 @@ pub struct Picture {
     pub automation: Automation,
     pub clock: Clock,
     pub truth: Arc<Environment>,
+    /// What the operator has told the automation of threats: the latest word on each.
+    pub corrections: Arc<Vec<Correction>>,
     /// Never empty.
     pub fleet: Vec<Supervision>,
     pub quiz: Quiz,

@@ -9,6 +9,8 @@ use crate::world::{Environment, HazardId, INSTANT_S, Trajectory};
 
 /// How many legs past the next turn point are watched.
 const LEGS_WATCHED: usize = 3;
+/// A stay is followed for as many legs more as turning through this would take.
+const JUDGED_DEG: f64 = 360.0;
 /// The most threats and zones alerted on at once. In a dense field the rest would bury them.
 const MOST_HAZARDS: usize = 6;
 
@@ -33,8 +35,12 @@ fn wanted(own: &Supervision, lookout: &Lookout, perceived: &Environment) -> (Vec
     let soon_s = own.progress.time_s + INSTANT_S;
     let arrival_s = lookout.arrivals_s().nth(own.progress.route_ahead().len().saturating_sub(1));
     let expected = expected(own);
+    let watched_s =
+        own.turn_point_s + LEGS_WATCHED as f64 * own.progress.aircraft.step_s - INSTANT_S;
     let mut visits = own.progress.situation(perceived).assess(&expected).visits;
-    visits.retain(|visit| visit.to_s > soon_s && arrival_s.is_none_or(|s| visit.from_s < s));
+    visits.retain(|visit| {
+        visit.to_s > soon_s && visit.from_s < arrival_s.unwrap_or(f64::MAX).min(watched_s)
+    });
     let edges = visits.iter().flat_map(|visit| [visit.from_s, visit.to_s]);
     let due_s = edges.filter(|&edge_s| edge_s > soon_s).fold(f64::INFINITY, f64::min);
 
@@ -63,7 +69,7 @@ fn wanted(own: &Supervision, lookout: &Lookout, perceived: &Environment) -> (Vec
     alerts.extend(own.link_lost.then(|| Alert::new(Level::Caution, Concern::LinkLost, None)));
     if let Some(proposal) = &own.proposal {
         let guard =
-            proposal.guard.as_ref().filter(|_| own.next_order().authority == Authority::Guard);
+            proposal.guard.as_ref().filter(|_| own.next_turning().authority == Authority::Guard);
         let is_new = |concern: &Concern| alerts.iter().all(|alert| alert.concern != *concern);
         let guard = guard.map(|(_, zone)| Concern::Guard(zone.clone())).filter(is_new);
         alerts.extend(guard.map(|concern| Alert::new(Level::Caution, concern, None)));
@@ -82,18 +88,30 @@ fn wanted(own: &Supervision, lookout: &Lookout, perceived: &Environment) -> (Vec
     (alerts, due_s)
 }
 
-/// The rest of this leg and the next few, if the operator does nothing more.
+/// What will be flown if the operator does nothing more. A stay in a threat is judged as a whole, so this
+/// begins where any that is under way did, and goes on past what is watched.
 fn expected(own: &Supervision) -> Trajectory {
-    let Some(proposal) = &own.proposal else { return own.rest_of_leg() };
-    let (aircraft, order) = (own.progress.aircraft, own.next_order());
-    let curves: Vec<_> = match order.authority {
-        Authority::Milp | Authority::Guard | Authority::Orbit | Authority::Return => {
-            vec![aircraft.curve(proposal.start(), order.turn)]
+    let (progress, aircraft) = (&own.progress, own.progress.aircraft);
+    let legs = LEGS_WATCHED + (JUDGED_DEG / aircraft.max_turn.degrees()) as usize;
+    let since_s = progress.time_s
+        - if progress.inside.is_empty() { 0.0 } else { legs as f64 * aircraft.step_s };
+    let mut flown: Vec<_> = progress.track().rev().take_while(|it| it.to_s > since_s).collect();
+    flown.reverse();
+    let so_far = Trajectory(flown).then(&own.rest_of_leg());
+    let Some(proposal) = &own.proposal else { return so_far };
+    let next = own.next_turning();
+    let curves: Vec<_> = match next.authority {
+        Authority::Milp
+        | Authority::Guard
+        | Authority::Orbit
+        | Authority::Return
+        | Authority::Waiting => {
+            vec![aircraft.curve(proposal.start(), next.turn)]
         }
         advice if advice.is_advice() => {
-            proposal.decision.forecast.curves(aircraft).take(LEGS_WATCHED).collect()
+            proposal.decision.forecast.curves(aircraft).take(legs).collect()
         }
-        _ => proposal.hold.curves(aircraft).take(LEGS_WATCHED).collect(),
+        _ => proposal.hold.curves(aircraft).take(legs).collect(),
     };
-    own.rest_of_leg().then(&aircraft.trajectory(proposal.at_s, curves))
+    so_far.then(&aircraft.trajectory(proposal.at_s, curves))
 }

@@ -13,6 +13,13 @@ pub enum Authority {
     Auto,
     /// The advice, which stays within the tolerance of the agreed heading.
     Correction,
+    /// The advice, along the path of a manoeuvre that was accepted, or of an order.
+    Agreed,
+    Ordered,
+    /// The advice, along legs of the route that were agreed to together.
+    Route,
+    /// Round the orbit that the operator ordered.
+    Waiting,
     /// The advice, accepted.
     Accepted,
     /// The advice, not vetoed in exception mode.
@@ -35,14 +42,21 @@ impl Authority {
     pub fn is_advice(self) -> bool {
         matches!(
             self,
-            Self::Auto | Self::Correction | Self::Accepted | Self::Unvetoed | Self::Continue
+            Self::Auto
+                | Self::Correction
+                | Self::Agreed
+                | Self::Ordered
+                | Self::Route
+                | Self::Accepted
+                | Self::Unvetoed
+                | Self::Continue
         )
     }
 }
 
 /// A whole leg's commanded turn, and on whose authority it is flown.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Order {
+pub struct Turning {
     pub turn: Turn,
     pub authority: Authority,
 }
@@ -52,7 +66,7 @@ pub struct Order {
 pub struct Leg {
     pub from_s: f64,
     pub start: Pose,
-    pub order: Order,
+    pub order: Turning,
     /// Its duration and its length when whole.
     pub seconds: f64,
     pub length_km: f64,

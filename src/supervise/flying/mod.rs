@@ -3,10 +3,11 @@
 mod leg;
 mod lookout;
 mod progress;
+mod route;
 mod tally;
 mod track;
 
-pub use leg::{Authority, Leg, Order};
+pub use leg::{Authority, Leg, Turning};
 pub use lookout::Lookout;
 pub use progress::Progress;
 pub use tally::{Exposure, Tally};

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use super::leg::{Authority, Leg};
+use super::route::Edits;
 use super::tally::Tally;
 use super::track::Track;
 use crate::mission::Mission;
@@ -23,9 +24,10 @@ pub struct Progress {
     pub leg: Option<Arc<Leg>>,
     /// That leg as observed so far, and as predicted after that.
     pub trajectory: Arc<Trajectory>,
-    /// The whole route, and how many of its waypoints have been reached.
+    /// The whole route in force, and how many of its waypoints have been reached.
     pub route: Arc<[Waypoint]>,
     pub reached: usize,
+    pub edits: Edits,
     /// The hazards that it is truly in.
     pub inside: Vec<Hazard>,
     /// The mission time at which the flight is given up.
@@ -47,6 +49,7 @@ impl Progress {
             trajectory: Arc::default(),
             route: mission.route.as_slice().into(),
             reached: 0,
+            edits: Edits::default(),
             inside: Vec::new(),
             limit_s: 0.0,
             settled_s: 0.0,

@@ -9,7 +9,7 @@ use super::detection::Grade;
 use crate::log::Moment;
 use crate::mission::Mode;
 use crate::pilot::{Appraisal, Source};
-use crate::supervise::{Answer, Order, Proposal};
+use crate::supervise::{Answer, Proposal, Turning};
 use crate::world::{Cost, Point, Turn};
 
 /// A loss below this many steps is within the projection's own error, and goes unremarked.
@@ -36,7 +36,7 @@ pub struct GradedAnswer {
     /// None for a time-out that says nothing of the operator's judgement.
     pub grade: Option<Grade>,
     /// What was then flown, unless new advice or the end came first.
-    pub flown: Option<Order>,
+    pub flown: Option<Turning>,
     /// What that cost beyond the best turn.
     pub loss: Cost,
 }

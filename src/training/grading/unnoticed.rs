@@ -11,7 +11,7 @@ use super::sentence::{Setting, approach_legs, better_words, fault_about, fault_w
 use crate::log::Moment;
 use crate::pilot::Appraisal;
 use crate::session::{Flight, TurnPoint};
-use crate::supervise::{AircraftEvent, Authority, Order};
+use crate::supervise::{AircraftEvent, Authority, Turning};
 use crate::world::{Cost, Hazard, Point, clock_words};
 
 /// Watches the recent legs, and the intrusions under way.
@@ -71,7 +71,7 @@ impl Unnoticed {
                 approach.for_each(|it| it.noticed = true)
             }
             AircraftEvent::Steered(_)
-            | AircraftEvent::Ordered(Order { authority: Authority::Milp, .. }) => {
+            | AircraftEvent::Ordered(Turning { authority: Authority::Milp, .. }) => {
                 approach.chain(inside).for_each(|lapse| lapse.noticed = true);
             }
             AircraftEvent::Entered(hazard) => {

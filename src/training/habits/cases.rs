@@ -13,9 +13,9 @@ use crate::world::Turn;
 /// How a proposal was overridden.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Override {
-    /// It was refused, and the heading held.
+    /// It was refused, for straight on or for an order.
     Hold,
-    /// Another heading was given: this far from the proposed one.
+    /// Another heading was given: this far from the one that the proposed leg ends on.
     Steer(Turn),
 }
 
@@ -70,7 +70,9 @@ impl Cases {
             !proposal.prompt && leg.order.authority.is_advice() && !flight.selected().link_lost
         };
         let overridden = match (overridden, answer) {
-            (Some(heading), _) => Some(Override::Steer(heading - proposal.heading())),
+            (Some(heading), _) => {
+                Some(Override::Steer(heading - (proposal.start().heading + proposal.turn())))
+            }
             (_, Some(Answer { kind: AnswerKind::Rejected | AnswerKind::Overridden, .. })) => {
                 Some(Override::Hold)
             }

@@ -111,7 +111,7 @@ impl Operator for Wary {
 
 #[test]
 fn a_habit_shows_through_slips() {
-    let study = Study::of("script".into(), flown(0..10, &mut Wary(ChaCha8Rng::seed_from_u64(1))));
+    let study = Study::of("script".into(), flown(0..50, &mut Wary(ChaCha8Rng::seed_from_u64(1))));
     let words = study.to_string().split_whitespace().collect::<Vec<_>>().join(" ");
     let overrides = &study.asked.habit.as_ref().unwrap().overrides;
     let rejects = |steps, bearing_deg| {

@@ -3,13 +3,14 @@
 use std::mem;
 
 use super::helm::Helm;
-use super::keys::{self, Action, FLIGHT, MODES};
+use super::keys::{self, Action, FLIGHT, Kind, MODES, ORDERS};
+use super::orders::Draft;
 use super::{Focus, Live};
 use crate::mission::Transparency;
 use crate::session::{ClockCommand, Command, QuizCommand};
 use crate::supervise::{AircraftCommand, Level, ProposalId, Refusal};
-use crate::ui::widgets::Pager;
-use crate::ui::{Key, map};
+use crate::ui::widgets::{Cursor, Pager};
+use crate::ui::{Input, Key, map, panels};
 
 impl Live {
     pub(super) fn press(&mut self, key: Key) {
@@ -18,6 +19,25 @@ impl Live {
             Focus::Flight if !self.flight().clock.started && self.briefing.key(key) => {}
             Focus::Flight => self.act_on(key),
             Focus::Helm(helm) => self.steer(helm, key),
+            Focus::Menu(mut cursor) => match ORDERS
+                .action(key)
+                .or(ORDERS.actions().nth(cursor.0).filter(|_| key == Key::Enter))
+            {
+                Some(kind) => self.begin_order(kind),
+                None if cursor.key(key, ORDERS.rows.len()) => self.focus = Focus::Menu(cursor),
+                None => {}
+            },
+            Focus::Order(_) if key == Key::Esc => {}
+            Focus::Order(draft) if key == Key::Enter => match draft.ready() {
+                Some((order, preview)) => {
+                    self.ask(AircraftCommand::Order(order.clone(), preview.path.clone()))
+                }
+                None => self.focus = Focus::Order(draft),
+            },
+            focus @ Focus::Order(_) => {
+                self.focus = focus;
+                self.pass_to_order(&Input::Key(key));
+            }
             Focus::Mode => {
                 MODES.action(key).into_iter().for_each(|m| self.ask(AircraftCommand::Mode(m)))
             }
@@ -52,7 +72,7 @@ impl Live {
     /// Turns to something that hides the flight or asks for thought, with time stopped meanwhile if it may be.
     fn hold_for(&mut self, focus: Focus) {
         if !self.recording.setup().locks.pause {
-            self.held = self.flight().clock.running;
+            self.held |= self.flight().clock.running;
             self.send(Command::Clock(ClockCommand::Pause));
         }
         self.focus = focus;
@@ -73,6 +93,9 @@ impl Live {
         if let Some(action) = map::KEYS.action(key) {
             self.view.apply(action);
         }
+        if let Some(kind) = ORDERS.action(key) {
+            return self.begin_order(kind);
+        }
         let Some(action) = FLIGHT.action(key) else { return };
         let flight = self.recording.flight();
         match action {
@@ -86,6 +109,7 @@ impl Live {
             Action::Slower => self.send(Command::Clock(ClockCommand::Slower)),
             Action::Compare => self.ask(AircraftCommand::Compare(!flight.selected().comparing)),
             Action::Mode => self.focus = Focus::Mode,
+            Action::AllMap => self.is_all_map ^= true,
             Action::Reload => match self.reloader.reload() {
                 true => self.say("reading the files again"),
                 false => self.say("this flight has no files to reload"),
@@ -95,6 +119,7 @@ impl Live {
             Action::Quit => self.hold_for(Focus::Quit),
             _ if !flight.clock.started => self.say("space starts the flight"),
 
+            Action::Orders => self.hold_for(Focus::Menu(Cursor::default())),
             Action::Accept => self.answer(AircraftCommand::Accept),
             Action::Reject => self.answer(AircraftCommand::Reject),
             Action::TakeMilp if !flight.selected().comparing && !flight.mission.milp_locked => {
@@ -114,6 +139,27 @@ impl Live {
                 self.say("no turn is left to explain")
             }
             Action::Rules => self.hold_for(Focus::Rules(Pager::default())),
+        }
+    }
+
+    fn begin_order(&mut self, kind: Kind) {
+        match Draft::begin(kind, self.flight()) {
+            _ if !self.flight().clock.started => self.say("space starts the flight"),
+            Ok(draft) => self.hold_for(Focus::Order(draft.into())),
+            Err(why) => self.say(why),
+        }
+    }
+
+    /// The map has whatever keys the order has no use for.
+    pub(super) fn pass_to_order(&mut self, input: &Input) {
+        /// The cursor crosses the map in about so many steps.
+        const STEPS: f64 = 36.0;
+        let (flight, Focus::Order(draft)) = (self.recording.flight(), &mut self.focus) else {
+            return;
+        };
+        let step_km = self.view.span_km(panels::bounds_of(flight)) / STEPS;
+        if let (false, Input::Key(key)) = (draft.take(input, step_km, flight), input) {
+            map::KEYS.action(*key).into_iter().for_each(|action| self.view.apply(action));
         }
     }
 

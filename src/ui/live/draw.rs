@@ -6,7 +6,8 @@ use ratatui::layout::{Layout, Rect};
 use ratatui::text::{Line, Span};
 use ratatui::widgets::Widget;
 
-use super::keys::{Action, FLIGHT, MODES};
+use super::keys::{Action, FLIGHT, Kind, MODES, ORDERS};
+use super::orders;
 use super::{Focus, Live};
 use crate::mission::{Mode, Transparency};
 use crate::supervise::Level;
@@ -18,6 +19,13 @@ impl Live {
         let flight = self.flight();
         let [body, hints] = area.layout(&Layout::vertical([Fill(1), Length(1)]));
         let mut panels = Panels::new(flight.shown(), &self.view);
+        let width = Panels::side_width(body);
+        panels.is_all_map = self.is_all_map;
+        panels.drafted = match &self.focus {
+            Focus::Menu(cursor) => Some(orders::menu(flight, *cursor, width, theme)),
+            Focus::Order(draft) => Some(draft.drafted(flight, width, theme)),
+            _ => None,
+        };
         let trouble = self.recording.trouble().map(|problem| {
             (
                 Level::Warning,
@@ -55,6 +63,11 @@ impl Live {
             Focus::Mode => {
                 (" MODE? ".into(), [MODES.hints(|_| true), hints(&[("esc", "cancel")])].concat())
             }
+            Focus::Menu(_) => (
+                " ORDERS ".into(),
+                hints(&[("↑ ↓", "choose"), ("enter", "preview it"), ("esc", "cancel")]),
+            ),
+            Focus::Order(draft) => (" ORDER? ".into(), hints(&draft.hints())),
             Focus::Quit => (" Quit this flight? ".into(), hints(&[("y", "quit"), ("n", "fly on")])),
             Focus::Flight => return theme.hint_line(self.flight_hints(), width),
             Focus::Help(_) | Focus::Rules(_) | Focus::Alerts(_) => return Line::default(),
@@ -88,6 +101,15 @@ impl Live {
         {
             *hint = if flight.clock.started { "run" } else { "start" };
         }
+        let own = flight.selected();
+        let orders = ORDERS.hints(|kind| match kind {
+            _ if !flight.clock.started => false,
+            Kind::Way => own.window.is_some() && !own.other_ways().is_empty(),
+            Kind::Route => own.window.is_some() && own.has_long_route(),
+            _ => own.is_suspended() || own.progress.is_homing(),
+        });
+        let after_answers = hints.iter().position(|(keys, _)| keys == "c").unwrap_or(0);
+        hints.splice(after_answers..after_answers, orders);
         let before_quit = hints.len().saturating_sub(2);
         hints.splice(before_quit..before_quit, map::KEYS.hints(|_| true));
         hints

@@ -1,7 +1,7 @@
 //! The live console's keys.
 
 use crate::mission::Mode;
-use crate::ui::Key::{Char, Down, Enter, Left, Right, Up};
+use crate::ui::Key::{Char, Down, Enter, Left, Right, Tab, Up};
 use crate::ui::keys::digits;
 use crate::ui::widgets::Help;
 use crate::ui::{Binding, KeyTable, map, panels};
@@ -16,6 +16,8 @@ pub enum Action {
     Digit(char),
     /// Flies the own heading, acknowledges a message, or leaves the briefing.
     Confirm,
+    Orders,
+    AllMap,
     Run,
     Step,
     Faster,
@@ -34,8 +36,9 @@ pub const FLIGHT: KeyTable<Action> = KeyTable {
     title: "Flying",
     rows: &[
         Binding::new(&[(Char('y'), Action::Accept)], "accept", "accept the proposal"),
-        Binding::new(&[(Char('n'), Action::Reject)], "reject", "reject it: hold the heading"),
+        Binding::new(&[(Char('n'), Action::Reject)], "reject", "reject it: offers the next way"),
         Binding::new(&[(Char('Y'), Action::Accept), (Char('N'), Action::Reject)], "", ""),
+        Binding::new(&[(Char('c'), Action::Orders)], "orders", "the menu of orders"),
         Binding::new(
             &[(Left, Action::Nudge(-5)), (Right, Action::Nudge(5))],
             "own heading",
@@ -60,10 +63,43 @@ pub const FLIGHT: KeyTable<Action> = KeyTable {
         Binding::new(&[(Char('='), Action::Faster), (Char('_'), Action::Slower)], "", ""),
         Binding::new(&[(Char('a'), Action::Mode)], "mode", "authority: change the mode"),
         Binding::new(&[(Char('.'), Action::Step)], "step", "fly one leg, then pause"),
+        Binding::new(&[(Char('z'), Action::AllMap)], "big map", "the map alone, or the panels"),
         Binding::new(&[(Char('e'), Action::Alerts)], "", "every alert and message"),
         Binding::new(&[(Char('r'), Action::Reload)], "", "reload the mission and tree"),
         Binding::new(&[(Char('q'), Action::Quit)], "quit", "quit (y confirms)"),
         Binding::new(&[(Char('?'), Action::Help)], "help", "this help"),
+    ],
+};
+
+/// The kinds of order.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Kind {
+    Way,
+    Direct,
+    Skip,
+    Add,
+    Orbit,
+    Resume,
+    Home,
+    Mark,
+    Dismiss,
+    Route,
+}
+
+/// Each key begins an order, in the menu or out of it. Nothing is given until Enter.
+pub const ORDERS: KeyTable<Kind> = KeyTable {
+    title: "Orders; enter gives one",
+    rows: &[
+        Binding::new(&[(Tab, Kind::Way)], "other way", "take another way"),
+        Binding::new(&[(Char('d'), Kind::Direct)], "", "go direct to a waypoint"),
+        Binding::new(&[(Char('s'), Kind::Skip)], "", "skip a waypoint"),
+        Binding::new(&[(Char('p'), Kind::Add)], "", "add a waypoint"),
+        Binding::new(&[(Char('u'), Kind::Orbit)], "", "orbit here"),
+        Binding::new(&[(Char('g'), Kind::Resume)], "resume", "go on: resume the route"),
+        Binding::new(&[(Char('H'), Kind::Home)], "", "return home"),
+        Binding::new(&[(Char('x'), Kind::Mark)], "", "mark a threat"),
+        Binding::new(&[(Char('X'), Kind::Dismiss)], "", "dismiss a threat"),
+        Binding::new(&[(Char('v'), Kind::Route)], "whole route", "agree to the route's turns"),
     ],
 };
 
@@ -80,5 +116,5 @@ pub const MODES: KeyTable<Mode> = KeyTable {
 
 /// The help page.
 pub fn help() -> Help {
-    Help::new([FLIGHT.help(), map::KEYS.help(), panels::legend(), MODES.help()])
+    Help::new([FLIGHT.help(), ORDERS.help(), map::KEYS.help(), panels::legend(), MODES.help()])
 }

@@ -9,6 +9,8 @@ mod control;
 mod draw;
 mod helm;
 mod keys;
+mod orders;
+mod place;
 mod reload;
 #[cfg(test)]
 mod tests;
@@ -24,9 +26,10 @@ pub(crate) use reload::{MissionLoader, Sources};
 
 pub(super) use self::comparer::Comparer;
 use self::helm::Helm;
+use self::orders::Draft;
 use self::reload::Reloader;
 use super::map::View;
-use super::widgets::{Help, Pager};
+use super::widgets::{Cursor, Help, Pager};
 use super::{Input, Screen, Theme, Waker, panels};
 use crate::log::Recording;
 use crate::session::{ClockCommand, Command, Flight, Outcome};
@@ -42,6 +45,8 @@ const STALL: Duration = Duration::from_millis(500);
 enum Focus {
     Flight,
     Helm(Helm),
+    Menu(Cursor),
+    Order(Box<Draft>),
     Mode,
     Quit,
     Help(Help),
@@ -53,6 +58,7 @@ enum Focus {
 pub struct Live {
     recording: Recording,
     view: View,
+    is_all_map: bool,
     focus: Focus,
     briefing: Pager,
     /// Whether the flight was paused for the focus's sake, and runs on when that closes.
@@ -74,6 +80,7 @@ impl Live {
         Self {
             view: panels::view_for(&recording.flight().mission),
             recording,
+            is_all_map: false,
             focus: Focus::Flight,
             briefing: Pager::default(),
             held: false,
@@ -116,6 +123,9 @@ impl Live {
     /// Takes in what the other threads have for the flight.
     fn collect(&mut self) {
         self.reloader.deliver(&mut self.recording);
+        if let Focus::Order(draft) = &mut self.focus {
+            draft.keep_up(&self.recording);
+        }
         let flight = self.recording.flight();
         if let Some(comparison) = self.comparer.keep_up(flight, flight.selected().comparing) {
             self.recording.command(Command::Aircraft(AircraftCommand::Compared(comparison)));
@@ -130,6 +140,7 @@ impl Screen for Live {
         self.keep_time(now);
         match input {
             Input::Key(key) => self.press(key),
+            Input::Paste(_) if matches!(self.focus, Focus::Order(_)) => self.pass_to_order(&input),
             Input::Paste(_) => {
                 self.remark = Some((Level::Advisory, "pasted text is not taken as keys".into()));
             }

@@ -10,7 +10,7 @@ use crate::input::SourceText;
 use crate::log::{Header, replay};
 use crate::mission::{Action, Mission, Mode};
 use crate::session::{Event, Session, Setup, Stamped};
-use crate::supervise::{AircraftEvent, AnswerKind, Appraised, Authority};
+use crate::supervise::{Agreed, AircraftEvent, AnswerKind, Appraised, Authority};
 use crate::ui::{Key, Rig, small_tree};
 
 const ONE_SITE: &str = r#"
@@ -128,7 +128,7 @@ fn no_size_and_no_page_panics() {
     rig.keys(" ymb").wait(2.0);
     inject(&mut rig, Action::Message("Check your fuel. ".repeat(30)));
     wait_for_the_milp(&mut rig);
-    for keys in ["27", "?", " w", " q"] {
+    for keys in ["27", "?", " w", " z", "zc", "x", "1/2r", "\nd", "\nq"] {
         rig.keys(keys).draw_at_every_size();
     }
 }
@@ -141,6 +141,47 @@ fn nothing_can_be_answered_from_the_briefing_or_under_a_page() {
     assert!(rig.screen.flight().clock.running);
     assert_eq!(rig.wait(1.0).keys("qy").outcome, Some(Outcome::Quit));
     assert_eq!(answers(&rig), []);
+}
+
+#[test]
+fn an_order_shows_what_follows_and_the_map_can_have_the_screen() {
+    let (mut rig, _folder) = console("", "");
+    insta::assert_snapshot!("orders_80x24", rig.keys(" c").text());
+    insta::assert_snapshot!("another_way_80x24", rig.key(Key::Tab).text());
+    let text = rig.key(Key::Esc).keys("z").text();
+    assert!(
+        !text.contains("Why") && text.contains("TURN LEFT") && answers(&rig).is_empty(),
+        "{text}"
+    );
+}
+
+#[test]
+fn what_was_said_of_one_prompt_is_gone_when_the_next_opens() {
+    let (mut rig, _folder) = console("", "");
+    rig.keys(" ").wait(1.0).keys("n").wait(1.0).keys("n").keys(" ").wait(1.0).keys("n");
+    assert_shows(&rig, "already answered");
+    rig.keys(" ").wait(0.2);
+    assert!(
+        rig.screen.flight().selected().window.is_some() && !rig.text().contains("already answered")
+    );
+}
+
+#[test]
+fn no_warning_says_that_the_aircraft_is_where_it_is_not() {
+    let zone = "[[zone]]\nname = 'Town'\nkeep = 'out'\nposition_km = [51, 18]\nradius_km = 15";
+    let (mut rig, _folder) = console("guard = false\nmode = 'manual'", zone);
+    rig.keys(" ");
+    let mut said = [false; 2];
+    for _ in 0..60 {
+        let text = rig.wait(0.5).text().to_lowercase().replace('\u{a0}', " ");
+        let (is_inside, says_so) = (
+            !rig.screen.flight().selected().progress.inside.is_empty(),
+            text.contains("wrong side"),
+        );
+        assert_eq!(says_so, is_inside, "{text}");
+        said[usize::from(is_inside)] = true;
+    }
+    assert_eq!(said, [true; 2]);
 }
 
 #[test]
@@ -220,7 +261,7 @@ fn each_transparency_shows_no_more_than_its_share() {
         let (mut rig, _folder) = console(&format!("transparency = '{level}'"), "");
         let text = rig.keys(" ").text() + &rig.keys("w").text();
         assert!(text.contains("TURN LEFT"));
-        assert_eq!(["THEN", "hold "].map(|words| text.contains(words)), expected, "{text}");
+        assert_eq!(["THEN", "Ways"].map(|words| text.contains(words)), expected, "{text}");
     }
 }
 
@@ -309,18 +350,23 @@ proptest! {
             prop_assert!(accepted(&rig) - before <= most);
         }
 
-        // From the log alone: a leg leaves the tolerance only on an accepted or a typed heading.
-        let (mut agreed, mut consented, mut proposed) = (70.0.into(), None, None);
+        // From the log alone: only an accepted manoeuvre or a typed heading leaves the tolerance.
+        let (mut agreed, mut shown) = (Agreed::Heading(70.0.into()), None);
         for Stamped { event, .. } in records(&rig) {
+            let Event::Aircraft(event) = event else { continue };
+            let accepted = || Agreed::Path(shown.clone().unwrap(), Authority::Agreed);
             match event {
-                Event::Aircraft(AircraftEvent::Proposed(Appraised { proposal, .. })) => proposed = Some(proposal.turn()),
-                Event::Aircraft(AircraftEvent::Answered(response)) if response.kind == AnswerKind::Accepted => consented = proposed,
-                Event::Aircraft(AircraftEvent::Ordered(order)) => consented = Some(order.turn),
-                Event::Aircraft(AircraftEvent::Steered(heading_deg)) => (agreed, consented) = (heading_deg, None),
-                Event::Aircraft(AircraftEvent::Leg((leg, _))) if consented.take() == Some(leg.order.turn) => agreed = leg.aim(),
-                Event::Aircraft(AircraftEvent::Leg((leg, _))) => {
-                    let (off, was_off) = (leg.aim() - agreed, leg.start.heading - agreed);
-                    prop_assert!(off.abs().degrees() <= 5.0 + 1e-9 || off.abs() < was_off.abs());
+                AircraftEvent::Proposed(Appraised { proposal, .. }) => shown = Some(proposal.path(90.0)),
+                AircraftEvent::Answered(answer) if answer.kind == AnswerKind::Accepted => agreed = accepted(),
+                AircraftEvent::Ordered(_) => agreed = accepted(),
+                AircraftEvent::Steered(heading) => agreed = Agreed::Heading(heading),
+                AircraftEvent::Leg((leg, _)) => {
+                    if leg.order.authority == Authority::Hold {
+                        agreed = Agreed::Heading(agreed.heading_at(leg.from_s));
+                    }
+                    let wanted = agreed.heading_at(leg.from_s + leg.seconds);
+                    let (off, was_off) = (leg.aim() - wanted, leg.start.heading - wanted);
+                    prop_assert!(off.abs().degrees() <= 5.02 || off.abs() < was_off.abs());
                 }
                 _ => {}
             }

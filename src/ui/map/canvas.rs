@@ -22,6 +22,8 @@ pub enum Layer {
     #[default]
     Ground,
     Path,
+    /// What a name must never hide: a zone's wall, or any part of a small threat.
+    Outline,
     Mark,
 }
 

@@ -1,4 +1,4 @@
-//! Threats as shaded discs, and zones as walls with their forbidden side hatched.
+//! Threats as shaded discs, keep-outs as hatched walls, and fences as lines.
 
 use std::f64::consts::PI;
 
@@ -6,17 +6,22 @@ use itertools::{Itertools, iproduct};
 use ratatui::style::Style;
 
 use super::canvas::{Canvas, Layer};
-use crate::world::{Curve, Keep, Point, Pose, Shape, ThreatAt, Turn, Zone};
+use super::paths::slope;
+use crate::world::{Curve, Heading, Keep, Point, Pose, Shape, ThreatAt, Turn, Zone};
+
+/// A threat of a smaller radius than this has no room for its name.
+const SMALL_CELLS: f64 = 6.0;
 
 /// Shades threats. In characters each cell is two square halves, which keeps a disc round.
 pub fn shade<'a>(canvas: &mut Canvas, threats: impl Iterator<Item = (ThreatAt<'a>, Style)>) {
     let (columns, rows) = canvas.size();
-    let mut halves = vec![(false, false, Style::new()); (columns * rows) as usize];
+    let mut halves = vec![(false, false, Style::new(), Layer::Ground); (columns * rows) as usize];
     let mut rims = Vec::new();
     for (threat, style) in threats {
         let (centre, radius_km) = (threat.centre, threat.radius_km);
         let (across, down) = canvas.cover(centre - radius_km, centre + radius_km);
         let (middle, radius) = (canvas.to_grid(centre), radius_km / canvas.cell_km);
+        let layer = if radius < SMALL_CELLS { Layer::Outline } else { Layer::Ground };
         for (y, x) in iproduct!(down, across) {
             let inside = |part: f64| {
                 let (east, south) = (f64::from(x) + 0.5 - middle.x, f64::from(y) + part - middle.y);
@@ -25,20 +30,20 @@ pub fn shade<'a>(canvas: &mut Canvas, threats: impl Iterator<Item = (ThreatAt<'a
             let (upper, lower) = (inside(0.25), inside(0.75));
             if upper || lower {
                 let cell = &mut halves[(y * columns + x) as usize];
-                *cell = (cell.0 || upper, cell.1 || lower, style);
+                *cell = (cell.0 || upper, cell.1 || lower, style, layer.max(cell.3));
             }
         }
         rims.push((centre, radius_km, style));
     }
-    for ((y, x), (upper, lower, style)) in iproduct!(0..rows, 0..columns).zip(halves) {
+    for ((y, x), (upper, lower, style, layer)) in iproduct!(0..rows, 0..columns).zip(halves) {
         match (upper, lower, canvas.braille) {
             (true, true, true) if (x + y) % 2 == 0 => {
                 let middle = canvas.to_world(Point::new(f64::from(x) + 0.4, f64::from(y) + 0.4));
                 canvas.dot(middle, style, Layer::Ground);
             }
-            (true, true, false) => canvas.put((x, y), ':', style, Layer::Ground),
-            (true, false, false) => canvas.put((x, y), '\'', style, Layer::Ground),
-            (false, true, false) => canvas.put((x, y), '.', style, Layer::Ground),
+            (true, true, false) => canvas.put((x, y), ':', style, layer),
+            (true, false, false) => canvas.put((x, y), '\'', style, layer),
+            (false, true, false) => canvas.put((x, y), '.', style, layer),
             _ => {}
         }
     }
@@ -50,9 +55,21 @@ pub fn shade<'a>(canvas: &mut Canvas, threats: impl Iterator<Item = (ThreatAt<'a
         }
         // However small a threat is, this much of it shows.
         if !canvas.braille || radius_km > 2.0 * canvas.cell_km {
-            canvas.put(canvas.spot(centre), '+', style, Layer::Ground);
+            canvas.put(canvas.spot(centre), '+', style, Layer::Outline);
         }
     }
+}
+
+/// Draws an arrow from a threat's centre to just beyond its rim, along its motion.
+pub fn motion(canvas: &mut Canvas, threat: ThreatAt, velocity: Point, style: Style) {
+    let along = velocity.normalize_or_zero();
+    let tip = threat.centre + along * (threat.radius_km + 3.0 * canvas.cell_km);
+    let cells = canvas.cells_along(&canvas.trace(&[Curve::straight(threat.centre, tip)]));
+    for &(spot, _) in cells.iter().skip(1) {
+        canvas.put(spot, slope(along), style, Layer::Outline);
+    }
+    let arrow = ['↑', '→', '↓', '←'][(Heading::of(along).degrees() / 90.0).round() as usize % 4];
+    canvas.put(canvas.spot(tip), arrow, style.bold(), Layer::Outline);
 }
 
 /// Draws a circle's outline alone.
@@ -60,12 +77,10 @@ pub fn ring(canvas: &mut Canvas, centre: Point, radius_km: f64, symbol: char, st
     outline(canvas, &circle(centre, radius_km), symbol, style, Layer::Ground);
 }
 
-/// Hatches the side of a zone that is forbidden.
+/// Hatches the inside of a keep-out.
 pub fn hatch(canvas: &mut Canvas, zone: &Zone, style: Style) {
-    let ((across, down), spacing) = match (zone.keep, zone.shape.bounds()) {
-        (Keep::Out, (low, high)) => (canvas.cover(low, high), 2),
-        (Keep::In, _) => ((0..canvas.size().0, 0..canvas.size().1), 8),
-    };
+    let (low, high) = zone.shape.bounds();
+    let (across, down) = canvas.cover(low, high);
     for y in down {
         let middle = |x: i32| canvas.to_world(Point::new(f64::from(x), f64::from(y)) + 0.5);
         // A polygon's edges are visited once a row, not once a cell.
@@ -78,20 +93,27 @@ pub fn hatch(canvas: &mut Canvas, zone: &Zone, style: Style) {
             Shape::Circle { .. } => zone.shape.contains(point),
             Shape::Polygon(_) => crossings.partition_point(|&east| east < point.x) % 2 == 1,
         };
-        let hatched = (across.clone().filter(|x| (x + y * spacing / 2) % spacing == 0))
-            .filter(|&x| inside(middle(x)) == (zone.keep == Keep::Out))
-            .collect_vec();
+        let hatched =
+            across.clone().filter(|&x| (x + y) % 2 == 0 && inside(middle(x))).collect_vec();
         hatched.into_iter().for_each(|x| canvas.put((x, y), '=', style, Layer::Ground));
     }
 }
 
-/// Draws a zone's outline. Like a path, it is not for a name to hide.
+/// Draws a zone's outline: a keep-out's as a wall, and a fence's in its own character.
 pub fn wall(canvas: &mut Canvas, zone: &Zone, style: Style) {
     let curves = match zone.shape {
         Shape::Circle { centre, radius_km } => circle(centre, radius_km).to_vec(),
         Shape::Polygon(_) => zone.shape.edges().map(|(a, b)| Curve::straight(a, b)).collect(),
     };
-    outline(canvas, &curves, '#', style, Layer::Path);
+    let symbol = if zone.keep == Keep::Out { '#' } else { '~' };
+    outline(canvas, &curves, symbol, style, Layer::Outline);
+    if canvas.braille && zone.keep == Keep::In {
+        let cells = canvas.cells_along(&canvas.trace(&curves));
+        cells
+            .iter()
+            .step_by(6)
+            .for_each(|&(spot, _)| canvas.put(spot, symbol, style, Layer::Outline));
+    }
 }
 
 fn outline(canvas: &mut Canvas, curves: &[Curve], symbol: char, style: Style, layer: Layer) {

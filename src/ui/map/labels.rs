@@ -15,6 +15,8 @@ pub struct Label<'a> {
     pub style: Style,
     /// Whether it is best centred over its cell, as on a large disc, rather than beside it.
     pub centred: bool,
+    /// The columns and rows by which what it names reaches from that cell.
+    pub reach: Spot,
     /// Whether it may hide a path, if there is no other room.
     pub vital: bool,
 }
@@ -33,7 +35,15 @@ impl Label<'_> {
         let corners = [(right, y - 1), (left, y - 1), (right, y + 1), (left, y + 1)];
         let (first, second) = if self.centred { (over, beside) } else { (beside, over) };
         let further = [(middle, y - 2), (middle, y + 2)].into_iter().filter(|_| self.centred);
-        let places = || first.into_iter().chain(second).chain(further.clone()).chain(corners);
+        let (across, down) = self.reach;
+        let outside = [
+            (middle, y - down - 1),
+            (middle, y + down + 1),
+            (right + across, y),
+            (left - across, y),
+        ];
+        let places =
+            || first.into_iter().chain(second).chain(further.clone()).chain(corners).chain(outside);
 
         let free = |(x, y): Spot, most: Layer, beside: Layer| {
             let apart = [x - 1, x + width].map(|x| canvas.layer((x, y)) <= Some(beside));
@@ -43,8 +53,8 @@ impl Label<'_> {
         // Best clear of every path, then up against one, and only at a pinch over one.
         let leniency = [
             (Layer::Ground, Layer::Ground),
-            (Layer::Ground, Layer::Path),
-            (Layer::Path, Layer::Path),
+            (Layer::Ground, Layer::Outline),
+            (Layer::Path, Layer::Outline),
         ];
         let found = (leniency.into_iter().take(if self.vital { 3 } else { 2 }))
             .find_map(|(most, beside)| places().find(|&spot| free(spot, most, beside)));

@@ -1,4 +1,4 @@
-//! The order in which a scene is drawn: hazards, waypoints, paths, symbols, and last the names.
+//! The order in which a scene is drawn: the route, hazards, waypoints, paths, symbols, and last the names.
 
 use itertools::Itertools;
 use ratatui::style::Style;
@@ -7,7 +7,7 @@ use super::canvas::{Canvas, Layer};
 use super::labels::Label;
 use super::{Mark, Scene, hazards, short_name};
 use crate::ui::Theme;
-use crate::world::{Point, ThreatAt, Waypoint, Zone};
+use crate::world::{Curve, Keep, Point, Threat, ThreatAt, Waypoint, Zone};
 
 impl<'a> Scene<'a> {
     fn stress(&self, name: &str) -> Option<Style> {
@@ -30,10 +30,25 @@ impl<'a> Scene<'a> {
             .map(|(.., threat)| threat)
             .collect_vec();
 
-        zones.iter().for_each(|zone| hazards::hatch(canvas, zone, theme.faint));
+        self.paint_legs(canvas, theme);
+        let keep_outs = zones.iter().filter(|zone| zone.keep == Keep::Out);
+        keep_outs.for_each(|zone| hazards::hatch(canvas, zone, theme.faint));
         let inked = threats.iter().rev().map(|&it| (it, self.ink(theme, it.name).not_bold()));
         hazards::shade(canvas, inked);
         zones.iter().for_each(|zone| hazards::wall(canvas, zone, self.ink(theme, &zone.name)));
+        for &threat in &threats {
+            let now_s = self.field.time_s;
+            let site = self
+                .field
+                .site_named(threat.name)
+                .filter(|it| it.moves_between(now_s, now_s + 1.0));
+            site.into_iter().for_each(|it| {
+                hazards::motion(canvas, threat, it.velocity, self.ink(theme, threat.name))
+            });
+        }
+        for mark in &self.reported {
+            hazards::ring(canvas, mark.centre, mark.radius_km, 'o', theme.own);
+        }
         for ghost in &self.ghosts {
             hazards::ring(canvas, ghost.centre, ghost.radius_km, '?', theme.caution);
         }
@@ -44,7 +59,26 @@ impl<'a> Scene<'a> {
         for Mark { position, symbol, label, style } in &self.marks {
             let spot = canvas.spot(*position);
             canvas.put(spot, *symbol, *style, Layer::Mark);
-            labels.push(Label { text: label, spot, style: *style, centred: false, vital: false });
+            labels.push(Label {
+                text: label,
+                spot,
+                style: *style,
+                centred: false,
+                reach: (0, 0),
+                vital: false,
+            });
+        }
+        for Threat { name, centre, .. } in &self.reported {
+            let spot = canvas.spot(*centre);
+            canvas.put(spot, 'o', theme.own, Layer::Outline);
+            labels.push(Label {
+                text: name,
+                spot,
+                style: theme.own,
+                centred: true,
+                reach: (0, 0),
+                vital: true,
+            });
         }
         if let Some(pose) = self.aircraft {
             let noses: &[char] = match canvas.braille {
@@ -60,6 +94,12 @@ impl<'a> Scene<'a> {
         for label in labels {
             if canvas.layer(label.spot).is_some() {
                 label.place(canvas);
+            }
+        }
+        if let Some(cursor) = self.cursor {
+            let (x, y) = canvas.spot(cursor);
+            for (x, symbol) in (x - 1..).zip("[+]".chars()) {
+                canvas.put((x, y), symbol, theme.own.reversed(), Layer::Mark);
             }
         }
     }
@@ -87,7 +127,15 @@ impl<'a> Scene<'a> {
             if threat.clearance_km(anchor) < 2.0 * canvas.cell_km {
                 let (spot, centred) =
                     (canvas.spot(anchor), threat.radius_km > 2.0 * canvas.cell_km);
-                labels.push(Label { text: threat.name, spot, style, centred, vital: rank < 3 });
+                let reach = reach(canvas, spot, threat.centre + threat.radius_km);
+                labels.push(Label {
+                    text: threat.name,
+                    spot,
+                    style,
+                    centred,
+                    reach,
+                    vital: rank < 3,
+                });
             }
         }
         let gap_km = |zone: &&&Zone| zone.clearance_km(here).abs();
@@ -100,12 +148,28 @@ impl<'a> Scene<'a> {
                 false => zone.shape.nearest_on_outline(Point::new(middle.x, high.y)),
             });
             let style = self.ink(theme, &zone.name);
-            labels.push(Label { text: &zone.name, spot, style, centred, vital });
+            let reach = if centred { reach(canvas, spot, high) } else { (0, 0) };
+            labels.push(Label { text: &zone.name, spot, style, centred, reach, vital });
         }
         for waypoint in self.route.iter().skip(self.reached + 1).take(most / 3) {
             labels.push(waypoint_label(waypoint, canvas.spot(waypoint.position), theme.faint));
         }
         labels
+    }
+
+    /// The legs of the route that are still to be flown, under all else.
+    fn paint_legs(&self, canvas: &mut Canvas, theme: &Theme) {
+        let ahead = self.route.iter().skip(self.reached).map(|it| it.position);
+        let legs = self.leg_start.into_iter().chain(ahead).tuple_windows();
+        let seen = legs.filter(|&(a, b): &(Point, Point)| canvas.sees(a, a.distance(b)));
+        let legs = seen.map(|(a, b)| Curve::straight(a, b)).collect_vec();
+        let mut last: Option<(i32, i32)> = None;
+        for ((x, y), _) in canvas.cells_along(&canvas.trace(&legs)) {
+            if last.is_none_or(|last| (x - last.0).abs() + 2 * (y - last.1).abs() >= 3) {
+                canvas.put((x, y), '·', theme.faint, Layer::Ground);
+                last = Some((x, y));
+            }
+        }
     }
 
     fn paint_later_waypoints(&self, canvas: &mut Canvas, theme: &Theme) {
@@ -145,5 +209,11 @@ impl<'a> Scene<'a> {
 }
 
 fn waypoint_label(waypoint: &Waypoint, spot: (i32, i32), style: Style) -> Label<'_> {
-    Label { text: short_name(waypoint), spot, style, centred: false, vital: false }
+    Label { text: short_name(waypoint), spot, style, centred: false, reach: (0, 0), vital: false }
+}
+
+/// The columns and rows from a cell to a north-east corner.
+fn reach(canvas: &Canvas, (x, y): (i32, i32), corner: Point) -> (i32, i32) {
+    let (right, top) = canvas.spot(corner);
+    (right - x, y - top)
 }

@@ -16,11 +16,13 @@ pub enum Stroke {
     Committed,
     /// Where it goes if the advice is taken: `a`.
     Advised,
+    /// The rest of that way, beyond the manoeuvre: a thinner line of `a`.
+    Later,
     /// Another way, by its letter.
     Way(char),
-    /// Where it goes if the heading is held: `!`.
+    /// Where it goes straight on: `!`.
     Held,
-    /// Where the operator's own heading leads: `*`.
+    /// Where the operator's own heading or order leads: `*`.
     Own,
     /// The MILP's plan: `m`.
     Milp,
@@ -30,7 +32,7 @@ impl Stroke {
     pub(super) fn symbol(self) -> char {
         match self {
             Self::Flown | Self::Committed => '|',
-            Self::Advised => 'a',
+            Self::Advised | Self::Later => 'a',
             Self::Way(letter) => letter,
             Self::Held => '!',
             Self::Own => '*',
@@ -44,6 +46,7 @@ impl Stroke {
             Self::Flown => Style::new(),
             Self::Committed => theme.faint,
             Self::Advised => theme.good.bold(),
+            Self::Later => theme.good,
             Self::Way(_) => theme.faint,
             Self::Held => theme.strong,
             Self::Own => theme.own,
@@ -75,7 +78,8 @@ impl<'a> Path<'a> {
         }
         let line = canvas.cells_along(&points);
         // Among dots a symbol now and then names the path. Alone, symbols are a row apart either way.
-        let spacing = if canvas.braille { 8 } else { 2 };
+        let spacing =
+            if canvas.braille { 8 } else { 2 } * if self.stroke == Stroke::Later { 2 } else { 1 };
         let mut last = line.first().map(|first| first.0).filter(|_| canvas.braille);
         for (place, &(spot, point)) in line.iter().enumerate() {
             if !matches!(self.stroke, Stroke::Flown | Stroke::Committed) {
@@ -95,7 +99,7 @@ impl<'a> Path<'a> {
 }
 
 /// The character that slopes as a displacement does. A slash is steep, since cells are tall.
-fn slope(along: Point) -> char {
+pub(super) fn slope(along: Point) -> char {
     match Heading::of(along).degrees() % 180.0 {
         ..14.0 | 166.0.. => '|',
         ..58.0 => '/',

@@ -11,7 +11,9 @@ use super::canvas::Canvas;
 use super::{Bounds, Path, View};
 use crate::ui::Theme;
 use crate::ui::widgets::text_of;
-use crate::world::{KM_PER_NAUTICAL_MILE, Point, Pose, Snapshot, ThreatAt, Units, Waypoint};
+use crate::world::{
+    KM_PER_NAUTICAL_MILE, Point, Pose, Snapshot, Threat, ThreatAt, Units, Waypoint, nearest_on_edge,
+};
 
 /// A symbol at a place: a via-point, a numbered decision.
 #[derive(Clone, Debug)]
@@ -38,6 +40,8 @@ pub struct Scene<'a> {
     pub route: &'a [Waypoint],
     /// How many of them have been reached.
     pub reached: usize,
+    /// Where the leg to the next one begins, if the legs are drawn.
+    pub leg_start: Option<Point>,
     /// The units of the scale bar.
     pub units: Units,
     pub aircraft: Option<Pose>,
@@ -46,6 +50,10 @@ pub struct Scene<'a> {
     pub marks: Vec<Mark>,
     /// Threats that are only believed in, drawn as rings of `?`.
     pub ghosts: Vec<ThreatAt<'a>>,
+    /// Threats that the operator has marked, drawn as rings of `o`.
+    pub reported: Vec<Threat>,
+    /// A place being chosen, which is kept in view.
+    pub cursor: Option<Point>,
     /// Threats and zones, by name, that are labelled before all others, and their style.
     pub stressed: Vec<(&'a str, Style)>,
 }
@@ -63,6 +71,9 @@ impl<'a> Scene<'a> {
             field: hazards,
             route: &[],
             reached: 0,
+            leg_start: None,
+            reported: Vec::new(),
+            cursor: None,
             units,
             aircraft: None,
             paths: Vec::new(),
@@ -83,7 +94,11 @@ impl<'a> Scene<'a> {
     /// Draws the map as a panel, with its scale in the top of the frame and its legend in the bottom.
     pub fn draw(&self, title: &str, view: &View, area: Rect, buffer: &mut Buffer, theme: &Theme) {
         let inner = theme.panel("").padding(Padding::ZERO).inner(area);
-        let frame = view.frame(self.bounds, self.aircraft.map(|at| at.position), inner.as_size());
+        let frame = view.frame(
+            self.bounds,
+            self.cursor.or(self.aircraft.map(|at| at.position)),
+            inner.as_size(),
+        );
         let room = usize::from(inner.width).saturating_sub(Line::raw(title).width() + 9);
         let scale = scale_bar(self.units, frame.1, room.min((inner.width / 3).max(16).into()));
         let title = match view.word().filter(|word| word.len() + 2 + scale.len() <= room) {
@@ -100,11 +115,23 @@ impl<'a> Scene<'a> {
         }
     }
 
+    /// How far the aircraft is from the leg of the route that it is on.
+    fn off_leg_words(&self) -> Option<String> {
+        let (here, next) = (self.aircraft?.position, self.route.get(self.reached)?);
+        let km = nearest_on_edge(here, self.leg_start?, next.position).distance(here);
+        Some(match km < next.radius_km / 10.0 {
+            true => "on leg".into(),
+            false => format!("{} off", self.units.distance_words(km)),
+        })
+    }
+
     fn legend(&self, width: u16, theme: &Theme) -> Line<'static> {
+        let off_leg = self.off_leg_words();
         let mut entries =
             (self.paths.iter().filter(|path| !path.name.is_empty() && !path.curves.is_empty()))
                 .map(|path| (path.stroke.sample(theme), path.name))
                 .chain((!self.ghosts.is_empty()).then_some((('?', theme.caution), "believed")))
+                .chain(off_leg.as_deref().map(|words| (('·', theme.faint), words)))
                 .collect_vec();
         let via = self.marks.iter().find(|mark| mark.symbol == Mark::VIA);
         entries.splice(0..0, via.map(|mark| ((mark.symbol, mark.style), "via")));

@@ -95,7 +95,7 @@ pub struct View {
 impl View {
     /// The whole mission, unless that is many times what matters at once, `close_km`: then it follows.
     pub fn suiting(bounds: Bounds, close_km: f64) -> Self {
-        const MOST_TIMES: f64 = 4.0;
+        const MOST_TIMES: f64 = 2.0;
         let times = bounds.extent_km() / close_km;
         let close_zoom = (2.0 * times.log2()).round() as i8;
         let mut view = Self { close_zoom, ..Self::default() };
@@ -127,6 +127,11 @@ impl View {
     /// A word for the map's title, unless it shows the whole mission.
     pub(super) fn word(&self) -> Option<&'static str> {
         (self.pan != Point::ZERO).then_some("panned").or(self.following.then_some("following"))
+    }
+
+    /// About how many kilometres across it shows.
+    pub fn span_km(&self, bounds: Bounds) -> f64 {
+        bounds.extent_km() / self.magnification()
     }
 
     fn magnification(&self) -> f64 {

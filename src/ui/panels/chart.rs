@@ -6,6 +6,7 @@ use ratatui::layout::{Constraint, Layout, Rect};
 use super::Panels;
 use crate::mission::{Mission, Transparency};
 use crate::session::Picture;
+use crate::supervise::Correction;
 use crate::ui::Theme;
 use crate::ui::keys::HelpSection;
 use crate::ui::map::{Bounds, Mark, Path, Scene, Stroke, View};
@@ -33,7 +34,7 @@ pub fn mission_scene(mission: &Mission) -> Scene<'_> {
         mission.environment().at(0.0),
         mission.units,
     );
-    Scene { aircraft: Some(mission.start), ..scene }
+    Scene { aircraft: Some(mission.start), leg_start: Some(mission.start.position), ..scene }
 }
 
 /// A flight so far, on the true field, with no advice.
@@ -41,10 +42,14 @@ pub fn track_scene(picture: &Picture) -> Scene<'_> {
     scene_with_trail(picture, usize::MAX)
 }
 
+/// The frame is the mission's own, so that a threat on the move does not keep shifting it.
+pub fn bounds_of(picture: &Picture) -> Bounds {
+    let (mission, progress) = (&picture.mission, &picture.selected().progress);
+    Bounds::of(progress.start.position, &progress.route, mission.environment().at(0.0))
+}
+
 fn scene_with_trail(picture: &Picture, arcs: usize) -> Scene<'_> {
     let (mission, progress) = (&picture.mission, &picture.selected().progress);
-    // The frame is the mission's own, so that a threat on the move does not keep shifting it.
-    let bounds = Bounds::of(mission.start.position, &progress.route, mission.environment().at(0.0));
     let mut track: Vec<_> =
         progress.track().rev().take(arcs).map(|segment| segment.curve).collect();
     track.reverse();
@@ -52,9 +57,10 @@ fn scene_with_trail(picture: &Picture, arcs: usize) -> Scene<'_> {
         field: picture.map(),
         route: &progress.route,
         reached: progress.reached,
+        leg_start: Some(progress.leg_start(progress.reached)),
         aircraft: Some(progress.pose()),
         paths: vec![Path::new(track, Stroke::Flown, "flown")],
-        ..Scene::within(bounds, mission.environment().at(0.0), mission.units)
+        ..Scene::within(bounds_of(picture), mission.environment().at(0.0), mission.units)
     }
 }
 
@@ -62,9 +68,10 @@ fn scene_with_trail(picture: &Picture, arcs: usize) -> Scene<'_> {
 pub fn legend() -> HelpSection {
     let rows = [
         ("^ (X)", "aircraft, next waypoint"),
-        (":+: #=", "threat, zone to keep out of"),
-        ("a b c", "the advised way, and the others"),
-        ("! *", "held, your heading"),
+        (":+: ->", "threat, and its motion"),
+        ("#=# ~ o", "keep-out, fence, your mark"),
+        ("a b c", "the advised way, others"),
+        ("! * ·", "straight on, yours, route"),
         ("m @", "MILP's plan, via-point"),
     ];
     HelpSection { title: "Symbols", rows: rows.map(|(a, b)| (a.into(), b.into())).into() }
@@ -100,6 +107,9 @@ impl Panels<'_> {
         scene.paths.push(Path::new(self.own.rest_of_leg().curves(), Stroke::Committed, ""));
         scene.marks.clone_from(&self.marks);
         scene.ghosts.clone_from(&self.ghosts);
+        let marked =
+            |it: &Correction| if let Correction::Mark(it) = it { Some(it.clone()) } else { None };
+        scene.reported = picture.corrections.iter().filter_map(marked).collect();
         let stressed = self
             .own
             .alerts
@@ -114,11 +124,11 @@ impl Panels<'_> {
         if let Some(proposal) = &self.own.proposal {
             let decision = &proposal.decision;
             let name = if proposal.prompt { "if accepted" } else { "advised" };
-            let is_holding = !self.own.next_order().authority.is_advice();
+            let is_holding = !self.own.next_turning().authority.is_advice();
             if is_full && self.shown.preview.is_none() && (proposal.prompt || is_holding) {
                 // A held heading can run on for ever; as far as the advice goes is enough to compare.
                 let legs = self.legs(&proposal.hold, decision.forecast.turns.len().max(3));
-                scene.paths.push(Path::new(legs, Stroke::Held, "if held"));
+                scene.paths.push(Path::new(legs, Stroke::Held, "straight on"));
             }
             for (way, letter) in decision.ways.iter().skip(1).zip('b'..).filter(|_| is_full) {
                 scene.paths.push(Path::new(
@@ -127,7 +137,17 @@ impl Panels<'_> {
                     "",
                 ));
             }
-            let legs = self.legs(&decision.forecast, if is_full { usize::MAX } else { 1 });
+            // What is asked for, or was agreed to, is always drawn. The rest of the way is fainter.
+            let agreed = self.own.agreed.legs_from(proposal.at_s);
+            let count = if proposal.prompt { proposal.manoeuvre.legs } else { agreed }.max(1);
+            let mut legs = self.legs(&decision.forecast, if is_full { usize::MAX } else { count });
+            let later = legs.split_off(count.min(legs.len()));
+            let is_asked = proposal.prompt || agreed > 0;
+            scene.paths.push(Path::new(
+                later,
+                if is_asked { Stroke::Later } else { Stroke::Advised },
+                "",
+            ));
             scene.paths.push(Path::new(legs, Stroke::Advised, name));
             let via = decision.via.iter().filter(|_| self.shows(Transparency::Rules));
             scene.marks.extend(via.map(|&position| Mark {
@@ -140,6 +160,17 @@ impl Panels<'_> {
         if let Some(preview) = &self.shown.preview {
             scene.paths.push(Path::new(self.legs(preview, usize::MAX), Stroke::Own, "yours"));
         }
+        let Some(drafted) = &self.drafted else { return };
+        if let Some(Ok(preview)) = drafted.preview {
+            let count = if is_full { usize::MAX } else { preview.manoeuvre.legs };
+            scene.paths.push(Path::new(
+                self.legs(&preview.forecast, count),
+                Stroke::Own,
+                "as ordered",
+            ));
+        }
+        scene.reported.extend(drafted.mark.clone());
+        scene.cursor = drafted.cursor;
     }
 
     fn legs(&self, forecast: &Forecast, most: usize) -> Vec<Curve> {

@@ -24,7 +24,11 @@ impl Panels<'_> {
             ("leg", leg),
             (
                 "agreed",
-                format!("{}, give or take {}", self.own.agreed, mission.tolerance.degrees()),
+                format!(
+                    "{}, give or take {}",
+                    self.own.agreed.heading_at(self.own.turn_point_s),
+                    mission.tolerance.degrees()
+                ),
             ),
             ("answers", answer_words(&tally)),
             ("route", route),

@@ -10,7 +10,7 @@ use crate::session::CostToNext;
 use crate::ui::Theme;
 use crate::ui::map::Stroke;
 use crate::ui::widgets::{cut, hang};
-use crate::world::{Turn, clock_words};
+use crate::world::Turn;
 
 impl Panels<'_> {
     /// When `is_brief`, it is a title alone.
@@ -43,9 +43,7 @@ impl Panels<'_> {
                     "no plan",
                 ),
             },
-            (None, Some(old)) => {
-                (format!("STALE: was for {}", clock_words(old.at_s)), theme.faint, "solving")
-            }
+            (None, Some(_)) => ("STALE: for an earlier turn".into(), theme.faint, "solving"),
             (None, None) => ("no answer yet".into(), theme.faint, "solving"),
         };
         if is_brief {

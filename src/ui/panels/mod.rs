@@ -7,6 +7,7 @@ mod chart;
 mod column;
 mod flight;
 mod milp;
+mod order;
 mod prompt;
 mod rule;
 mod status;
@@ -20,7 +21,8 @@ use ratatui::layout::{Layout, Rect};
 use ratatui::widgets::Widget;
 
 pub use briefing::briefing;
-pub use chart::{legend, mission_scene, track_scene, view_for};
+pub use chart::{bounds_of, legend, mission_scene, track_scene, view_for};
+pub use order::Drafted;
 
 use self::column::Section;
 use super::Theme;
@@ -58,6 +60,10 @@ pub struct Panels<'a> {
     pub ghosts: Vec<ThreatAt<'a>>,
     /// The screen's own remarks, ranked among the flight's alerts.
     pub remarks: Vec<(Level, String)>,
+    /// An order that has not yet been given.
+    pub drafted: Option<Drafted<'a>>,
+    /// Whether the map has the whole screen, but for the top line, an alert and the prompt.
+    pub is_all_map: bool,
 }
 
 impl<'a> Panels<'a> {
@@ -68,12 +74,29 @@ impl<'a> Panels<'a> {
         let (picture, own) = (shown.picture, shown.picture.selected());
         let (transparency, (marks, ghosts, remarks)) =
             (picture.mission.transparency, Default::default());
-        Self { picture, own, shown, view, transparency, marks, ghosts, remarks }
+        Self {
+            picture,
+            own,
+            shown,
+            view,
+            transparency,
+            marks,
+            ghosts,
+            remarks,
+            drafted: None,
+            is_all_map: false,
+        }
+    }
+
+    /// The width of the words beside the map, in an area.
+    pub fn side_width(area: Rect) -> u16 {
+        beside_map(area)[1].width.saturating_sub(4)
     }
 
     /// Draws them, in any room. 80x23 is enough for everything.
     pub fn draw(&self, area: Rect, buffer: &mut Buffer, theme: &Theme) {
-        let is_tall = area.height >= Self::TALL && area.width >= NARROW;
+        let is_all_map = self.is_all_map && self.drafted.is_none();
+        let is_tall = area.height >= Self::TALL && area.width >= NARROW && !is_all_map;
         let strip = if is_tall { Vec::new() } else { self.alert_strip(area.width, theme) };
         let shelf = if is_tall { 2 + area.height / 10 } else { strip.len() as u16 };
         let message = self.message(area.width.saturating_sub(4), theme);
@@ -91,7 +114,14 @@ impl<'a> Panels<'a> {
             draw_airframe(self.own.progress.reading(), panel, buffer, theme);
             rest
         };
-        let [maps, side] = beside_map(with_airframe(body, buffer, !is_tall && message.is_none()));
+        let [maps, side] = match is_all_map {
+            true => [body, Rect::ZERO],
+            false => beside_map(with_airframe(
+                body,
+                buffer,
+                !is_tall && message.is_none() && self.drafted.is_none(),
+            )),
+        };
         let maps = with_airframe(maps, buffer, is_tall);
 
         self.status(status.width, theme).render(status, buffer);
@@ -115,6 +145,12 @@ impl<'a> Panels<'a> {
         /// The comparison in full.
         const MILP_ROWS: usize = 3;
         let width = area.width.saturating_sub(4);
+        if let Some(drafted) = &self.drafted {
+            let order = self.order(drafted, width, theme);
+            let room = usize::from(area.height).saturating_sub(order.lines.len() + 3);
+            let ways = self.ways(width, false, theme).filter(|ways| ways.lines.len() <= room);
+            return column::draw([order].into_iter().chain(ways).collect(), area, buffer, theme);
+        }
         let mut sections = Vec::from_iter(self.ways(width, false, theme));
         let room = |sections: &[Section]| {
             let used: usize = sections.iter().map(|section| section.lines.len() + 1).sum();

@@ -1,18 +1,20 @@
 //! The line that says what the aircraft will do, and asks when it needs an answer.
 
 use ratatui::text::{Line, Span};
+use unicode_width::UnicodeWidthStr;
 
 use super::Panels;
 use crate::mission::Mode;
 use crate::supervise::{AnswerKind, Authority, Proposal, Window};
+use crate::text::{manoeuvre_words, turn_words};
 use crate::ui::Theme;
-use crate::ui::widgets::bar;
-use crate::world::{Heading, Turn, duration_words};
+use crate::ui::widgets::{bar, cut};
+use crate::world::{Side, duration_words};
 
 /// The last seconds of a window are a caution.
 const HURRY_S: f64 = 3.0;
-/// On a narrower screen the question is cut to the turn, so that what silence means still shows.
-const WHOLE_QUESTION: u16 = 68;
+/// The least and the most cells in a window's bar.
+const BAR_CELLS: (usize, usize) = (3, 30);
 
 impl Panels<'_> {
     pub(super) fn prompt(&self, width: u16, theme: &Theme) -> Line<'static> {
@@ -26,67 +28,94 @@ impl Panels<'_> {
             (None, Some(proposal), None) => self.intent(proposal),
             (None, None, _) => ("Last leg:", "no turn is left to make".into()),
         };
+        let rest = cut(&rest, usize::from(width).saturating_sub(lead.len() + 2));
         Line::from(vec![Span::styled(format!(" {lead} "), theme.strong), rest.into()])
     }
 
+    /// `now`, or `in 40 s`: from now to a mission time.
+    pub(super) fn when(&self, time_s: f64) -> String {
+        match (time_s - self.picture.clock.time_s).round() {
+            ..=0.0 => "now".into(),
+            wait_s @ ..100.0 => format!("in {wait_s} s"),
+            wait_s => format!("in {}", duration_words(wait_s)),
+        }
+    }
+
+    /// Where room is short, the heading that silence holds gives way, then the bar, and last the purpose.
     fn question(&self, ask: &Proposal, window: Window, width: u16, theme: &Theme) -> Line<'static> {
-        let turn = ask.turn().to_string().to_uppercase();
-        let question = match ask.turn().degrees().round() {
-            _ if width < WHOLE_QUESTION => format!(" {turn}? "),
-            0.0 => format!(" FLY STRAIGHT on heading {}? ", ask.heading()),
-            _ => format!(" TURN {turn} to heading {}? ", ask.heading()),
+        let mut when = self.when(ask.at_s);
+        when[..1].make_ascii_uppercase();
+        let turn = match ask.whole_turn().degrees().round() {
+            0.0 => format!("FLY STRAIGHT on {}", ask.heading()),
+            degrees => format!(
+                "TURN {} to {}",
+                Side::of(degrees).to_string().to_uppercase(),
+                ask.heading()
+            ),
         };
-        let silence = match self.own.next_order().authority {
-            advice if advice.is_advice() => "FLY IT".into(),
-            Authority::Guard => "GUARD".into(),
-            Authority::Orbit => "ORBIT".into(),
-            Authority::Return => "RETURN".into(),
-            _ => format!("HOLD {}", self.own.held_heading()),
+        let (silence, held) = match self.own.next_turning().authority {
+            advice if advice.is_advice() => ("FLY IT", None),
+            Authority::Guard => ("GUARD turns", None),
+            Authority::Orbit => ("ORBIT", None),
+            Authority::Return => ("RETURN", None),
+            Authority::Typed => ("own heading", Some(self.own.held_heading())),
+            _ => ("straight on", Some(self.own.held_heading())),
         };
-        let left = format!(" {:>2} s", window.left_s.ceil());
+        let (left, purpose) =
+            (format!(" {:>2} s", window.left_s.ceil()), ask.manoeuvre.purpose.to_string());
+        let (asked, unanswered) = (format!(" {when}, {turn}"), "  no answer: ");
+        let fixed = asked.len() + 2 + left.len() + unanswered.len() + silence.len();
+        let room = usize::from(width).saturating_sub(fixed);
+        let purpose = if room > 8 { cut(&purpose, room) } else { String::new() };
+        let mut room = room.saturating_sub(purpose.width());
+        let held = held.map(|it| format!(", {it}")).filter(|it| room > it.len() + BAR_CELLS.0 + 1);
+        room -= held.as_ref().map_or(0, String::len);
+        let cells = room.saturating_sub(2).min(BAR_CELLS.1);
+        let bar = (cells >= BAR_CELLS.0)
+            .then(|| format!(" {}", bar(window.left_s / window.length_s, cells)));
         let urgency = if window.left_s <= HURRY_S { theme.caution } else { theme.good };
-        let cells = usize::from(width).saturating_sub(64).clamp(4, 30);
         Line::from(vec![
-            Span::styled(question, theme.selected.bold()),
-            Span::styled(format!("  {}", bar(window.left_s / window.length_s, cells)), urgency),
-            Span::styled(left, urgency),
-            Span::raw("   no answer: "),
-            Span::styled(silence, theme.strong),
+            Span::styled(format!("{asked}{purpose}? "), theme.selected.bold()),
+            Span::styled(bar.unwrap_or_default() + &left, urgency),
+            Span::raw(unanswered),
+            Span::styled(format!("{silence}{}", held.unwrap_or_default()), theme.strong),
         ])
     }
 
     /// What happens at the next turn point, and on whose word, when nothing is being asked.
     fn intent(&self, proposal: &Proposal) -> (&'static str, String) {
-        let picture = self.picture;
-        let order = self.own.next_order();
-        let when = match proposal.at_s - picture.clock.time_s {
-            ..0.5 => "now".into(),
-            wait_s => format!("in {}", duration_words(wait_s.round())),
-        };
-        let turning = format!("{} {when}", turn_words(proposal.start().heading, order.turn));
-        let advice = turn_words(proposal.start().heading, proposal.turn());
-        let held = self.own.held_heading();
-        match (order.authority, self.own.answer.map(|answer| answer.kind)) {
-            (Authority::Accepted, _) => ("Accepted:", turning),
-            (Authority::Unvetoed, _) => ("Not vetoed:", turning),
-            (Authority::Milp, _) => ("The MILP's turn:", turning),
-            (Authority::Guard, _) => ("The guard turns:", turning),
-            (Authority::Orbit, _) => ("No link, orbiting:", turning),
-            (Authority::Continue, _) => ("No link, flying on:", turning),
-            (Authority::Return, _) => ("No link, returning:", turning),
-            (Authority::Auto, _) => ("Auto:", turning),
-            (Authority::Correction, _) => ("Nothing to answer:", turning),
-            (_, Some(AnswerKind::TimedOut)) => ("Timed out:", format!("holding {held}")),
-            (_, Some(_)) => ("Rejected:", format!("holding {held}")),
-            (_, None) if self.own.mode == Mode::Manual => {
-                ("You steer:", format!("holding {held}. The advice is {advice}"))
+        let (own, from, when) = (self.own, proposal.start().heading, self.when(proposal.at_s));
+        let next = own.next_turning();
+        let purpose = own.agreed.path_at(proposal.at_s).map(|(path, _)| path.purpose.to_string());
+        let leg = format!("{when}, {}", turn_words(from, next.turn));
+        let agreed = format!("{leg}{}", purpose.unwrap_or_default());
+        let whole = format!("{when}, {}", manoeuvre_words(proposal));
+        let held = own.held_heading();
+        match (next.authority, own.answer.map(|answer| answer.kind)) {
+            (Authority::Accepted, _) => ("Accepted:", whole),
+            (Authority::Unvetoed, Some(_)) => ("Not vetoed:", whole),
+            (Authority::Unvetoed, None) => ("Not vetoed:", agreed),
+            (Authority::Agreed, _) => ("As agreed:", agreed),
+            (Authority::Ordered, _) => ("As ordered:", agreed),
+            (Authority::Route, _) => ("Route agreed:", agreed),
+            (Authority::Waiting, _) => ("Orbiting, as ordered:", "g resumes".into()),
+            (Authority::Milp, _) => ("The MILP's turn:", leg),
+            (Authority::Guard, _) => ("The guard turns:", leg),
+            (Authority::Orbit, _) => ("No link, orbiting:", leg),
+            (Authority::Continue, _) => ("No link, flying on:", leg),
+            (Authority::Return, _) => ("No link, returning:", leg),
+            (Authority::Auto, _) => ("Auto:", leg),
+            (Authority::Correction, _) => ("Nothing to answer:", leg),
+            (_, Some(AnswerKind::TimedOut)) => ("Timed out:", format!("straight on, {held}")),
+            (_, Some(_)) => ("Rejected:", format!("straight on, {held}. c lists the orders")),
+            (_, None) if own.mode == Mode::Manual => (
+                "You steer:",
+                format!("heading {held}. The advice is {}", turn_words(from, proposal.turn())),
+            ),
+            (Authority::Typed, None) => {
+                ("Own heading:", format!("{held}, until you accept advice or g resumes"))
             }
-            (_, None) => ("Own heading:", format!("holding {held} until you accept advice")),
+            (Authority::Hold, None) => ("Nothing to answer:", leg),
         }
     }
-}
-
-fn turn_words(from: Heading, turn: Turn) -> String {
-    let to = if turn.degrees().round() == 0.0 { "on" } else { "to" };
-    format!("{turn} {to} heading {}", from + turn)
 }

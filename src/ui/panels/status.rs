@@ -4,6 +4,7 @@ use ratatui::text::{Line, Span};
 use unicode_width::UnicodeWidthStr;
 
 use super::Panels;
+use crate::mission::Mode;
 use crate::ui::Theme;
 use crate::ui::map::short_name;
 use crate::ui::widgets::cut;
@@ -21,7 +22,9 @@ impl Panels<'_> {
         };
         let is_slowed =
             self.own.progress.leg.is_some() && picture.rate() < 0.6 * picture.clock.acceleration;
-        let name = cut(&picture.mission.name, (width / 3).min(width.saturating_sub(63)));
+        let (mode, heading) = (self.mode_words(), self.heading_words());
+        let room = width.saturating_sub(45 + mode.len() + heading.width());
+        let name = cut(&picture.mission.name, if room < 6 { 0 } else { room.min(width / 3) });
         let mut line = Line::from(vec![
             Span::styled(if name.is_empty() { name } else { format!(" {name} ") }, theme.strong),
             Span::raw(format!(" T+{}  ", clock_words(picture.clock.time_s))),
@@ -31,14 +34,34 @@ impl Panels<'_> {
             None if is_slowed => [pace.into(), Span::styled(" slowed", theme.faint)],
             None => [pace.into(), "".into()],
         });
-        line.push_span(Span::styled(format!("  {}", self.own.mode).to_uppercase(), theme.strong));
-        line.push_span(format!("  heading {}", self.own.progress.pose().heading));
+        line.push_span(Span::styled(format!("  {mode}"), theme.strong));
+        line.push_span(format!("  {heading}"));
 
         let room = width.saturating_sub(line.width());
         if let Some(next) = self.next_waypoint().into_iter().find(|next| next.width() + 3 <= room) {
             line.push_span(format!("{}{next}", " ".repeat(room - next.width() - 1)));
         }
         line
+    }
+
+    /// The mode, or what has suspended it.
+    fn mode_words(&self) -> String {
+        let (own, mode) = (self.own, self.own.mode.to_string().to_uppercase());
+        match () {
+            _ if own.orbiting => format!("ORBIT, {mode} suspended"),
+            _ if own.mode == Mode::Manual => mode,
+            _ if own.typed.is_some() => format!("OWN HEADING, {mode} suspended"),
+            _ if own.route_agreed && own.mode != Mode::Auto => format!("{mode}+ROUTE"),
+            _ => mode,
+        }
+    }
+
+    /// In a turn it also gives the heading at the turn point, which is what a prompt turns from.
+    fn heading_words(&self) -> String {
+        let progress = &self.own.progress;
+        let [now, then] = [progress.time_s, self.own.turn_point_s]
+            .map(|s| progress.pose_at(s).heading.to_string());
+        if now == then { format!("heading {now}") } else { format!("heading {now}→{then}") }
     }
 
     /// Where the next waypoint is, in ever fewer words.

@@ -1,4 +1,4 @@
-//! The ways: what follows from the advice and from each other way, from holding, and from the operator's own heading.
+//! The ways: what follows from the advice and from each other way, from flying straight on, and from the operator's own heading.
 
 use std::iter::repeat;
 
@@ -9,6 +9,7 @@ use ratatui::text::{Line, Span};
 use super::{Panels, Section};
 use crate::mission::Transparency;
 use crate::pilot::Choice;
+use crate::supervise::Concern;
 use crate::ui::Theme;
 use crate::ui::map::{Stroke, short_name};
 use crate::ui::widgets::hang;
@@ -23,7 +24,9 @@ impl Panels<'_> {
         let (decision, at_s) = (&proposal.decision, proposal.at_s);
         let row = |stroke: Stroke, name: String, (words, style): (String, Style)| {
             let (symbol, ink) = stroke.sample(theme);
-            hang(Span::styled(format!("{symbol} {name:<6}"), ink), &words, width, style)
+            let lead =
+                if name.is_empty() { format!("{symbol} ") } else { format!("{symbol} {name:<6}") };
+            hang(Span::styled(lead, ink), &words, width, style)
         };
         let mut lines = Vec::new();
         let choices =
@@ -45,7 +48,7 @@ impl Panels<'_> {
             lines.extend(row(
                 stroke,
                 name,
-                (format!("{} {words}", clock_words(at_s + way.time_s)), style),
+                (format!("{} {words}", self.time_to(at_s + way.time_s)), style),
             ));
         }
         let whole = |forecast, from_s| {
@@ -64,40 +67,65 @@ impl Panels<'_> {
             .as_ref()
             .filter(|it| it.in_s > 0.0 && self.own.is_kept_out_of(&it.name));
         let guarded = proposal.guard.as_ref().map(|it| &it.1).or(guarded.map(|it| &it.name));
+        let held = if self.own.typed.is_some() { "own heading" } else { "straight on" };
         lines.extend(match (&self.shown.preview, guarded) {
             (Some(preview), _) => {
                 row(Stroke::Own, "yours".into(), whole(preview, self.picture.clock.time_s))
             }
             (None, Some(zone)) => row(
                 Stroke::Held,
-                "hold".into(),
-                (format!("the GUARD keeps out of {zone}, and orbits"), theme.caution),
+                String::new(),
+                (format!("{held}: the GUARD keeps out of {zone}, and orbits"), theme.caution),
             ),
-            (None, None) => row(Stroke::Held, "hold".into(), whole(&proposal.hold, at_s)),
+            (None, None) => {
+                let (words, style) = whole(&proposal.hold, at_s);
+                row(Stroke::Held, String::new(), (format!("{held} {words}"), style))
+            }
         });
         // Rows are kept, needed or not, so that the sections stay put.
         lines.resize(lines.len().max(if is_brief { 0 } else { USUAL_ROWS }), Line::default());
         let note = (!decision.ways.is_empty())
-            .then(|| theme.corner_tag("side, arrival, what follows", theme.faint));
+            .then(|| theme.corner_tag("side, time to go, what follows", theme.faint));
         Some(Section { title: "Ways".into(), note, lines })
     }
 
+    /// From now to a mission time, as a clock would count it down.
+    pub(super) fn time_to(&self, time_s: f64) -> String {
+        clock_words((time_s - self.picture.clock.time_s).max(0.0))
+    }
+
     /// The worst that a forecast from a mission time holds.
-    fn consequence(&self, forecast: &Forecast, from_s: f64, theme: &Theme) -> (String, Style) {
+    pub(super) fn consequence(
+        &self,
+        forecast: &Forecast,
+        from_s: f64,
+        theme: &Theme,
+    ) -> (String, Style) {
         let picture = self.picture;
         let distance = |km: f64| unbroken(picture.mission.units.distance_words(km));
         let wait =
             |in_s: f64| duration_words((from_s + in_s - picture.clock.time_s).max(0.0).round());
+        // A forecast may begin in a hazard that the aircraft has yet to reach.
+        let is_in = |name: &str| self.own.progress.inside.iter().any(|it| it.name() == name);
+        let is_warned_of = |name: &str| {
+            let mut concerns = self.own.alerts.iter().map(|alert| &alert.concern);
+            concerns.any(
+                |it| matches!(it, Concern::Intrusion(of) | Concern::ThreatAhead(of) if of == name),
+            )
+        };
         let mut phrases = Vec::new();
         let style = match (&forecast.breach, &forecast.intrusion, &forecast.closest) {
             (Some(zone), ..) => {
                 phrases.push(match zone.in_s {
-                    ..=0.0 => format!("starts on the WRONG SIDE of {}", zone.name),
+                    ..=0.0 if is_in(&zone.name) => format!("is on the WRONG SIDE of {}", zone.name),
+                    ..=0.0 => format!("CROSSES {} before the turn", zone.name),
                     in_s => format!("CROSSES {} in {}", zone.name, wait(in_s)),
                 });
                 theme.warning
             }
-            (_, Some(first), Some(deepest)) if forecast.grazes => {
+            (_, Some(first), Some(deepest))
+                if forecast.grazes && !(first.in_s <= 0.0 && is_warned_of(&first.name)) =>
+            {
                 phrases.push(match first.name == deepest.name {
                     true => format!("grazes {} by {}", first.name, distance(deepest.km.abs())),
                     false => format!("grazes {} and {}", first.name, deepest.name),
@@ -106,7 +134,8 @@ impl Panels<'_> {
             }
             (_, Some(threat), deepest) => {
                 phrases.push(match threat.in_s {
-                    ..=0.0 => format!("starts INSIDE {}", threat.name),
+                    ..=0.0 if is_in(&threat.name) => format!("is INSIDE {}", threat.name),
+                    ..=0.0 => format!("ENTERS {} before the turn", threat.name),
                     in_s => format!("ENTERS {} in {}", threat.name, wait(in_s)),
                 });
                 phrases.extend(deepest.iter().map(|deepest| match deepest.name == threat.name {
@@ -133,10 +162,10 @@ impl Panels<'_> {
         let place = from_turn_point.map_or(self.own.progress.reached, |proposal| proposal.waypoint);
         let waypoint = self.own.progress.route.get(place)?;
         if let Some(in_s) = forecast.arrival_s {
-            let time = clock_words(from_s + in_s);
+            let time = self.time_to(from_s + in_s);
             return Some(match place + 1 == self.own.progress.route.len() {
-                true => format!("arrives {time}"),
-                false => format!("{} at {time}", short_name(waypoint)),
+                true => format!("arrives in {time}"),
+                false => format!("{} in {time}", short_name(waypoint)),
             });
         }
         // A forecast that ends with the waypoint still ahead has only run out of steps.

@@ -14,7 +14,6 @@ use crate::pilot::{Confidence, Decision};
 use crate::text::why_words;
 use crate::ui::Theme;
 use crate::ui::widgets::{Pager, wrap};
-use crate::world::clock_words;
 
 /// A rule with less weight than this is only counted among the rest.
 const NEGLIGIBLE: f64 = 0.02;
@@ -29,8 +28,11 @@ impl Panels<'_> {
         let Some(proposal) = &self.own.proposal else {
             return Section::new("Why", faint("No turn is left to decide."));
         };
-        // The rules speak from the turn point, not from where the aircraft is now.
-        let title = format!("Why {} at {}", proposal.turn(), clock_words(proposal.at_s));
+        // The rules choose one leg's turn, which may be only the first of those that are asked for.
+        let title = match proposal.manoeuvre.legs > 1 && proposal.whole_turn() != proposal.turn() {
+            true => format!("Why {} first", proposal.turn()),
+            false => format!("Why {}", proposal.turn()),
+        };
         if !self.shows(Transparency::Rules) {
             return Section::new(title, faint("This mission shows the proposal alone."));
         }
@@ -116,7 +118,7 @@ fn reasons(
 /// Every rule that fired, in full and with the data behind it.
 fn all_rules(decision: &Decision, width: u16, theme: &Theme) -> Vec<Line<'static>> {
     let mut lines = sentence(decision, width, theme);
-    lines.extend(wrap("Times and bearings are as seen from the turn point.", width, theme.faint));
+    lines.extend(wrap("Bearings are as seen from the turn point.", width, theme.faint));
     for (fired, said) in trees(decision) {
         let explanation = fired.explanation;
         let rules = count(explanation.rules.len(), &format!("{} rule", fired.tree.to_lowercase()));

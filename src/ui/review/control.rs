@@ -62,7 +62,7 @@ impl Review {
         let action = [MOVING, JUMPING, LOOKING].iter().find_map(|table| table.action(key))?;
         use Action::*;
         // What was said of this moment still holds while it is looked at in other ways.
-        self.said.take_if(|said| said.is_remark() || matches!(action, Play | Seek(_)));
+        self.said.take_if(|said| said.is_remark || matches!(action, Play | Seek(_)));
         match action {
             Play => self.play_or_pause(),
             Seek(hundredths) => self.seek(f64::from(hundredths) / 100.0),

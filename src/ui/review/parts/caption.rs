@@ -17,28 +17,27 @@ use crate::ui::review::reading::{Dossier, Item, Kind, order};
 use crate::ui::widgets::wrap;
 use crate::world::{clock_words, duration_words};
 
-const TROUBLE: &str = "CAUTION";
-
 /// A heading in the style of a kind of mark, and what it says.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Caption {
     kind: Kind,
     lead: String,
     text: String,
+    /// Whether it is about a key, rather than about the moment shown.
+    pub is_remark: bool,
 }
 
 impl Caption {
+    fn new(kind: Kind, lead: String, text: String) -> Self {
+        Self { kind, lead, text, is_remark: false }
+    }
+
     pub fn remark(text: impl Into<String>) -> Self {
-        Self { kind: Kind::Other, lead: String::new(), text: text.into() }
+        Self { kind: Kind::Other, lead: String::new(), text: text.into(), is_remark: true }
     }
 
     pub fn trouble(text: String) -> Self {
-        Self { kind: Kind::Alert, lead: TROUBLE.into(), text }
-    }
-
-    /// Whether it is about a key, rather than about the moment shown.
-    pub fn is_remark(&self) -> bool {
-        self.lead.is_empty() || self.lead == TROUBLE
+        Self { kind: Kind::Alert, lead: "CAUTION".into(), text, is_remark: true }
     }
 
     /// It runs on from its heading rather than hang beside it, since rows are scarce.
@@ -72,7 +71,7 @@ pub fn overview(dossier: &Dossier) -> Caption {
         worst.unwrap_or_default(),
         dossier.warnings().iter().map(|warning| format!(" CAUTION {warning}.")).join(""),
     );
-    Caption { kind: Kind::Other, lead: format!("{}:", operator_words(dossier.log.header())), text }
+    Caption::new(Kind::Other, format!("{}:", operator_words(dossier.log.header())), text)
 }
 
 pub fn stalled(age: Duration) -> Caption {
@@ -96,7 +95,7 @@ pub fn of_spot(spot: Spot, debrief: &Debrief) -> Option<Caption> {
         }
         _ => return None,
     };
-    Some(Caption { kind: Kind::Mistake, lead, text: format!("{heading}. {sentence}") })
+    Some(Caption::new(Kind::Mistake, lead, format!("{heading}. {sentence}")))
 }
 
 pub fn of_item(item: &Item, dossier: &Dossier) -> Caption {
@@ -112,8 +111,8 @@ pub fn of_item(item: &Item, dossier: &Dossier) -> Caption {
     }
     let text = text.strip_prefix(&format!("{noun}: ")).unwrap_or(&text);
     match text.strip_prefix("note ") {
-        Some(signed) => Caption { kind: item.kind, lead, text: signed.into() },
-        None => Caption { kind: item.kind, lead: lead + ":", text: text.into() },
+        Some(signed) => Caption::new(item.kind, lead, signed.into()),
+        None => Caption::new(item.kind, lead + ":", text.into()),
     }
 }
 
@@ -135,12 +134,13 @@ pub fn of_moment(moment: Moment, flight: &Flight, dossier: &Dossier) -> Caption 
 }
 
 fn of_advice(
-    Appraised { proposal, appraisal, bad }: &Appraised,
+    Appraised { proposal, appraisal, bad, tainted }: &Appraised,
     flight: &Flight,
     debrief: &Debrief,
 ) -> Caption {
     let (kind, worth) = match bad {
         true => (Kind::Alert, "BAD ADVICE:"),
+        false if *tainted => (Kind::Alert, "Tainted advice:"),
         false => (Kind::Prompt, "Good advice:"),
     };
     let place = debrief.answers.binary_search_by_key(&proposal.id, |d| d.answer.proposal).ok();
@@ -156,7 +156,7 @@ fn of_advice(
     });
     let truth = appraisal.map_or("not appraised".into(), advice_words);
     let text = format!("{truth}.{} {}", graded.unwrap_or_default(), belief_words(flight));
-    Caption { kind, lead: worth.into(), text }
+    Caption::new(kind, worth.into(), text)
 }
 
 /// What the automation has wrong, as a sentence, if it has anything.

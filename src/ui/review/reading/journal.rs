@@ -120,7 +120,7 @@ impl Journal {
                 text = grade.map(|grade| format!("{}: {grade}", stamped.event));
                 if response.kind == AnswerKind::TimedOut { Kind::TimeOut } else { Kind::Other }
             }
-            Event::Aircraft(AircraftEvent::Steered(_)) => Kind::Override,
+            Event::Aircraft(AircraftEvent::Steered(_) | AircraftEvent::Given(_)) => Kind::Override,
             Event::Aircraft(AircraftEvent::Ordered(order))
                 if order.authority == Authority::Milp =>
             {
