@@ -1,7 +1,8 @@
 //! Loading and importing missions of growing size, from a file to a checked mission.
 //!
 //! Beside each is the time that Python takes merely to parse the same file: `tomllib`, `json`, `csv`
-//! and, where it is installed, pymavlink's loader. `PYTHON` names the interpreter.
+//! and, where they are installed, pymavlink, aerofiles, fastkml and geojson. `PYTHON` names the
+//! interpreter. With `WILCO_SHARED`, the real airspace of France and Portugal is timed too.
 
 use std::fmt::Write;
 use std::path::{Path, PathBuf};
@@ -9,6 +10,8 @@ use std::process::Command;
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
+use itertools::Itertools;
+use wilco::input::Kind;
 use wilco::mission::{self, Overrides, limits};
 
 const SIZES: [usize; 5] = [10, 100, 1_000, 10_000, limits::WAYPOINTS];
@@ -20,7 +23,7 @@ struct Format {
     python: [&'static str; 2],
 }
 
-const FORMATS: [Format; 4] = [
+const FORMATS: [Format; 7] = [
     Format {
         name: "mission",
         write: toml,
@@ -40,6 +43,20 @@ const FORMATS: [Format; 4] = [
             "[{k: float(v) for k, v in r.items()} for r in csv.DictReader(open(path))]",
         ],
     },
+    Format { name: "OpenAir", write: open_air, python: AEROFILES },
+    Format { name: "KML", write: kml, python: ["from fastkml import KML", "KML.parse(path)"] },
+    Format {
+        name: "GeoJSON",
+        write: geojson,
+        python: ["import geojson", "geojson.load(open(path))"],
+    },
+];
+
+const AEROFILES: [&str; 2] =
+    ["from aerofiles.openair import Reader", "list(Reader(open(path, encoding='latin-1')))"];
+const FASTKML_ZIPPED: [&str; 2] = [
+    "from fastkml import KML; from zipfile import ZipFile",
+    "KML.parse(ZipFile(path).open('doc.kml'))",
 ];
 
 fn main() -> Result<()> {
@@ -53,16 +70,38 @@ fn main() -> Result<()> {
     for format in &FORMATS {
         for size in SIZES {
             // The route that a list of threats goes with has one of its own.
-            let alone = format.name != "threat list";
-            let text = (format.write)(size - usize::from(!alone && size == limits::THREATS))?;
-            std::fs::write(&path, &text)?;
+            let is_list = format.name == "threat list";
+            std::fs::write(
+                &path,
+                (format.write)(size - usize::from(is_list && size == limits::THREATS))?,
+            )?;
+            let alone = !is_list && !Kind::of_file(&path).is_some_and(Kind::is_airspace);
             let files = if alone { vec![path.clone()] } else { vec![route.clone(), path.clone()] };
-            let ours = best_ms(&files)?;
-            let theirs = python_ms(format.python, &path).unwrap_or(f64::NAN);
-            let (name, kb) = (format.name, text.len() / 1000);
-            println!("{name:12} {size:7} {kb:9} {ours:10.3} {theirs:10.3} {:6.1}", theirs / ours);
+            report(format.name, size, &files, format.python)?;
         }
     }
+    if let Some(shared) = std::env::var_os("WILCO_SHARED") {
+        for (name, zones, file, python) in [
+            ("France", 1646, "openair-France.txt", AEROFILES),
+            ("Portugal", 314, "portugal-uas-zones.kmz", FASTKML_ZIPPED),
+        ] {
+            report(
+                name,
+                zones,
+                &[route.clone(), Path::new(&shared).join("airspace").join(file)],
+                python,
+            )?;
+        }
+    }
+    Ok(())
+}
+
+/// One row: Wilco opens all the files, and Python reads the last.
+fn report(name: &str, items: usize, files: &[PathBuf], python: [&str; 2]) -> Result<()> {
+    let path = &files[files.len() - 1];
+    let (ours, theirs) = (best_ms(files)?, python_ms(python, path).unwrap_or(f64::NAN));
+    let kb = path.metadata()?.len() / 1000;
+    println!("{name:12} {items:7} {kb:9} {ours:10.3} {theirs:10.3} {:6.1}", theirs / ours);
     Ok(())
 }
 
@@ -135,4 +174,48 @@ fn csv(size: usize) -> Result<String> {
         writeln!(text, "{latitude:.7},{longitude:.7},25")?;
     }
     Ok(text)
+}
+
+/// Closed rings of ten points, with so many points in all, as longitude and latitude.
+fn rings(size: usize) -> impl Iterator<Item = Vec<[f64; 2]>> {
+    places(size / 10).map(|(_, north, east)| {
+        let corner = |i: u8| (f64::from(i % 9) * 40.0).to_radians().sin_cos();
+        (0..10).map(corner).map(|(x, y)| [east + 4e-4 * x, north + 3e-4 * y]).collect()
+    })
+}
+
+fn open_air(size: usize) -> Result<String> {
+    let angle = |degrees: f64| format!("{:02}:{:06.3}", degrees as u8, degrees.fract() * 60.0);
+    let mut text = String::new();
+    for (number, ring) in rings(size).enumerate() {
+        writeln!(text, "AC R\nAN Zone {number}\nAL GND\nAH FL65")?;
+        for [east, north] in ring {
+            writeln!(text, "DP {} N 0{} W", angle(north), angle(-east))?;
+        }
+    }
+    Ok(text)
+}
+
+fn kml(size: usize) -> Result<String> {
+    let mut text = String::from("<kml xmlns=\"http://www.opengis.net/kml/2.2\"><Document>\n");
+    for (number, ring) in rings(size).enumerate() {
+        let ring = ring.iter().map(|[east, north]| format!("{east:.7},{north:.7}")).join(" ");
+        writeln!(
+            text,
+            "<Placemark><name>Zone {number}</name><Polygon><outerBoundaryIs><LinearRing>\
+             <coordinates>{ring}</coordinates></LinearRing></outerBoundaryIs></Polygon></Placemark>"
+        )?;
+    }
+    Ok(text + "</Document></kml>")
+}
+
+fn geojson(size: usize) -> Result<String> {
+    let feature = |(number, ring)| {
+        serde_json::json!({
+            "type": "Feature", "properties": {"name": format!("Zone {number}")},
+            "geometry": {"type": "Polygon", "coordinates": [ring]},
+        })
+    };
+    let features = rings(size).enumerate().map(feature).collect_vec();
+    Ok(serde_json::json!({"type": "FeatureCollection", "features": features}).to_string())
 }

@@ -2,10 +2,10 @@
 
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
-use std::slice;
 
 use itertools::Itertools;
 
+use super::import::Loading;
 use super::warnings::warnings;
 use crate::autopilot::{Autopilot, Traces};
 use crate::input::{Kind, Problem, SourceText, Table, Within, count, plain};
@@ -19,13 +19,18 @@ use crate::vehicle::Jet;
 /// Say what is wrong with missions, trees and Wilco's other files
 ///
 /// Each file is told apart by what is in it, and checked by itself: missions, ground-station files,
-/// lists of threats, trees, courses, clones, traces and logs. The exit status is 1 if any has an error.
+/// airspace, lists of threats, trees, courses, clones, traces and logs. A mission is checked with the
+/// airspace files that follow it. The exit status is 1 if any has an error.
 #[derive(Debug, clap::Args)]
-#[command(after_help = "Example:\n  wilco check centre-line")]
+#[command(after_help = "Examples:
+  wilco check centre-line
+  wilco check survey.plan zones.kmz --height-m 100")]
 pub struct Args {
     /// Files, or the names of built-in missions
     #[arg(required = true, value_name = "FILE")]
     files: Vec<PathBuf>,
+    #[command(flatten)]
+    loading: Loading,
 }
 
 /// The most events that one warning names.
@@ -47,9 +52,10 @@ impl From<String> for Checked {
 pub fn run(args: Args) -> anyhow::Result<()> {
     let (mut stdout, mut stderr) = (io::stdout(), io::stderr());
     let mut problems = 0;
-    for path in &args.files {
+    let overrides = args.loading.overrides();
+    for (place, path) in args.files.iter().enumerate() {
         let name = plain(&path.display().to_string());
-        match check(path) {
+        match check(path, &args.files[place + 1..], &overrides) {
             Ok(Checked { contents, notes, warnings }) => {
                 writeln!(stdout, "{name}: ok: {}", plain(&contents))?;
                 notes
@@ -70,19 +76,28 @@ pub fn run(args: Args) -> anyhow::Result<()> {
     Ok(())
 }
 
-fn check(path: &Path) -> Result<Checked, Problem> {
+fn check(path: &Path, later: &[PathBuf], overrides: &Overrides) -> Result<Checked, Problem> {
     let source = match Kind::of_file(path) {
         Some(Kind::Log) => return check_log(path),
         Some(Kind::Tree) => SourceText::read(path, MAX_TREE_BYTES)?,
         Some(Kind::Table) => SourceText::read(path, Traces::BYTE_LIMIT)?,
         _ => mission::read(path)?,
     };
+    let as_mission = |source| check_mission(source, airspace_after(later), overrides);
     let contents = match source.kind() {
-        Kind::Mission => return check_mission(source),
-        Kind::Plan | Kind::Waypoints => match mission::count_fence_zones(&source)? {
-            Some(zones) => format!("a fence of {}, to give with its mission", count(zones, "zone")),
-            None => return check_mission(source),
+        Kind::Mission => return as_mission(source),
+        kind if kind.is_airspace() => match mission::summarise(&source)? {
+            it if it.has_route && !it.has_zones => return as_mission(source),
+            it => it.contents,
         },
+        Kind::Plan | Kind::Waypoints | Kind::Outline => {
+            match mission::count_fence_zones(&source)? {
+                Some(zones) => {
+                    format!("a fence of {}, to give with its mission", count(zones, "zone"))
+                }
+                None => return as_mission(source),
+            }
+        }
         Kind::Tree => {
             format!("a tree of {}", count(Rulebook::parse(&source)?.tree().rules().len(), "rule"))
         }
@@ -107,16 +122,30 @@ fn check_table(source: &SourceText) -> Result<String, Problem> {
     }
 }
 
-fn check_mission(source: SourceText) -> Result<Checked, Problem> {
-    let Opened { mission, notes, .. } =
-        Opened::from_sources(slice::from_ref(&source), &Overrides::default())?;
+/// The files of zones that come next. One that has an error gets it in its own turn.
+fn airspace_after(later: &[PathBuf]) -> impl Iterator<Item = SourceText> {
+    let has_zones = |it: &SourceText| mission::summarise(it).is_ok_and(|it| it.has_zones);
+    later.iter().map_while(move |path| {
+        Kind::of_file(path).filter(|kind| !matches!(kind, Kind::Log | Kind::Tree | Kind::Table))?;
+        mission::read(path).ok().filter(has_zones)
+    })
+}
+
+fn check_mission(
+    source: SourceText,
+    airspace: impl Iterator<Item = SourceText>,
+    overrides: &Overrides,
+) -> Result<Checked, Problem> {
+    let sources = [source].into_iter().chain(airspace).collect_vec();
+    let (source, Opened { mission, notes, left_out, .. }) =
+        (&sources[0], Opened::from_sources(&sources, overrides)?);
     if mission.airframe == Airframe::F16
         && let Err(unflyable) = Jet::new(mission.aircraft, mission.seed)
     {
         return Err(source.locate(unflyable.key("airframe").key("uav")));
     }
     let contents = format!("mission \"{}\": {}", mission.name, mission.contents());
-    Ok(Checked { contents, notes, warnings: doubts(&mission)? })
+    Ok(Checked { contents, notes: [notes, left_out].concat(), warnings: doubts(&mission)? })
 }
 
 fn check_course(course: &Course) -> Result<Checked, Problem> {

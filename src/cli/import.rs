@@ -4,20 +4,25 @@ use std::io::{self, Write};
 use std::ops::RangeInclusive;
 use std::path::PathBuf;
 
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use strum::VariantNames;
+
 use super::out::Out;
 use crate::input::plain;
-use crate::mission::{self, Opened, Overrides, limits};
+use crate::mission::{self, Opened, Overrides, VehicleKind, limits};
 use crate::world::Turn;
 
-/// Turn QGroundControl and Mission Planner files into a mission
+/// Turn ground-station files, lines on maps and airspace into a mission
 ///
-/// Reads one `.plan` or `QGC WPL` mission, with any fence files and CSV lists of threats, and prints
-/// a Wilco mission. What was not carried over is listed on stderr. Step, turn rate and arrival
-/// radius are chosen to suit the route and its zones.
+/// Reads one route: a QGroundControl `.plan`, a `QGC WPL` file, or a line in KML, GeoJSON or GPX.
+/// With it go any fences, airspace files (KML, KMZ, GeoJSON, ED-269, ED-318, OpenAir) and CSV lists
+/// of threats. It prints a Wilco mission. What was assumed or not carried over is listed on stderr.
 #[derive(Debug, clap::Args)]
-#[command(after_help = "Example:\n  wilco import survey.waypoints fence.txt --out survey.toml")]
+#[command(after_help = "Examples:
+  wilco import survey.waypoints fence.txt --out survey.toml
+  wilco import route.gpx zones.kmz --height-m 100 --vehicle fixed-wing")]
 pub struct Args {
-    /// The mission, and any fences or lists of threats, in any order
+    /// The mission, and any fences, airspace or lists of threats, in any order
     #[arg(required = true, value_name = "FILE")]
     files: Vec<PathBuf>,
     /// Ground speed, in metres a second [default: the file's]
@@ -26,14 +31,45 @@ pub struct Args {
     /// Time between turn points, in seconds
     #[arg(long, value_name = "S", value_parser = within(limits::STEP_S))]
     step_s: Option<f64>,
-    /// The hardest turn in one step, in degrees [default: 65]
+    /// The hardest turn in one step, in degrees [default: up to 65, as the bank limit allows]
     #[arg(long, value_name = "DEG", value_parser = within(limits::MAX_TURN_DEG))]
     max_turn_deg: Option<f64>,
     /// Arrival radius of every waypoint, in metres
     #[arg(long, value_name = "M", value_parser = within(limits::RADIUS_M))]
     radius_m: Option<f64>,
     #[command(flatten)]
+    loading: Loading,
+    #[command(flatten)]
     out: Out,
+}
+
+/// What every command that opens a mission may be told about its files.
+#[derive(Clone, Debug, Default, clap::Args)]
+pub struct Loading {
+    /// The flight's height above the ground, in metres. Airspace at other heights is left out
+    /// [default: the plan's heights, or else every zone counts]
+    #[arg(long, value_name = "M", value_parser = within(limits::HEIGHT_M))]
+    height_m: Option<f64>,
+    /// The ground's height above the sea, in metres [default: the mission's, or that of the plan's home]
+    #[arg(long, value_name = "M", value_parser = within(limits::ELEVATION_M), allow_negative_numbers = true)]
+    elevation_m: Option<f64>,
+    /// A zone of an airspace file that the flight may enter. It may be given several times
+    #[arg(long, value_name = "NAME", alias = "authorized")]
+    authorised: Vec<String>,
+    /// A file whose polygons are to be kept inside, not out of. It may be given several times
+    #[arg(long, value_name = "FILE")]
+    fence: Vec<PathBuf>,
+    /// What flies an imported route [default: what the file says or suggests]
+    #[arg(long, value_name = "KIND")]
+    #[arg(value_parser = PossibleValuesParser::new(VehicleKind::VARIANTS).try_map(|it| it.parse::<VehicleKind>()))]
+    vehicle: Option<VehicleKind>,
+}
+
+impl Loading {
+    pub fn overrides(&self) -> Overrides {
+        let Self { height_m, elevation_m, authorised, fence: fences, vehicle } = self.clone();
+        Overrides { height_m, elevation_m, authorised, fences, vehicle, ..Overrides::default() }
+    }
 }
 
 pub fn run(args: Args) -> anyhow::Result<()> {
@@ -42,6 +78,7 @@ pub fn run(args: Args) -> anyhow::Result<()> {
         step_s: args.step_s,
         max_turn: args.max_turn_deg.map(Turn::from_degrees),
         radius_m: args.radius_m,
+        ..args.loading.overrides()
     };
     let opened = mission::open(&args.files, &overrides)?;
     args.out.write_text(&opened.mission.to_toml())?;

@@ -29,8 +29,8 @@ use crate::ui::{Terminal, Theme, review};
   wilco run my-mission.toml --mode exception --milp --log flight.jsonl
   wilco run --resume flight.jsonl")]
 pub struct Args {
-    /// A mission file, a ground-station plan or a built-in mission's name, with any fences and CSV
-    /// lists of threats. Without one, choose from a list
+    /// A mission file, a ground-station plan or a built-in mission's name, with any fences,
+    /// airspace files and CSV lists of threats. Without one, choose from a list
     mission: Vec<PathBuf>,
     #[command(flatten)]
     flags: Flags,
@@ -46,6 +46,7 @@ pub struct Args {
     /// Go on with the flight in this log, from where it was interrupted or quit
     #[arg(long, value_name = "LOG")]
     #[arg(conflicts_with_all = ["mission", "log", "trainee", "mode", "pilot", "seed", "airframe"])]
+    #[arg(conflicts_with = "Loading")]
     resume: Option<PathBuf>,
     /// Use only 7-bit characters
     #[arg(long)]
@@ -180,7 +181,7 @@ impl Args {
 
 /// The mission under the flags, and the files that it came from.
 fn open(names: &[PathBuf], flags: &Flags) -> Result<(Arc<Mission>, Vec<PathBuf>), Problem> {
-    let opened = mission::open(names, &Default::default())?;
+    let opened = mission::open(names, &flags.loading.overrides())?;
     let flawed = |flaw: Flaw| Problem::new(&opened.mission.name, flaw.cause, flaw.remedy);
     Ok((flags.apply(&opened.mission).map_err(flawed)?, opened.files))
 }

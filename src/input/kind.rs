@@ -5,6 +5,7 @@ use std::fs::File;
 use std::io::Read;
 use std::path::Path;
 
+use super::xml_file::root_name;
 use super::{Flaw, Problem, SourceText, Within, choices, nearest, quoted};
 
 /// The kinds that a TOML file can say it is.
@@ -29,8 +30,17 @@ pub enum Kind {
     Plan,
     /// A `QGC WPL` list.
     Waypoints,
+    /// A fence as rows of latitude and longitude: Mission Planner's `.fen` or `.poly`.
+    Outline,
+    Kml,
+    Gpx,
+    /// Plain, or with the geographical zones of EUROCAE ED-318.
+    GeoJson,
+    /// The geographical zones of EUROCAE ED-269.
+    Ed269,
+    OpenAir,
     Table,
-    /// XML or HTML, which Wilco does not read.
+    /// Other XML or HTML, which Wilco does not read.
     Markup,
 }
 
@@ -40,6 +50,9 @@ impl Kind {
         let mut head = Vec::new();
         let file = File::open(Some(path).filter(|path| path.is_file())?).ok()?;
         file.take(1 << 16).read_to_end(&mut head).ok()?;
+        if super::archive::is_archive(&head) {
+            return Some(Self::Kml);
+        }
         Some(SourceText::new("", encoding_rs::UTF_8.decode(&head).0).kind())
     }
 
@@ -48,12 +61,18 @@ impl Kind {
         if self == Self::Tree { 2 } else { super::flaw::FORMAT }
     }
 
+    /// Whether it holds zones or lines on the Earth, and comes from no ground station.
+    pub fn is_airspace(self) -> bool {
+        matches!(self, Self::Kml | Self::Gpx | Self::GeoJson | Self::Ed269 | Self::OpenAir)
+    }
+
     pub(super) fn is_toml(self) -> bool {
         matches!(self, Self::Mission | Self::Tree | Self::Autopilot | Self::Habits | Self::Course)
     }
 
     /// Its name in a sentence, and what it is for.
     fn words(self) -> (&'static str, &'static str) {
+        const AFTER_MISSION: &str = "it goes after its mission, as in `wilco run MISSION FILE`";
         match self {
             Self::Mission => ("a mission", "`wilco run` flies it"),
             Self::Tree => ("a tree", "`--tree` takes it, and `wilco rules` reads it"),
@@ -63,8 +82,14 @@ impl Kind {
             Self::Log => ("a flight log", "`wilco review` and `wilco report` read it"),
             Self::Plan => ("JSON", "`wilco import` reads QGroundControl plans"),
             Self::Waypoints => ("a QGC WPL file", "`wilco import` reads it"),
+            Self::Outline => ("a fence's outline", AFTER_MISSION),
+            Self::Kml => ("KML", AFTER_MISSION),
+            Self::Gpx => ("GPX", "`wilco import` reads it"),
+            Self::GeoJson => ("GeoJSON", AFTER_MISSION),
+            Self::Ed269 => ("ED-269", AFTER_MISSION),
+            Self::OpenAir => ("OpenAir", AFTER_MISSION),
             Self::Table => ("a CSV table", "a list of threats goes after its mission"),
-            Self::Markup => ("XML or HTML", "Wilco does not read that"),
+            Self::Markup => ("XML or HTML", "of XML, Wilco reads only KML and GPX"),
         }
     }
 }
@@ -84,10 +109,18 @@ impl SourceText {
         let first = head.clone().next().unwrap_or_default();
         if first.starts_with(r#"{"kind":"wilco_log""#) {
             Kind::Log
-        } else if first.starts_with('{') || first.starts_with("/*") {
-            Kind::Plan
+        } else if first.starts_with('{') || first.starts_with("/*") || self.is_json_list() {
+            self.json_kind()
         } else if first.starts_with('<') {
-            Kind::Markup
+            match root_name(self.text()).as_deref() {
+                Some("kml" | "Document" | "Folder" | "Placemark") => Kind::Kml,
+                Some("gpx") => Kind::Gpx,
+                _ => Kind::Markup,
+            }
+        } else if is_open_air(head.clone()) {
+            Kind::OpenAir
+        } else if head.clone().take(3).filter(|line| is_two_numbers(line)).count() >= 2 {
+            Kind::Outline
         } else if first.get(..3).is_some_and(|word| word.eq_ignore_ascii_case("QGC"))
             && first.to_ascii_uppercase().contains("WPL")
         {
@@ -111,6 +144,25 @@ impl SourceText {
             };
             head.find_map(decides).unwrap_or(Kind::Mission)
         }
+    }
+
+    /// A TOML file may begin with a bracket too, but no brace follows that.
+    fn is_json_list(&self) -> bool {
+        let inside = self.text().trim_start().strip_prefix('[');
+        inside.is_some_and(|items| items.trim_start().starts_with('{'))
+    }
+
+    /// JSON's keys come in any order, so the whole text is searched for those that tell.
+    fn json_kind(&self) -> Kind {
+        let marks = [
+            ("\"fileType\"", Kind::Plan),
+            ("\"horizontalProjection\"", Kind::Ed269),
+            ("\"UASZoneList\"", Kind::Ed269),
+            ("\"coordinates\"", Kind::GeoJson),
+            ("\"FeatureCollection\"", Kind::GeoJson),
+        ];
+        let has = |mark| memchr::memmem::find(self.text().as_bytes(), mark).is_some();
+        marks.into_iter().find(|(mark, _)| has(mark.as_bytes())).map_or(Kind::Plan, |it| it.1)
     }
 
     /// Refuses a file that holds something else, saying what it is for.
@@ -148,6 +200,21 @@ impl SourceText {
         let remedy = format!("check that it is the right file; {purpose}");
         self.whole_problem(format!("this looks like {name}, not {wanted}"), remedy)
     }
+}
+
+/// Whether an airspace's class (`AC R`) is among the first records, and some other record too.
+fn is_open_air<'a>(lines: impl Iterator<Item = &'a str>) -> bool {
+    let records = lines.filter(|line| !line.starts_with('*')).take(20);
+    let keys = records.take_while(|line| !is_toml_line(line)).map(|line| line.split([' ', '\t']));
+    let keys: Vec<_> = keys.filter_map(|mut words| words.next()).collect();
+    let has = |wanted: &str| keys.iter().any(|key| key.eq_ignore_ascii_case(wanted));
+    has("AC") && ["AN", "AL", "AH", "DP", "V"].into_iter().any(has)
+}
+
+fn is_two_numbers(line: &str) -> bool {
+    let is_number = |word: &str| word.replace(',', ".").parse::<f64>().is_ok();
+    let words: Vec<_> = line.split_whitespace().take(3).collect();
+    words.len() == 2 && words.into_iter().all(is_number)
 }
 
 /// A table's header, or a bare key and its `=`. A spreadsheet's `sep=;` is neither.

@@ -1,7 +1,5 @@
 //! A file's decoded text, with its name.
 
-use std::fs::File;
-use std::io::{self, Read};
 use std::path::Path;
 
 use super::{Flaw, Problem, plain};
@@ -30,48 +28,6 @@ impl SourceText {
         Self { name: name.into(), text }
     }
 
-    /// Reads a text file that is not empty. It never reads more than `byte_limit` and one byte, so
-    /// an endless device is refused too.
-    pub fn read(path: impl AsRef<Path>, byte_limit: u64) -> Result<Self, Problem> {
-        let path = path.as_ref();
-        let name = path.display().to_string();
-        let bytes = read_bounded(path, byte_limit).map_err(|error| {
-            let (cause, remedy) = match error.kind() {
-                _ if path.is_dir() => ("this is a folder".into(), "name a file inside it"),
-                io::ErrorKind::NotFound => ("there is no such file".into(), "check the path"),
-                io::ErrorKind::FileTooLarge => (
-                    format!("the file is over the limit of {} MiB", byte_limit as f64 / MIB as f64),
-                    "check that it is the right file, or split it",
-                ),
-                _ => (format!("cannot read the file: {error}"), "check its path and permissions"),
-            };
-            Problem::new(&name, cause, remedy)
-        })?;
-        Self::decode(name, &bytes)
-    }
-
-    /// Decodes UTF-8, or UTF-16 with a byte-order mark.
-    pub fn decode(name: impl Into<String>, bytes: &[u8]) -> Result<Self, Problem> {
-        let (text, _, malformed) = encoding_rs::UTF_8.decode(bytes);
-        let source = Self::new(name, text);
-        if source.text.contains('\0') {
-            return Err(source.whole_problem(
-                "this is not a text file, or is UTF-16 with no byte-order mark",
-                "check that it is the right file, and save it as UTF-8 text",
-            ));
-        }
-        if malformed {
-            let at = source.text.find(char::REPLACEMENT_CHARACTER).unwrap_or(0);
-            let cause = "the text is in an encoding other than UTF-8 or UTF-16";
-            let remedy = "save the file as UTF-8 (in a spreadsheet, \"CSV UTF-8\")";
-            return Err(source.problem(at, cause, remedy));
-        }
-        if source.text.trim_start().is_empty() {
-            return Err(source.whole_problem("the file is empty", "check that it was saved"));
-        }
-        Ok(source)
-    }
-
     /// The file's name, as the user gave it.
     pub fn name(&self) -> &str {
         &self.name
@@ -84,6 +40,13 @@ impl SourceText {
 
     pub fn text(&self) -> &str {
         &self.text
+    }
+
+    /// Each line, with the byte at which it starts.
+    pub fn lines(&self) -> impl Iterator<Item = (usize, &str)> {
+        self.text
+            .split('\n')
+            .scan(0, |next, line| Some((std::mem::replace(next, *next + line.len() + 1), line)))
     }
 
     /// A problem at a byte of [`Self::text`].
@@ -114,16 +77,4 @@ impl SourceText {
     pub fn whole_problem(&self, cause: impl AsRef<str>, remedy: impl AsRef<str>) -> Problem {
         Problem::new(&self.name, cause, remedy)
     }
-}
-
-fn read_bounded(path: &Path, byte_limit: u64) -> io::Result<Vec<u8>> {
-    let file = File::open(path)?;
-    let stated = file.metadata()?.len();
-    if stated <= byte_limit {
-        let mut bytes = Vec::with_capacity(stated as usize);
-        if file.take(byte_limit.saturating_add(1)).read_to_end(&mut bytes)? as u64 <= byte_limit {
-            return Ok(bytes);
-        }
-    }
-    Err(io::ErrorKind::FileTooLarge.into())
 }

@@ -37,9 +37,12 @@ pub fn quoted(word: &str) -> String {
 
 /// `1 threat` or `12,000 threats`, for nouns whose plural adds an `s`.
 pub fn count(number: usize, noun: &str) -> String {
-    let digits = number.to_string();
-    let groups = digits.as_bytes().rchunks(3).rev().map(String::from_utf8_lossy).join(",");
-    format!("{groups} {noun}{}", if number == 1 { "" } else { "s" })
+    format!("{} {noun}{}", grouped(number), if number == 1 { "" } else { "s" })
+}
+
+/// `12,000`.
+pub fn grouped(number: usize) -> String {
+    number.to_string().as_bytes().rchunks(3).rev().map(String::from_utf8_lossy).join(",")
 }
 
 /// `` `a`, `b` or `c` ``.
@@ -48,6 +51,16 @@ pub fn choices<'a>(words: impl IntoIterator<Item = &'a str>) -> String {
     match words.pop() {
         Some(last) if !words.is_empty() => format!("{} or {last}", words.join(", ")),
         last => last.unwrap_or_default(),
+    }
+}
+
+/// The first few of some names in backticks, and how many more there are.
+pub fn listed<'a>(names: impl IntoIterator<Item = &'a str>, most: usize) -> String {
+    let mut names = names.into_iter();
+    let first = names.by_ref().take(most).map(|name| format!("`{name}`")).join(", ");
+    match names.count() {
+        0 => first,
+        more => format!("{first} and {} more", grouped(more)),
     }
 }
 

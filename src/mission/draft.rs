@@ -16,7 +16,7 @@ pub struct Draft {
     pub briefing: String,
     /// The place on the Earth of the map's `[0, 0]`, if it has one.
     pub origin: Option<LatLon>,
-    /// The height of the ground there above the sea. The world is flat, so only exports use it.
+    /// The height of the ground there above the sea. The world is flat, so it is the same everywhere.
     pub elevation_m: f64,
     /// The units that the screen uses.
     pub units: Units,
@@ -27,6 +27,8 @@ pub struct Draft {
     pub start: Pose,
     /// The waypoints in order. The last is the target.
     pub route: Vec<Waypoint>,
+    /// The speeds that differ from the aircraft's, in the route's order.
+    pub speeds: Vec<WaypointSpeed>,
     pub threats: Vec<Threat>,
     pub zones: Vec<Zone>,
     /// The distance kept from every hazard, if not the default.
@@ -60,6 +62,14 @@ pub struct Draft {
     pub questionnaires: Vec<Questionnaire>,
 }
 
+/// The speed on the way to one waypoint, from the one before.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct WaypointSpeed {
+    /// Its place in the route, counted from 0.
+    pub waypoint: usize,
+    pub speed_mps: f64,
+}
+
 impl Default for Draft {
     fn default() -> Self {
         Self {
@@ -73,6 +83,7 @@ impl Default for Draft {
             airframe: Airframe::default(),
             start: Pose::default(),
             route: Vec::new(),
+            speeds: Vec::new(),
             threats: Vec::new(),
             zones: Vec::new(),
             standoff_km: None,
@@ -117,6 +128,12 @@ impl Draft {
         std::iter::once(route).chain(others).collect::<Vec<_>>().join(", ")
     }
 
+    /// The speed that the mission gives for the way to the waypoint at a place in the route.
+    pub fn speed_mps_to(&self, waypoint: usize) -> f64 {
+        let own = self.speeds.binary_search_by_key(&waypoint, |it| it.waypoint);
+        own.map_or(self.aircraft.speed_mps, |place| self.speeds[place].speed_mps)
+    }
+
     /// The straight-line length of the route, from the start.
     pub fn route_km(&self) -> f64 {
         let places = self.route.iter().map(|waypoint| waypoint.position);
@@ -129,6 +146,13 @@ impl Draft {
 pub(super) fn first_heading(start: Point, route: &[Waypoint]) -> Heading {
     let first = route.iter().find(|to| start.distance(to.position) > to.radius_km);
     first.map_or(Heading::default(), |to| Heading::of(to.position - start))
+}
+
+/// Whether a shape has an inside. A millionth of a square metre tells a real triangle from rounding.
+pub(super) fn encloses_something(shape: &Shape) -> bool {
+    let Shape::Polygon(corners) = shape else { return true };
+    let first = corners.first().copied().unwrap_or_default();
+    shape.edges().any(|(a, b)| (a - first).perp_dot(b - first).abs() > 1e-12)
 }
 
 /// A polygon without repeated corners: mapping tools close a ring by repeating its first.

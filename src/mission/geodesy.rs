@@ -56,6 +56,11 @@ impl LatLon {
         Heading::from_degrees(azimuth).direction() * (metres / 1000.0) + 0.0
     }
 
+    /// The nearest point of that map that a mission file can hold exactly.
+    pub(super) fn snapped(self, point: Point) -> Point {
+        self.to_map(self.to_earth(point).rounded())
+    }
+
     /// The place at a point of the map that has this origin. Its longitude is from -180 to 180.
     pub fn to_earth(self, point: Point) -> Self {
         let (azimuth, metres) = (Heading::of(point).degrees(), point.length() * 1000.0);

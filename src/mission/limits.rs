@@ -4,7 +4,7 @@ use std::ops::RangeInclusive;
 
 use crate::input::MIB;
 
-/// The size of a mission file, a ground-station file or a list of threats.
+/// The size of a mission file, a ground-station file, an airspace file or a list of threats.
 pub const FILE_BYTES: u64 = 32 * MIB;
 /// Waypoints in a route, with its jumps unrolled.
 pub const WAYPOINTS: usize = 100_000;
@@ -13,7 +13,9 @@ pub const THREATS: usize = 100_000;
 /// Keep-out and keep-in zones.
 pub const ZONES: usize = 10_000;
 /// Corners, over all zones.
-pub const CORNERS: usize = 100_000;
+pub const CORNERS: usize = 500_000;
+/// Holes in one polygon of an airspace file.
+pub const HOLES: usize = 1_000;
 /// Scripted actions.
 pub const CUES: usize = 10_000;
 /// The route's straight length in steps, which bounds how long any flight can last.
@@ -31,6 +33,10 @@ pub const ELEVATION_M: RangeInclusive<f64> = -1e4..=1e5;
 pub const RADIUS_KM: RangeInclusive<f64> = 1e-6..=1e5;
 /// The same, in metres.
 pub const RADIUS_M: RangeInclusive<f64> = 1e-3..=1e8;
+/// The radius of a circle or an arc in an airspace file.
+pub const AIRSPACE_RADIUS_M: RangeInclusive<f64> = 1e-3..=5e6;
+/// The flight's height above the ground.
+pub const HEIGHT_M: RangeInclusive<f64> = 0.0..=1e5;
 /// Ground speed.
 pub const SPEED_MPS: RangeInclusive<f64> = 0.01..=1e5;
 /// The time between turn points.

@@ -3,14 +3,18 @@
 //! A [`Draft`] is a mission's parts, free to change. A [`Mission`] is a draft that passed every
 //! check, and the only way to one is [`Mission::new`], whether from a file, a log or a generator.
 
+mod airspace;
 mod builtin;
 mod check;
 mod draft;
+mod fence;
 mod file;
 mod geodesy;
 mod import;
 pub mod limits;
 mod load;
+mod overrides;
+mod parts;
 mod questions;
 mod restrictions;
 mod revision;
@@ -19,17 +23,20 @@ mod settings;
 mod threat_list;
 
 use std::ops::Deref;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
+pub(crate) use airspace::summarise;
 pub(crate) use builtin::Builtin;
 pub use builtin::{builtin, builtins};
-pub use draft::Draft;
+pub use draft::{Draft, WaypointSpeed};
 pub(crate) use file::{threat_list_of, unwrapped};
 pub use geodesy::LatLon;
-pub use import::Overrides;
+pub use import::VehicleKind;
 pub(crate) use import::count_fence_zones;
 pub(crate) use load::read;
-pub use load::{Opened, load, open};
+pub use load::{load, open};
+pub use overrides::Overrides;
+pub use parts::Opened;
 pub use questions::Questionnaire;
 pub(crate) use questions::{Probe, Scale};
 pub use revision::Changes;
@@ -47,11 +54,19 @@ use crate::world::{Environment, Restrictions, Situation};
 ///
 /// Its numbers are finite and in range, its text is safe in a terminal, its route is not empty, no
 /// two of its threats or zones share a name, and its script names only what exists.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug)]
 pub struct Mission {
     draft: Draft,
     environment: Environment,
     restrictions: Arc<Restrictions>,
+    doubts: OnceLock<Vec<String>>,
+}
+
+/// All the rest follows from the draft.
+impl PartialEq for Mission {
+    fn eq(&self, other: &Self) -> bool {
+        self.draft == other.draft
+    }
 }
 
 impl Mission {
@@ -59,7 +74,8 @@ impl Mission {
     pub fn new(mut draft: Draft) -> Result<Self, Flaw> {
         draft.validate()?;
         let environment = Environment::new(draft.threats.clone(), draft.zones.clone());
-        Ok(Self { restrictions: draft.restrictions(&environment)?.into(), environment, draft })
+        let restrictions = draft.restrictions(&environment)?.into();
+        Ok(Self { restrictions, environment, draft, doubts: OnceLock::new() })
     }
 
     /// A copy with changes, checked again.

@@ -72,13 +72,16 @@ impl<'a> Revision<'a> {
     pub fn changes(&self) -> Changes {
         let (old, new, mut changes) = (self.old, self.new, Changes::default());
         let names = [old, new].map(|it| own_names(&it.route).collect_vec());
-        let form = |it: &Waypoint| (it.position, it.radius_km);
+        let form = |it: &Draft, place: usize| {
+            let own_mps = Some(it.speed_mps_to(place)).filter(|&mps| mps != it.aircraft.speed_mps);
+            (it.route[place].position, it.route[place].radius_km, own_mps)
+        };
         changes.note(
             "waypoint",
             [&old.route, &new.route],
             |it| &it.name,
             &self.kept,
-            |a, b| names[0][a] == names[1][b] && form(&old.route[a]) == form(&new.route[b]),
+            |a, b| names[0][a] == names[1][b] && form(old, a) == form(new, b),
         );
         changes.note_by_name("threat", [&old.threats, &new.threats], |it| &it.name);
         changes.note_by_name("zone", [&old.zones, &new.zones], |it| &it.name);
@@ -93,7 +96,7 @@ impl<'a> Revision<'a> {
         // A new part of a mission does not compile until it has its word here.
         macro_rules! differing {
             ($($part:ident $word:literal),*) => {{
-                let Draft { route: _, threats: _, zones: _, start: _, $($part),* } = old;
+                let Draft { route: _, speeds: _, threats: _, zones: _, start: _, $($part),* } = old;
                 [$((*$part != new.$part).then_some($word)),*]
             }};
         }

@@ -149,7 +149,10 @@ fn doubtful_missions_get_warnings() {
     let extra = "[[zone]]\nkeep = 'in'\nposition_km = [0, 0]\nradius_km = 99\n[[event]]\nat_waypoint = 1\nmode = 'auto'";
     assert_eq!(
         parse(&[SMALLEST, extra].concat()).warnings(60.0),
-        ["event 1 (`mode`) comes when the flight has ended"]
+        [
+            "the target is outside the boundary `Fence 1`",
+            "event 1 (`mode`) comes when the flight has ended"
+        ]
     );
 }
 

@@ -10,7 +10,7 @@ use crate::{assert_has, fixture, text, wilco};
 
 /// Imports the files, flies the result and returns it with its track. Every waypoint must be passed
 /// in order, and no point of the track may be on the wrong side of a zone.
-fn fly_cleanly(files: &[PathBuf]) -> (Mission, Vec<Point>) {
+pub fn fly_cleanly(files: &[PathBuf]) -> (Mission, Vec<Point>) {
     let folder = tempfile::tempdir().unwrap();
     let names = files.iter().map(|path| path.to_str().unwrap());
     let imported = wilco(
@@ -28,6 +28,7 @@ fn fly_cleanly(files: &[PathBuf]) -> (Mission, Vec<Point>) {
     let (mut at, mut heading) =
         (mission.start.position, mission.start.heading.degrees().to_radians());
     let (mut track, mut ahead) = (Vec::new(), &mission.route[..]);
+    let boxes: Vec<_> = mission.zones.iter().map(|zone| (zone, zone.shape.bounds())).collect();
     let turns = flight["steps"]
         .as_array()
         .unwrap()
@@ -44,7 +45,10 @@ fn fly_cleanly(files: &[PathBuf]) -> (Mission, Vec<Point>) {
         }
         at += Point::from((heading + turn / 2.0).sin_cos()) * slice_km;
         heading += turn;
-        for zone in &mission.zones {
+        let near = boxes
+            .iter()
+            .filter(|(zone, (low, high))| zone.keep == Keep::In || at.clamp(*low, *high) == at);
+        for (zone, _) in near {
             assert_eq!(
                 is_inside(&zone.shape, at),
                 zone.keep == Keep::In,

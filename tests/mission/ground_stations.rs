@@ -35,7 +35,7 @@ fn route(items: &str) -> String {
 fn jumps_are_unrolled_as_an_autopilot_takes_them() {
     assert_eq!(route("1 2 j1x2 3"), "1 2 1 2 1 2 3");
     assert_eq!(route("1 j4x1 2 3 j1x1"), "1 3 1 2 3", "a forward jump runs out too");
-    assert_eq!(route("1 2 j2x1 3 j1x1"), "1 2 2 3 1 2 3", "an inner count is not reset");
+    assert_eq!(route("1 2 j2x1 3 j1x1"), "1 2 2 3 1 2 2 3", "a spent count starts again");
     assert_eq!(route("1 j1x0 2 r 3"), "1 2 0");
 }
 
@@ -109,6 +109,7 @@ fn the_scale_suits_the_legs_unless_overridden() {
         step_s: Some(2.0),
         max_turn: Some(turn),
         radius_m: Some(7.0),
+        ..Overrides::default()
     };
     let mission = mission::open(&[fixture("import/survey.plan")], &overrides).unwrap().mission;
     assert_eq!(
@@ -136,7 +137,7 @@ fn a_file_with_nothing_to_fly_says_why() {
         (&[fence.as_str()][..], "give its mission too"),
         (&[scan], "structure scan"),
         (&[r#"{"fileType": "Plan"}"#], "no `mission` section"),
-        (&[r#"{"type": "FeatureCollection"}"#], "not a QGroundControl plan"),
+        (&[r#"{"type": "Topology"}"#], "not a QGroundControl plan"),
         (&["QGC WPL 110"], "no waypoint with a position"),
         (&[&wpl("0")], "every waypoint is at the start"),
         (&[&circuit, &circuit], "one mission at a time"),

@@ -2,6 +2,8 @@
 
 #![allow(clippy::unwrap_used)]
 
+mod airspace;
+mod autopilots;
 mod commands;
 mod file;
 mod flown;

@@ -39,9 +39,11 @@ fn seeded_damage_to_every_format_is_survived() {
         vec![written],
         vec![import("survey.plan")],
         ["circuit.waypoints", "fence.txt", "threats.csv"].map(import).into(),
+        ["route.gpx", "zones.kml", "openair.txt"].map(import).into(),
+        ["circuit.waypoints", "zones.geojson", "ed269.json"].map(import).into(),
     ];
     let mut accepted = 0;
-    for case in 0..3000 {
+    for case in 0..5000 {
         let mut texts = sets[case % sets.len()].clone();
         let victim = random.random_range(0..texts.len());
         let mut tokens: Vec<_> =
@@ -54,5 +56,5 @@ fn seeded_damage_to_every_format_is_survived() {
         texts[victim] = tokens.concat();
         accepted += usize::from(survives(&texts.iter().map(String::as_str).collect::<Vec<_>>()));
     }
-    assert!((100..2900).contains(&accepted), "{accepted} accepted");
+    assert!((100..4800).contains(&accepted), "{accepted} accepted");
 }

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use std::time::Instant;
 
 use crate::autopilot::CloneFile;
+use crate::cli::import::Loading;
 use crate::input::{Flaw, Problem};
 use crate::mission::{Airframe, Mission, Mode};
 use crate::pilot::{PilotKind, Rulebook};
@@ -34,6 +35,8 @@ pub struct Flags {
     /// Fly the F-16 airframe with this clone, in place of the built-in one
     #[arg(long, value_name = "FILE", conflicts_with = "airframe")]
     pub autopilot: Option<PathBuf>,
+    #[command(flatten)]
+    pub loading: Loading,
 }
 
 fn pass(text: &str) -> Result<Pass, &'static str> {

@@ -28,8 +28,8 @@ use crate::session::{Detail, Session};
   wilco fly centre-line
   wilco fly faulty-sensor --mode consent --operator ideal --log ideal.jsonl")]
 pub struct Args {
-    /// A mission file, a ground-station plan, or a built-in mission's name; then any fences and CSV
-    /// lists of threats
+    /// A mission file, a ground-station plan, or a built-in mission's name; then any fences,
+    /// airspace files and CSV lists of threats
     #[arg(required = true, value_name = "MISSION")]
     files: Vec<PathBuf>,
     #[command(flatten)]
@@ -48,7 +48,7 @@ pub struct Args {
 
 pub fn run(args: Args) -> anyhow::Result<()> {
     let flags = Flags { mode: args.flags.mode.or(Some(Mode::Auto)), ..args.flags };
-    let opened = mission::open(&args.files, &Default::default())?;
+    let opened = mission::open(&args.files, &flags.loading.overrides())?;
     import::tell(&opened)?;
     let mission = flags.apply(&opened.mission)?;
     let (mut operator, name) = args.operator.seat()?;

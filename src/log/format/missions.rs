@@ -40,8 +40,9 @@ stored! {
         reliability: f64, fault_kinds: Vec<FaultKind>, script: Vec<Cue>,
         questionnaires: Vec<Questionnaire>;
         standoff_km: Option<f64>, unguarded: bool, passes: Vec<Pass>, on_lost_link: Option<Procedure>,
-        elevation_m: f64
+        elevation_m: f64, speeds: Vec<WaypointSpeed>
     }
+    struct WaypointSpeed for mission::WaypointSpeed { waypoint: usize, speed_mps: f64 }
     struct Pass for world::Pass { name: String, side: Side }
     enum Side for world::Side { Left, Right }
     enum Procedure for mission::Procedure { Orbit, Continue, Return }

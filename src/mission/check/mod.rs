@@ -4,11 +4,12 @@ mod names;
 mod script;
 mod warnings;
 
+use super::draft::encloses_something;
 use super::{Draft, Questionnaire, limits};
 use crate::input::{Flaw, Within, check_range, count};
 use crate::world::{Point, Shape, Threat, Waypoint, Zone};
 
-pub(super) use names::{default_name, waypoint_name};
+pub(super) use names::{default_name, fitted_name, number_namesakes, waypoint_name};
 pub(super) use script::Cast;
 
 impl Draft {
@@ -20,6 +21,7 @@ impl Draft {
         self.check_aircraft().key("uav")?;
         self.check_settings()?;
         check_each(&self.route, check_waypoint).key("waypoint")?;
+        self.check_speeds().key("waypoint")?;
         check_each(&self.threats, check_threat).key("threat")?;
         check_each(&self.zones, check_zone).key("zone")?;
         self.check_length()?;
@@ -50,6 +52,17 @@ impl Draft {
         check_range("step_s", self.aircraft.step_s, limits::STEP_S)?;
         check_range("max_turn_deg", self.aircraft.max_turn.degrees(), limits::MAX_TURN_DEG)?;
         check_range("heading_deg", self.start.heading.degrees(), 0.0..=360.0).map(drop)
+    }
+
+    fn check_speeds(&self) -> Result<(), Flaw> {
+        let places = self.speeds.iter().map(|it| it.waypoint).chain([self.route.len()]);
+        if !places.is_sorted_by(|a, b| a < b) {
+            let cause = "the speeds do not follow the route's waypoints";
+            return Err(Flaw::new(cause, "give at most one for each, in order"));
+        }
+        self.speeds.iter().try_for_each(|it| {
+            check_range("speed_mps", it.speed_mps, limits::SPEED_MPS).map(drop).item(it.waypoint)
+        })
     }
 
     fn check_settings(&self) -> Result<(), Flaw> {
@@ -132,9 +145,7 @@ pub(super) fn check_zone(zone: &Zone) -> Result<(), Flaw> {
         Shape::Circle { centre, radius_km } => check_circle(*centre, *radius_km),
         Shape::Polygon(corners) => {
             check_each(corners, |&corner| check_position(corner)).key("corners")?;
-            let first = corners.first().copied().unwrap_or_default();
-            // A millionth of a square metre tells a real triangle from rounding.
-            if zone.shape.edges().any(|(a, b)| (a - first).perp_dot(b - first).abs() > 1e-12) {
+            if encloses_something(&zone.shape) {
                 return Ok(());
             }
             let remedy = "give at least three corners that are not in one line";

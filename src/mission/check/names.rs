@@ -37,6 +37,16 @@ pub(in crate::mission) fn default_name(source: &SourceText) -> String {
     source.stem().chars().take(limits::NAME_CHARS).collect()
 }
 
+/// A name from another program's file, clean and with room for a namesake's number.
+pub(in crate::mission) fn fitted_name(name: &str, otherwise: impl FnOnce() -> String) -> String {
+    let mut name = name.split_whitespace().collect::<Vec<_>>().join(" ");
+    tidy(&mut name, || plain(&otherwise()));
+    match name.char_indices().nth(limits::NAME_CHARS - 30) {
+        Some((at, _)) => format!("{}...", &name[..at]),
+        None => name,
+    }
+}
+
 /// What a waypoint with no name of its own is called.
 pub(in crate::mission) fn waypoint_name(number: usize, last: usize) -> String {
     if number == last { "the target".into() } else { format!("waypoint {number}") }
@@ -52,7 +62,7 @@ pub(super) fn tidy(name: &mut String, otherwise: impl FnOnce() -> String) {
 
 /// Two threats called `SA-6` become `SA-6 (1)` and `SA-6 (2)`, so that a rule or a script can mean
 /// only one of them.
-fn number_namesakes(mut names: Vec<&mut String>) {
+pub(in crate::mission) fn number_namesakes(mut names: Vec<&mut String>) {
     let mut taken = HashSet::with_capacity(names.len());
     let shared = names.iter().filter(|name| !taken.insert(name.as_str()));
     let mut last_number: HashMap<String, usize> = shared.map(|name| ((*name).clone(), 0)).collect();

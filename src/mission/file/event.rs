@@ -123,7 +123,7 @@ impl RawEvent {
             Ok(Fault::Misplaced { at: ruler.position(raw.position())?, threat: raw.threat })
         });
         let threat = |raw: Option<Box<RawThreat>>| raw.map(|raw| raw.resolve(ruler)).transpose();
-        let target = self.target.map(|raw| raw.resolve(ruler, aircraft));
+        let target = self.target.map(|raw| raw.target(ruler, aircraft));
         let actions = [
             threat(self.appear).key("appear")?.map(Action::Appear),
             self.vanish.map(Action::Vanish),

@@ -1,5 +1,6 @@
 //! The mission file: raw tables that refuse unknown keys, and their conversion to a [`Draft`].
 
+mod beside;
 mod event;
 mod measure;
 mod tables;
@@ -9,17 +10,19 @@ use std::path::{Path, PathBuf};
 
 use serde::Deserialize;
 
+pub(super) use self::beside::Beside;
 pub(super) use self::measure::{Ruler, Unit};
 
+use self::beside::{Texts, path_from};
 use self::event::RawEvent;
 use self::measure::{Pair, lat_lon, length};
 use self::tables::{RawThreat, RawUav, RawWaypoint, RawZone};
 use super::check::{Cast, check_count, default_name};
 use super::{
-    Action, Draft, FaultKind, Mission, Mode, Procedure, Questionnaire, Scale, Transparency, limits,
-    threat_list,
+    Action, Draft, FaultKind, Mission, Mode, Procedure, Questionnaire, Scale, Transparency,
+    WaypointSpeed, limits, threat_list,
 };
-use crate::input::{Document, Flaw, Kind, Problem, SourceText, Within};
+use crate::input::{Document, Flaw, Kind, Problem, SourceText, Within, check_range};
 use crate::world::{Threat, Turn, Units};
 
 /// The lists of which a [`RawMission`] holds only the first item.
@@ -35,7 +38,8 @@ struct RawMission {
     summary: String,
     briefing: String,
     origin: Option<Pair>,
-    elevation_m: f64,
+    elevation_m: Option<f64>,
+    height_m: Option<f64>,
     units: Option<Units>,
     standoff_km: Option<f64>,
     standoff_m: Option<f64>,
@@ -53,6 +57,9 @@ struct RawMission {
     fault_kinds: Option<Vec<FaultKind>>,
     questionnaires: Vec<Standard>,
     threat_list: Option<String>,
+    airspace: Texts,
+    fence: Texts,
+    authorised: Texts,
     uav: Option<RawUav>,
     waypoint: Vec<RawWaypoint>,
     threat: Vec<RawThreat>,
@@ -70,11 +77,6 @@ enum Standard {
 }
 
 impl Mission {
-    /// Parses and checks a mission file. Its `threat_list`, if it has one, is looked for beside it.
-    pub fn parse(source: &SourceText) -> Result<Self, Problem> {
-        Self::new(read(source)?.draft).map_err(|flaw| source.locate(flaw))
-    }
-
     /// Parses and checks one action for a flight of this mission in which `threats` are now there.
     /// The text is the body of an `[[event]]` with no moment, such as `vanish = "SAM 1"`.
     pub fn parse_action(&self, source: &SourceText, threats: &[Threat]) -> Result<Action, Problem> {
@@ -100,10 +102,7 @@ impl Mission {
 /// What a mission file gave.
 pub(super) struct Written {
     pub draft: Draft,
-    /// The list of threats that it brought in.
-    pub list: Option<PathBuf>,
-    /// What of that list was not used.
-    pub unused: Option<String>,
+    pub beside: Beside,
 }
 
 pub(super) fn read(source: &SourceText) -> Result<Written, Problem> {
@@ -118,34 +117,39 @@ pub(super) fn read(source: &SourceText) -> Result<Written, Problem> {
         check_count(noun, found, limit).map_err(|flaw| source.problem_near(None, flaw))?;
     }
     let (raw, document) = source.parse_long_toml::<RawMission>(&LONG_LISTS)?;
-    let list = raw.list_path(source);
+    let mut beside = raw.beside(source)?;
+    let lists = beside.read(source, "threat_list", raw.threat_list.as_slice())?;
     let mut draft = raw.resolve(source, &document)?;
-    let mut unused = None;
-    if let Some(list) = &list {
-        let table =
-            SourceText::read(list, limits::FILE_BYTES).map_err(|problem| match problem.line {
-                Some(_) => problem,
-                None => {
-                    let cause = format!("{}: {}", problem.file, problem.cause);
-                    source.locate(Flaw::new(cause, problem.remedy).key("threat_list"))
-                }
-            })?;
-        unused = threat_list::add(&table, &mut draft)?;
+    for table in lists {
+        beside.unused = threat_list::add(&table, &mut draft)?;
     }
-    Ok(Written { draft, list, unused })
+    Ok(Written { draft, beside })
 }
 
 /// The list of threats that a mission file names, even if that list cannot be read.
 pub fn threat_list_of(path: &Path) -> Option<PathBuf> {
     let source = SourceText::read(path, limits::FILE_BYTES).ok()?;
     source.expect(Kind::Mission).ok()?;
-    source.parse_long_toml::<RawMission>(&LONG_LISTS).ok()?.0.list_path(&source)
+    let (raw, _) = source.parse_long_toml::<RawMission>(&LONG_LISTS).ok()?;
+    Some(path_from(&source, &raw.threat_list?))
 }
 
 impl RawMission {
-    fn list_path(&self, source: &SourceText) -> Option<PathBuf> {
-        let path = Path::new(source.name());
-        Some(path.parent().unwrap_or(path).join(self.threat_list.as_ref()?))
+    fn beside(&self, source: &SourceText) -> Result<Beside, Problem> {
+        let height_m =
+            self.height_m.map(|metres| check_range("height_m", metres, limits::HEIGHT_M));
+        let mut beside = Beside {
+            height_m: height_m.transpose().map_err(|flaw| source.locate(flaw))?,
+            elevation_m: self.elevation_m,
+            authorised: self.authorised.as_slice().into(),
+            ..Beside::default()
+        };
+        beside.airspace = beside.read(source, "airspace", self.airspace.as_slice())?;
+        if let Some(other) = beside.airspace.iter().find(|file| !file.kind().is_airspace()) {
+            return Err(other.wrong_kind("an airspace file"));
+        }
+        beside.fences = beside.read(source, "fence", self.fence.as_slice())?;
+        Ok(beside)
     }
 
     fn resolve(self, source: &SourceText, document: &Document) -> Result<Draft, Problem> {
@@ -160,8 +164,15 @@ impl RawMission {
         };
         let ruler = Ruler::new(origin);
         let aircraft = uav.aircraft().key("uav").map_err(located)?;
-        let route =
-            document.list("waypoint", self.waypoint, |raw| raw.resolve(&ruler, aircraft))?;
+        let waypoint = |raw: RawWaypoint| Ok((raw.speed_mps()?, raw.resolve(&ruler, aircraft)?));
+        let (speeds, route): (Vec<_>, Vec<_>) =
+            document.list("waypoint", self.waypoint, waypoint)?.into_iter().unzip();
+        let speeds = speeds.into_iter().enumerate().filter_map(|(waypoint, own)| {
+            Some(WaypointSpeed {
+                waypoint,
+                speed_mps: own.filter(|&mps| mps != aircraft.speed_mps)?,
+            })
+        });
         let standard = self.questionnaires.iter().map(|asked| match asked {
             Standard::NasaTlx => Questionnaire::NasaTlx,
             Standard::Trust => Questionnaire::Trust,
@@ -172,11 +183,12 @@ impl RawMission {
             summary: self.summary,
             briefing: unwrapped(&self.briefing),
             origin,
-            elevation_m: self.elevation_m,
+            elevation_m: self.elevation_m.unwrap_or_default(),
             aircraft,
             airframe: uav.airframe.unwrap_or_default(),
             start: uav.start(&ruler, &route).key("uav").map_err(located)?,
             route,
+            speeds: speeds.collect(),
             threats: document.list("threat", self.threat, |raw| raw.resolve(&ruler))?,
             zones: document.list("zone", self.zone, |raw| raw.resolve(&ruler))?,
             script: document.list("event", self.event, |raw| raw.cue(&ruler, aircraft))?,

@@ -26,6 +26,8 @@ placed! {
     /// `[[waypoint]]`, or an event's new target.
     struct RawWaypoint {
         name: Option<String>,
+        speed_mps: Option<f64>,
+        speed_kt: Option<f64>,
         radius_km: Option<f64>,
         radius_m: Option<f64>,
         radius_nm: Option<f64>,
@@ -58,17 +60,19 @@ placed! {
     }
 }
 
+/// A speed in metres a second, if one is given in either unit.
+fn speed(mps: Option<f64>, knots: Option<f64>) -> Result<Option<f64>, Flaw> {
+    let given = at_most_one([("speed_mps", 1.0, mps), ("speed_kt", MPS_PER_KNOT, knots)])?;
+    given
+        .map(|(key, unit, speed)| Ok(check_range(key, speed, limits::SPEED_MPS)? * unit))
+        .transpose()
+}
+
 impl RawUav {
     pub fn aircraft(&self) -> Result<Aircraft, Flaw> {
         let usual = Aircraft::default();
-        let speeds =
-            [("speed_mps", 1.0, self.speed_mps), ("speed_kt", MPS_PER_KNOT, self.speed_kt)];
-        let speed_mps = match at_most_one(speeds)? {
-            Some((key, mps, speed)) => check_range(key, speed, limits::SPEED_MPS)? * mps,
-            None => usual.speed_mps,
-        };
         Ok(Aircraft {
-            speed_mps,
+            speed_mps: speed(self.speed_mps, self.speed_kt)?.unwrap_or(usual.speed_mps),
             step_s: self.step_s.unwrap_or(usual.step_s),
             max_turn: self.max_turn_deg.map_or(usual.max_turn, Turn::from_degrees),
         })
@@ -86,6 +90,20 @@ impl RawUav {
 }
 
 impl RawWaypoint {
+    /// The speed on the way to it, if it has its own.
+    pub fn speed_mps(&self) -> Result<Option<f64>, Flaw> {
+        speed(self.speed_mps, self.speed_kt)
+    }
+
+    /// The waypoint as an event's new target, which is no part of the route that has speeds.
+    pub fn target(self, ruler: &Ruler, aircraft: Aircraft) -> Result<Waypoint, Flaw> {
+        if self.speed_mps()?.is_some() {
+            let remedy = "remove it: only a [[waypoint]] has one";
+            return Err(Flaw::new("a new target cannot have a speed", remedy).key("speed"));
+        }
+        self.resolve(ruler, aircraft)
+    }
+
     pub fn resolve(self, ruler: &Ruler, aircraft: Aircraft) -> Result<Waypoint, Flaw> {
         // The paper's jet arrives within 10 km on steps of 27 km; others keep that proportion.
         let usual_km = aircraft.step_km() * 10.0 / Aircraft::default().step_km();

@@ -38,6 +38,7 @@ impl Display for File<'_> {
             let named = waypoint.name != waypoint_name(number, draft.route.len());
             let keys = self.waypoint(waypoint);
             writeln!(f, "\n[[waypoint]]  # {number}\n{}", keys[usize::from(!named)..].join("\n"))?;
+            unusual(f, "speed_mps", &draft.speed_mps_to(number - 1), &draft.aircraft.speed_mps)?;
         }
         for threat in &draft.threats {
             writeln!(f, "\n[[threat]]\n{}", self.threat(threat).join("\n"))?;

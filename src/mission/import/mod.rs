@@ -1,143 +1,85 @@
-//! Missions from ground stations: QGroundControl plans and `QGC WPL` files.
+//! Missions from ground stations: QGroundControl plans, `QGC WPL` files and outlines of fences.
 //!
-//! Each format is read into a [`Station`]'s items. Following those gives the route, and the route
-//! and zones together give the scale.
+//! Each format is read into a [`Station`]'s items. Following those gives the route, and the route,
+//! the zones and the kind of vehicle together give the scale.
 
+mod drafting;
 mod item;
+mod jumps;
+mod outline;
 mod plan;
 mod route;
 mod scale;
 mod station;
+mod vehicle;
 mod wpl;
 
-use itertools::Itertools;
-
 pub(super) use station::Station;
+pub use vehicle::VehicleKind;
 
-use super::check::default_name;
-use super::draft::first_heading;
-use super::{Draft, LatLon, limits};
+use self::item::{Command, Ending, Goal, Item, Role, Spot};
+use super::airspace::{Level, Line};
 use crate::input::{Kind, Problem, SourceText, count};
-use crate::world::{Heading, Point, Pose, Turn, Waypoint, Zone};
+use crate::world::Point;
 
 const STRUCTURE_SCAN: &str = "structure scan";
 const EMPTY_PATTERN: &str = "uncomputed pattern";
 
-/// Values that take the place of a file's own, or of those chosen to suit it.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct Overrides {
-    pub speed_mps: Option<f64>,
-    pub step_s: Option<f64>,
-    pub max_turn: Option<Turn>,
-    pub radius_m: Option<f64>,
-}
-
-impl Overrides {
-    pub(super) fn apply(&self, draft: &mut Draft) {
-        let aircraft = &mut draft.aircraft;
-        aircraft.speed_mps = self.speed_mps.unwrap_or(aircraft.speed_mps);
-        aircraft.step_s = self.step_s.unwrap_or(aircraft.step_s);
-        aircraft.max_turn = self.max_turn.unwrap_or(aircraft.max_turn);
-        if let Some(metres) = self.radius_m {
-            draft.route.iter_mut().for_each(|waypoint| waypoint.radius_km = metres / 1000.0);
-        }
-    }
-}
-
 /// For a ground-station file that holds a fence and no route, checks it and counts its zones.
 pub fn count_fence_zones(source: &SourceText) -> Result<Option<usize>, Problem> {
-    let station = Station::read(source)?;
+    let station = Station::read(source, None)?;
     if station.is_flyable() || !station.has_fence() {
         return Ok(None);
     }
-    Ok(Some(station.zones(station.origin())?.len()))
+    Ok(Some(station.zones((station.origin(), Point::ZERO), &mut Vec::new())?.len()))
 }
 
 impl<'a> Station<'a> {
-    /// Reads a plan or a list of waypoints, and follows its route.
-    pub fn read(source: &'a SourceText) -> Result<Self, Problem> {
+    /// Reads a ground-station file, and follows its route as this kind of vehicle or the file's own.
+    pub fn read(source: &'a SourceText, kind: Option<VehicleKind>) -> Result<Self, Problem> {
         let mut station = Self::empty(source);
         match source.kind() {
             Kind::Plan => plan::read(&mut station)?,
             Kind::Waypoints => wpl::read(&mut station)?,
+            Kind::Outline => outline::read(&mut station)?,
             _ => return Err(source.wrong_kind("a ground-station file")),
         }
-        station.route = route::follow(&station)?;
-        Ok(station)
+        station.followed(kind)
     }
 
-    /// The origin of the map on which a flyable file is laid out.
-    pub fn origin(&self) -> LatLon {
-        self.start().unwrap_or_default()
+    /// The flight along a line on a map, from its first point.
+    pub fn along(
+        source: &'a SourceText,
+        line: &Line,
+        kind: Option<VehicleKind>,
+    ) -> Result<Self, Problem> {
+        let mut station = Self::empty(source);
+        station.home = line.places.first().copied();
+        station.items.extend(line.places.iter().skip(1).map(|&place| {
+            let command = Command::Go(Goal::at(Some(place), Role::Pass));
+            Item { number: None, command, spot: Spot::File }
+        }));
+        let station = station.followed(kind)?;
+        let still = || source.whole_problem("the line leads nowhere", "draw it through two places");
+        Some(station).filter(Self::is_flyable).ok_or_else(still)
     }
 
-    /// The mission that flies this file's route among these zones. `notes` gains what was decided.
-    pub fn draft(&self, zones: Vec<Zone>, overrides: &Overrides, notes: &mut Vec<String>) -> Draft {
-        let origin = self.origin();
-        let stops = &self.route.stops;
-        let points: Vec<_> = std::iter::once(Point::ZERO)
-            .chain(stops.iter().map(|stop| origin.to_map(stop.place)))
-            .collect();
-        let mut draft =
-            Draft { name: default_name(self.source), origin: Some(origin), ..Draft::default() };
-        draft.elevation_m = self.elevation_m;
-        // A gentler turn needs a shorter step to keep the same turning circle.
-        let agility = overrides
-            .max_turn
-            .map_or(1.0, |turn| (turn.degrees() / draft.aircraft.max_turn.degrees()).min(1.0));
-        let step_m = scale::step_km(&points, &zones) * 1000.0;
-        let speed_mps = overrides.speed_mps.unwrap_or_else(|| self.speed(&points, step_m, notes));
-        draft.aircraft.speed_mps = speed_mps;
-        draft.aircraft.step_s = scale::two_figures(step_m * agility / speed_mps)
-            .clamp(*limits::STEP_S.start(), *limits::STEP_S.end());
-        let radius_km = scale::two_figures(step_m * scale::RADIUS_STEPS) / 1000.0;
-        draft.route = (stops.iter().zip(&points[1..]))
-            .map(|(stop, &position)| Waypoint { name: stop.name.into(), position, radius_km })
-            .collect();
-        let suited_km = step_m / 1000.0 / draft.aircraft.max_turn.radians();
-        overrides.apply(&mut draft);
-        let turn_radius_km = draft.aircraft.turn_radius_km();
-        if !zones.is_empty() && turn_radius_km > 1.2 * suited_km {
-            let [given, suited] =
-                [turn_radius_km, suited_km].map(|km| draft.units.distance_words(km));
-            notes.push(format!(
-                "The turning radius is {given} where {suited} suits the file, so the aircraft may be \
-                 unable to keep to its zones."
-            ));
-        }
-        let direct =
-            Heading::from_degrees(first_heading(Point::ZERO, &draft.route).degrees().round());
-        let heading = scale::start_heading(direct, turn_radius_km, &zones);
-        Draft { start: Pose { position: Point::ZERO, heading }, zones, ..draft }
+    fn followed(mut self, kind: Option<VehicleKind>) -> Result<Self, Problem> {
+        self.settle_kind(kind);
+        self.route = route::follow(&self)?;
+        Ok(self)
     }
 
-    /// The stated speed that covers most of the route, as the aircraft has only one.
-    fn speed(&self, points: &[Point], step_m: f64, notes: &mut Vec<String>) -> f64 {
-        let legs = points.windows(2).map(|pair| pair[0].distance(pair[1]));
-        let stated =
-            self.route.stops.iter().zip(legs).filter_map(|(stop, km)| Some((stop.speed_mps?, km)));
-        let sorted = stated.filter(|&(_, km)| km > 0.0).sorted_by(|a, b| a.0.total_cmp(&b.0));
-        let speeds: Vec<_> = sorted
-            .coalesce(|a, b| if a.0 == b.0 { Ok((a.0, a.1 + b.1)) } else { Err((a, b)) })
-            .collect();
-        let Some(&(mps, _)) = speeds.iter().max_by(|a, b| a.1.total_cmp(&b.1)) else {
-            let mps = (step_m / 2.0).clamp(1.0, 20.0).round();
-            notes.push(format!("The file gives no speed, so {mps} m/s is assumed."));
-            return mps;
-        };
-        if speeds.len() > 1 {
-            let all = count(speeds.len(), "speed");
-            notes.push(format!(
-                "Of {all}, {mps} m/s covers most of the route and is used for all of it."
-            ));
-        }
-        mps
+    /// The heights at which the route is flown, as far as the file gives them.
+    pub fn levels(&self) -> &[Level] {
+        &self.route.levels
     }
 
     /// What became of the route, as sentences.
     pub fn route_notes(&self) -> Vec<String> {
         let route = &self.route;
-        let mut notes = Vec::new();
+        let waypoints = count(route.stops.len(), "waypoint");
+        let mut notes = vec![format!("Imported {} as {waypoints}.", self.contents())];
         if self.home.is_none() {
             notes.push(
                 "The file has no home position, so the flight starts at its first point.".into(),
@@ -151,6 +93,18 @@ impl<'a> Station<'a> {
             1 => Some("An endless loop is flown once.".into()),
             loops => Some(format!("{loops} endless loops are each flown once.")),
         });
+        notes.extend(route.ending.and_then(|ending| {
+            let place = match ending {
+                Ending::Home => return None,
+                Ending::Landing => "a landing that no take-off follows".into(),
+                Ending::Loiter => "an unlimited loiter".into(),
+                Ending::Termination => "the command that stops the flight".into(),
+                Ending::NoSuchTag(tag) => {
+                    format!("a jump to tag {tag}, which is not in the mission")
+                }
+            };
+            Some(format!("The route ends at {place}."))
+        }));
         notes
     }
 
@@ -166,9 +120,13 @@ impl<'a> Station<'a> {
     }
 
     /// The file's own counts, as its ground station would give them.
-    pub fn contents(&self) -> String {
+    fn contents(&self) -> String {
         let points = count(self.places().count(), "navigation point");
-        if self.route.returns_home { format!("{points} and a return to launch") } else { points }
+        if self.route.ending == Some(Ending::Home) {
+            format!("{points} and a return to launch")
+        } else {
+            points
+        }
     }
 
     /// Why a file that is not flyable is not.

@@ -1,17 +1,18 @@
-//! QGroundControl's `.plan` files. Keys that Wilco has no use for are passed over.
+//! QGroundControl's `.plan` files, and its older `.mission`. Keys that Wilco has no use for are passed over.
 
 use serde::Deserialize;
 use serde::de::IgnoredAny;
 
 use super::item::{Command, Fields, Item, Spot, place, radius, speed, whole};
-use super::station::Station;
+use super::station::{Evidence, Station};
+use super::vehicle::VehicleKind;
 use crate::input::{Flaw, Problem, Within};
 use crate::mission::check::check_count;
 use crate::mission::{LatLon, limits};
 use crate::world::Keep;
 
-/// The `MAV_TYPE`s that fly at `hoverSpeed`: multirotors and helicopters.
-const ROTORCRAFT: [f64; 9] = [2.0, 3.0, 4.0, 13.0, 14.0, 15.0, 29.0, 35.0, 43.0];
+/// PX4's number in `MAV_AUTOPILOT`.
+const PX4: f64 = 12.0;
 
 /// Numbers of which any may be null.
 type Numbers = Vec<Option<f64>>;
@@ -21,6 +22,8 @@ type Numbers = Vec<Option<f64>>;
 struct RawPlan {
     file_type: Option<String>,
     mission: Option<RawMission>,
+    /// A `.mission` file is what a plan has under `mission`.
+    items: Option<IgnoredAny>,
     geo_fence: Option<RawFence>,
     rally_points: Option<RawRally>,
 }
@@ -31,6 +34,7 @@ struct RawMission {
     planned_home_position: Option<Numbers>,
     cruise_speed: Option<f64>,
     hover_speed: Option<f64>,
+    firmware_type: Option<f64>,
     vehicle_type: Option<f64>,
     items: Vec<RawItem>,
 }
@@ -51,6 +55,9 @@ struct RawItem {
     #[serde(alias = "loiterCoordinate")]
     landing_approach_coordinate: Numbers,
     land_coordinate: Numbers,
+    altitudes_are_relative: Option<bool>,
+    use_do_change_speed: bool,
+    final_approach_speed: Option<f64>,
 }
 
 #[derive(Default, Deserialize)]
@@ -101,12 +108,14 @@ pub(super) fn read(station: &mut Station) -> Result<(), Problem> {
     let objects = memchr::memchr_iter(b'{', source.text().as_bytes()).count();
     check_count("item", objects, limits::ITEMS).map_err(|flaw| source.problem_near(None, flaw))?;
     let plan: RawPlan = source.parse_json()?;
-    if plan.file_type.as_deref() != Some("Plan") && plan.mission.is_none() {
-        let cause = "this JSON is not a QGroundControl plan: it has no `\"fileType\": \"Plan\"`";
+    let is_older = plan.items.is_some();
+    if plan.file_type.as_deref() != Some("Plan") && plan.mission.is_none() && !is_older {
+        let cause = "this JSON is not a QGroundControl plan, GeoJSON or ED-269";
         return Err(source.whole_problem(cause, "in QGroundControl's Plan view, use File, Save As"));
     }
     match plan.mission {
         Some(mission) => read_mission(station, &mission)?,
+        None if is_older => read_mission(station, &source.parse_json()?)?,
         None => station.lacks_mission = true,
     }
     station.leave_out("rally point", plan.rally_points.map_or(0, |rally| rally.points.len()));
@@ -115,15 +124,18 @@ pub(super) fn read(station: &mut Station) -> Result<(), Problem> {
 
 fn read_mission(station: &mut Station, mission: &RawMission) -> Result<(), Problem> {
     let source = station.source;
-    let at = |key| move |flaw: Flaw| source.locate_json(flaw.key(key).key("mission"));
+    let at = |key| move |flaw: Flaw| Spot::in_mission(source, flaw.key(key));
     let home = located(0, mission.planned_home_position.as_deref().unwrap_or_default());
     station.set_home(home).map_err(at("plannedHomePosition"))?;
-    let hovers = mission.vehicle_type.is_some_and(|vehicle| ROTORCRAFT.contains(&vehicle));
-    let (key, stated) = match (hovers, mission.hover_speed) {
-        (true, Some(mps)) => ("hoverSpeed", Some(mps)),
-        _ => ("cruiseSpeed", mission.cruise_speed),
-    };
-    station.speed_mps = stated.map(speed).transpose().map_err(at(key))?;
+    if let Some(kind) = mission.vehicle_type.and_then(VehicleKind::of_type) {
+        station.kind = (kind, Evidence::Stated);
+    }
+    station.is_px4 = mission.firmware_type == Some(PX4);
+    // QGroundControl writes both speeds for every vehicle, and may leave the unused one at zero.
+    let stated =
+        |mps: Option<f64>, key| mps.filter(|&it| it != 0.0).map(speed).transpose().map_err(at(key));
+    let cruise_mps = stated(mission.cruise_speed, "cruiseSpeed")?;
+    station.speeds_mps = [cruise_mps, stated(mission.hover_speed, "hoverSpeed")?.or(cruise_mps)];
     for (outer, item) in mission.items.iter().enumerate() {
         let spot = Spot::Item(outer, None);
         match (&item.complex_item_type, &item.transects) {
@@ -132,9 +144,8 @@ fn read_mission(station: &mut Station, mission: &RawMission) -> Result<(), Probl
                     read_simple(station, item, Spot::Item(outer, Some(inner)))?;
                 }
             }
-            (Some(_), _) if !item.land_coordinate.is_empty() => {
-                station.push(None, located(16, &item.landing_approach_coordinate), spot)?;
-                station.push(None, located(21, &item.land_coordinate), spot)?;
+            (Some(kind), _) if !item.land_coordinate.is_empty() => {
+                landing(kind, item).try_for_each(|fields| station.push(None, fields, spot))?;
             }
             (Some(kind), _) if kind == "StructureScan" => {
                 station.leave_out(super::STRUCTURE_SCAN, 1)
@@ -144,6 +155,19 @@ fn read_mission(station: &mut Station, mission: &RawMission) -> Result<(), Probl
         }
     }
     Ok(())
+}
+
+/// The commands that a landing pattern stands for.
+fn landing(kind: &str, item: &RawItem) -> impl Iterator<Item = Fields> {
+    let frame = if item.altitudes_are_relative == Some(false) { 0 } else { 3 };
+    let slowing = item
+        .final_approach_speed
+        .filter(|_| item.use_do_change_speed)
+        .map(|mps| Fields { command: 178, frame, params: [0.0, mps, -1.0, 0.0, 0.0, 0.0, 0.0] });
+    let touchdown = if kind == "vtolLandingPattern" { 85 } else { 21 };
+    let points =
+        [located(16, &item.landing_approach_coordinate), located(touchdown, &item.land_coordinate)];
+    slowing.into_iter().chain(points.map(|fields| Fields { frame, ..fields }))
 }
 
 fn read_simple(station: &mut Station, item: &RawItem, spot: Spot) -> Result<(), Problem> {
@@ -180,13 +204,13 @@ fn read_fence(station: &mut Station, fence: &RawFence) -> Result<(), Problem> {
         .map(|(i, raw)| (Spot::Fence("polygons", i), &raw.polygon, keep(raw.inclusion)))
         .chain([(Spot::Fence("polygon", 0), &fence.polygon, Keep::In)]);
     let corners = polygons.flat_map(|(spot, corners, keep)| {
-        let corner = move |place| Command::Corner { keep, of: corners.len(), place };
+        let corner = move |place| Command::Corner { keep, group: 0, of: corners.len(), place };
         corners.iter().map(move |numbers| (spot, point(numbers).map(corner)))
     });
     let circle = |RawCircle { circle, inclusion }: &RawCircle| {
         let centre = Some(point(&circle.center)?);
         let radius_m = radius(circle.radius).key("radius").key("circle")?;
-        Ok(Command::Circle { keep: keep(*inclusion), centre, radius_m })
+        Ok(Command::Circle { keep: keep(*inclusion), group: 0, centre, radius_m })
     };
     let circles = (0..).map(|i| Spot::Fence("circles", i)).zip(fence.circles.iter().map(circle));
     for (spot, command) in corners.chain(circles) {

@@ -1,97 +1,139 @@
 //! Follows a mission's items as an autopilot would, unrolling its jumps into a route.
 
-use std::collections::HashMap;
-
-use super::item::{Command, Item, Label, Route, Stop};
+use super::item::{Command, Ending, Goal, Item, Role, Route, Stop};
+use super::jumps::{Jumps, Onward};
 use super::station::Station;
+use super::vehicle::{Lift, VehicleKind};
 use crate::input::{Flaw, Problem, count};
-use crate::mission::limits;
+use crate::mission::{LatLon, limits};
 
 /// Items that may be followed, beyond one pass. It stops a loop that holds no waypoint.
 const ITEMS_FOLLOWED: usize = 20 * limits::WAYPOINTS;
 
-/// What has happened to an item so far.
-#[derive(Clone, Copy, Default)]
-struct History {
-    visited: bool,
-    /// A jump's count is not reset when it runs out, so an inner loop repeats on the first pass only.
-    times_taken: u64,
-    /// For an endless jump: how many counted jumps had been taken when it last was.
-    progress: usize,
-    is_loop: bool,
+/// What the autopilot holds as it goes from item to item.
+struct Follower<'a> {
+    station: &'a Station<'a>,
+    route: Route,
+    home: Option<LatLon>,
+    lift: Lift,
+    /// The speed for each [`Lift`], if the file has said.
+    speeds_mps: [Option<f64>; 2],
+    has_landed: bool,
 }
 
 pub(super) fn follow(station: &Station) -> Result<Route, Problem> {
     let items = &station.items;
-    let labels = labels(items);
-    let mut history = vec![History::default(); items.len()];
-    let mut route = Route::default();
-    let (mut next, mut followed, mut progress) = (0, 0, 0);
-    let (mut speed_mps, mut last_jump) = (station.speed_mps, None);
-    while let Some(item) = items.get(next) {
+    let (mut follower, mut jumps) = (Follower::new(station), Jumps::new(items, !station.is_px4));
+    let mut visited = vec![false; items.len()];
+    let (mut next, mut followed, mut last_jump) = (0, 0, None);
+    while let Some(item) = items.get(next).filter(|item| follower.goes_on_to(item)) {
         let here = next;
-        history[here].visited = true;
+        visited[here] = true;
         (next, followed) = (here + 1, followed + 1);
-        match item.command {
-            Command::Go(place, name) => route.stops.push(Stop { place, name, speed_mps }),
-            Command::SpeedMps(mps) => speed_mps = Some(mps),
-            Command::ReturnHome => {
-                let home = |place| Stop { place, name: "home", speed_mps };
-                route.stops.extend(station.start().map(home));
-                route.returns_home = true;
-                next = items.len();
+        let at_item = |flaw| item.spot.problem(station.source, flaw);
+        match jumps.onward(here, item.command, &visited).map_err(at_item)? {
+            Onward::Next => follower.obey(item.command),
+            Onward::To(target) => {
+                follower.route.jumps += usize::from(!follower.has_landed);
+                (next, last_jump) = (target, Some(item));
             }
-            Command::Jump { to, repeats } => {
-                let missing = || item.spot.problem(station.source, no_target(to));
-                let target = *labels.get(&to).ok_or_else(missing)?;
-                let been_there = history[target].visited && target <= here;
-                let jump = &mut history[here];
-                let take = match repeats {
-                    Some(repeats) => jump.times_taken < repeats,
-                    // Going back is a loop, unless the jump has proved to be a way into new ground.
-                    None => !been_there || (jump.times_taken > 0 && jump.progress < progress),
-                };
-                jump.is_loop |= !take && repeats.is_none();
-                if take {
-                    progress += usize::from(repeats.is_some());
-                    (jump.times_taken, jump.progress) = (jump.times_taken + 1, progress);
-                    (next, last_jump, route.jumps) = (target, Some(item), route.jumps + 1);
-                }
-            }
-            _ => {}
+            Onward::NoSuchTag(tag) => follower.route.ending = Some(Ending::NoSuchTag(tag)),
         }
-        if route.stops.len() > limits::WAYPOINTS || followed > items.len() + ITEMS_FOLLOWED {
+        if follower.route.stops.len() > limits::WAYPOINTS || followed > items.len() + ITEMS_FOLLOWED
+        {
             let flaw = too_long(last_jump.is_some());
             return Err(last_jump.unwrap_or(item).spot.problem(station.source, flaw));
         }
     }
-    let unvisited = items.iter().zip(&history).filter(|(_, history)| !history.visited);
-    route.unreached = unvisited.filter(|(item, _)| matches!(item.command, Command::Go(..))).count();
-    route.endless_loops = history.iter().filter(|history| history.is_loop).count();
-    Ok(route)
+    let unvisited = items.iter().zip(visited).filter(|(_, visited)| !visited);
+    let unreached = unvisited.filter(|(item, _)| item.command.place().is_some()).count();
+    Ok(Route { unreached, endless_loops: jumps.endless_loops(), ..follower.route })
 }
 
-/// Where each jump could land. Of two items with one label, the first has it.
-fn labels(items: &[Item]) -> HashMap<Label, usize> {
-    let mut labels = HashMap::new();
-    if items.iter().any(|item| matches!(item.command, Command::Jump { .. })) {
-        for (place, item) in items.iter().enumerate().rev() {
-            labels.extend(item.number.map(|number| (Label::Number(number), place)));
-            if let Command::Tag(tag) = item.command {
-                labels.insert(Label::Tag(tag), place);
+impl<'a> Follower<'a> {
+    fn new(station: &'a Station) -> Self {
+        let rises = |item: &Item| {
+            matches!(item.command, Command::Go(Goal { role: Role::TakeOff(Lift::Rotors), .. }))
+        };
+        let lift = match station.kind.0 {
+            VehicleKind::Multirotor => Lift::Rotors,
+            VehicleKind::Vtol if station.items.iter().any(rises) => Lift::Rotors,
+            VehicleKind::Vtol | VehicleKind::FixedWing => Lift::Wings,
+        };
+        let (home, speeds_mps) = (station.start(), station.speeds_mps);
+        Self { station, route: Route::default(), home, lift, speeds_mps, has_landed: false }
+    }
+
+    /// On the ground, the only way on is a take-off.
+    fn goes_on_to(&mut self, item: &Item) -> bool {
+        let flies_on = match item.command {
+            Command::Go(goal) => !matches!(goal.role, Role::TakeOff(_)),
+            command => command == Command::ReturnHome,
+        };
+        if self.has_landed && flies_on {
+            self.route.ending.get_or_insert(Ending::Landing);
+        }
+        self.route.ending.is_none()
+    }
+
+    fn obey(&mut self, command: Command) {
+        match command {
+            Command::Go(goal) => self.go(goal),
+            Command::ReturnHome => {
+                self.stop(Goal::at(self.home, Role::Pass), "home");
+                self.route.ending = Some(Ending::Home);
+            }
+            Command::SetHome(place) => {
+                let here = self.route.stops.last().map(|stop| stop.place);
+                self.home = place.or(here).or(self.home);
+            }
+            Command::Speed { mps, is_airspeed } => {
+                // ArduPilot's VTOL keeps an airspeed for when it is next on its wings.
+                let waits = is_airspeed && !self.station.is_px4 && self.is_vtol();
+                let lift = if waits { Lift::Wings } else { self.lift } as usize;
+                self.speeds_mps[lift] = mps.or(self.station.speeds_mps[lift]);
+            }
+            Command::Transition(lift) => self.change_to(lift),
+            Command::Terminate => self.route.ending = Some(Ending::Termination),
+            _ => {}
+        }
+    }
+
+    fn go(&mut self, goal: Goal) {
+        self.has_landed = matches!(goal.role, Role::Land(_));
+        match goal.role {
+            Role::Pass => self.stop(goal, ""),
+            Role::Stay => {
+                self.stop(goal, "the loiter point");
+                self.route.ending = Some(Ending::Loiter);
+            }
+            Role::TakeOff(lift) => {
+                self.change_to(lift);
+                self.stop(goal, "the take-off point");
+                self.change_to(Lift::Wings);
+            }
+            Role::Land(lift) => {
+                self.stop(goal, "the landing point");
+                self.change_to(lift);
             }
         }
     }
-    labels
-}
 
-fn no_target(label: Label) -> Flaw {
-    let target = match label {
-        Label::Number(number) => format!("item {number}"),
-        Label::Tag(tag) => format!("tag {tag}"),
-    };
-    let cause = format!("the jump is to {target}, which is not in the mission");
-    Flaw::new(cause, "correct its first parameter")
+    fn stop(&mut self, Goal { place, radius_m, level, .. }: Goal, name: &'static str) {
+        let (lift, speed_mps) = (self.lift, self.speeds_mps[self.lift as usize]);
+        self.route.levels.extend(level.filter(|&it| self.route.levels.last() != Some(&it)));
+        self.route.stops.extend(place.map(|place| Stop { place, name, radius_m, lift, speed_mps }));
+    }
+
+    fn is_vtol(&self) -> bool {
+        self.station.kind.0 == VehicleKind::Vtol
+    }
+
+    fn change_to(&mut self, lift: Lift) {
+        if self.is_vtol() {
+            self.lift = lift;
+        }
+    }
 }
 
 fn too_long(by_jumps: bool) -> Flaw {

@@ -4,9 +4,9 @@
 //! steps across, and an arrival radius of 0.4 steps. So one length, the step, decides everything.
 
 use crate::mission::limits;
-use crate::world::{Curve, Heading, Point, Pose, Shape, Turn, Zone};
+use crate::world::{Curve, Heading, Point, Pose, Shape, Turn, Zone, rounded};
 
-pub(super) const RADIUS_STEPS: f64 = 0.4;
+const RADIUS_STEPS: f64 = 0.4;
 /// Where legs are short, a waypoint is passed within this.
 const SHORT_LEG_RADIUS_KM: f64 = 0.025;
 const SHORT_LEG_KM: f64 = 2.0;
@@ -30,6 +30,13 @@ pub(super) fn step_km(points: &[Point], zones: &[Zone]) -> f64 {
     if quartile(2) <= SHORT_LEG_KM {
         roomy = roomy.min(SHORT_LEG_RADIUS_KM / RADIUS_STEPS);
     }
+    // A country's airspace is mostly far from any one route.
+    let (low, high) = Shape::Polygon(points.to_vec()).bounds();
+    let is_near = |zone: &&Zone| {
+        let (from, to) = zone.shape.bounds();
+        from.cmple(high + 2.5 * roomy).all() && to.cmpge(low - 2.5 * roomy).all()
+    };
+    let zones = &zones.iter().filter(is_near).cloned().collect::<Vec<_>>();
     let edges: usize = zones.iter().map(|zone| zone.shape.edges().count().max(1)).sum();
     let samples = (COMPARISONS / edges.max(1)).max(1);
     let (start, waypoints) = points.split_at(1.min(points.len()));
@@ -48,6 +55,10 @@ pub(super) fn step_km(points: &[Point], zones: &[Zone]) -> f64 {
 /// The heading nearest to `direct` that leaves room to turn. A ground station gives no heading, and
 /// one that faces an outline from within a turning radius would force a crossing.
 pub(super) fn start_heading(direct: Heading, turn_radius_km: f64, zones: &[Zone]) -> Heading {
+    // No heading helps with a zone that the start is already on the wrong side of.
+    let is_near =
+        |zone: &&Zone| (0.0..4.0 * turn_radius_km).contains(&zone.clearance_km(Point::ZERO));
+    let zones: Vec<_> = zones.iter().filter(is_near).collect();
     let is_clear = |heading, radii: f64| {
         let run =
             Curve::new(Pose { position: Point::ZERO, heading }, Turn::NONE, radii * turn_radius_km);
@@ -106,10 +117,17 @@ fn normals(shape: &Shape) -> Vec<(Point, Point)> {
     feet.into_iter().flat_map(|(foot, out)| [(foot, out), (foot, -out)]).collect()
 }
 
-/// A positive number cut down to two significant figures, so that it reads well in a file.
-pub(super) fn two_figures(value: f64) -> f64 {
+/// The radius of a waypoint that has none, given the step that suits the route and the least that
+/// the vehicle's turn allows.
+pub(super) fn arrival_radius_m(suited_m: f64, least_m: f64) -> f64 {
+    let needed_m = (least_m * RADIUS_STEPS).min(SHORT_LEG_RADIUS_KM * 1000.0);
+    two_figures(needed_m.max(suited_m * RADIUS_STEPS), f64::floor)
+}
+
+/// A positive number rounded down or up to two significant figures, so that it reads well in a file.
+pub(super) fn two_figures(value: f64, round: fn(f64) -> f64) -> f64 {
     let decimals = 1 - value.log10().floor() as i32;
-    // The slack keeps 25 from becoming 24 through rounding error.
-    let figures = (value * 10_f64.powi(decimals) + 1e-9).floor();
+    // The first rounding keeps 25 from becoming 24 through rounding error.
+    let figures = round(rounded(value * 10_f64.powi(decimals), 9));
     if decimals > 0 { figures / 10_f64.powi(decimals) } else { figures * 10_f64.powi(-decimals) }
 }

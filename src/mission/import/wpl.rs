@@ -4,7 +4,7 @@ use arrayvec::ArrayVec;
 
 use super::item::{Fields, Spot, whole};
 use super::station::Station;
-use crate::input::{Flaw, Problem, count, quoted};
+use crate::input::{Flaw, Problem, SourceText, count, quoted};
 
 const FIELDS: [&str; 12] = [
     "sequence number",
@@ -26,11 +26,7 @@ const WAYPOINT: u32 = 16;
 
 pub(super) fn read(station: &mut Station) -> Result<(), Problem> {
     let source = station.source;
-    let lines = source.text().split_inclusive('\n').scan(0, |next, line| {
-        let at = std::mem::replace(next, *next + line.len());
-        Some((Spot::Row(at), line.split('#').next().unwrap_or_default().trim()))
-    });
-    let mut rows = lines.filter(|(_, row)| !row.is_empty());
+    let mut rows = rows(source);
     let Some((spot, header)) = rows.next() else { return Ok(()) };
     let mut expects_home = match header.split_whitespace().nth(2) {
         Some("110") => true,
@@ -53,6 +49,22 @@ pub(super) fn read(station: &mut Station) -> Result<(), Problem> {
     Ok(())
 }
 
+/// The lines that are not blank, without their comments.
+pub(super) fn rows(source: &SourceText) -> impl Iterator<Item = (Spot, &str)> {
+    let rows =
+        source.lines().map(|(at, line)| (at, line.split('#').next().unwrap_or_default().trim()));
+    rows.filter(|(_, row)| !row.is_empty()).map(|(at, row)| (Spot::Row(at), row))
+}
+
+/// White space parts the fields and nobody groups thousands here, so a comma is a decimal mark.
+pub(super) fn number(word: &str, what: &str) -> Result<f64, Flaw> {
+    let parsed = word.parse().or_else(|_| word.replace(',', ".").parse::<f64>());
+    parsed.ok().filter(|number| !number.is_infinite()).ok_or_else(|| {
+        let cause = format!("the {what}, {}, is not a finite number", quoted(word));
+        Flaw::new(cause, "write a plain number")
+    })
+}
+
 /// A row's sequence number and item.
 fn parse(row: &str) -> Result<(u64, Fields), Flaw> {
     let words: ArrayVec<_, 13> = row.split_whitespace().take(13).collect();
@@ -63,13 +75,8 @@ fn parse(row: &str) -> Result<(u64, Fields), Flaw> {
         return Err(Flaw::new(cause, remedy));
     }
     let mut numbers = [0.0; 12];
-    for ((number, word), what) in numbers.iter_mut().zip(words).zip(FIELDS) {
-        // White space parts the fields and nobody groups thousands here, so a comma is a decimal mark.
-        let parsed = word.parse().or_else(|_| word.replace(',', ".").parse::<f64>());
-        *number = parsed.ok().filter(|number| !number.is_infinite()).ok_or_else(|| {
-            let cause = format!("the {what}, {}, is not a finite number", quoted(word));
-            Flaw::new(cause, "write a plain number")
-        })?;
+    for ((field, word), what) in numbers.iter_mut().zip(words).zip(FIELDS) {
+        *field = number(word, what)?;
     }
     let [number, _, frame, command, params @ .., _] = numbers;
     let fields = Fields::new(command, frame, params)?;

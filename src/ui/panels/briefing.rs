@@ -54,6 +54,10 @@ fn mode_words(mode: Mode) -> &'static str {
 pub fn briefing(mission: &Mission, mode: Mode, width: u16, theme: &Theme) -> Vec<Line<'static>> {
     let text = if mission.briefing.is_empty() { &mission.summary } else { &mission.briefing };
     let mut lines = Vec::new();
+    for doubt in mission.doubts() {
+        lines.extend(wrap(&format!("Caution: {doubt}."), width, theme.caution));
+        lines.push(Line::default());
+    }
     for paragraph in text.lines().filter(|paragraph| !paragraph.trim().is_empty()) {
         lines.extend(wrap(paragraph, width, Style::new()));
         lines.push(Line::default());

@@ -29,8 +29,14 @@ pub struct Environment {
 struct Zones {
     all: Vec<Zone>,
     index: Index,
-    /// For each zone, its edges.
-    edges: Vec<Index>,
+    /// For each zone, its edges. A flight comes near few of a country's zones, so each waits for use.
+    edges: Vec<OnceLock<Index>>,
+}
+
+impl Zones {
+    fn edges(&self, zone: usize) -> &Index {
+        self.edges[zone].get_or_init(|| Index::new(self.all[zone].shape.edges()))
+    }
 }
 
 /// Where a sweep comes nearest to a circular zone, or to one edge of a polygon.
@@ -64,7 +70,7 @@ impl Environment {
             // A keep-in zone forbids all that is outside it, however far.
             Keep::In => (Point::splat(-1e9), Point::splat(1e9)),
         }));
-        let edges = zones.iter().map(|zone| Index::new(zone.shape.edges())).collect();
+        let edges = vec![OnceLock::new(); zones.len()];
         let site_index = Index::new(sites.iter().flatten().flat_map(Site::boxes));
         let zones = Arc::new(Zones { all: zones, index, edges });
         Self { sites, site_index, zones, stamp: new_stamp(), ..Self::default() }
@@ -184,7 +190,7 @@ impl Environment {
     /// At least those edges of a zone that meet a box.
     pub fn edges(&self, zone: usize, a: Point, b: Point) -> impl Iterator<Item = (Point, Point)> {
         let shape = &self.zones.all[zone].shape;
-        self.zones.edges[zone].meeting(a, b).filter_map(|edge| shape.edge(edge))
+        self.zones.edges(zone).meeting(a, b).filter_map(|edge| shape.edge(edge))
     }
 
     /// [`Zone::forbids`] for one of [`Self::zones`], looking only at the edges that can matter.
@@ -195,6 +201,16 @@ impl Environment {
     /// [`Zone::breaches`] for one of [`Self::zones`], looking only at the edges that can matter.
     pub fn breaches(&self, zone: usize, curve: &Curve) -> Vec<Span> {
         self.zones.all[zone].breaches_among(curve, |a, b| self.edges(zone, a, b))
+    }
+
+    /// Whether two edges of a zone cross. Edges that only touch, or run along each other, do not.
+    pub fn crosses_itself(&self, zone: usize) -> bool {
+        let parts = |(a, b): (Point, Point), (c, d): (Point, Point)| {
+            (b - a).perp_dot(c - a) * (b - a).perp_dot(d - a) < 0.0
+        };
+        self.zones.all[zone].shape.edges().any(|one| {
+            self.edges(zone, one.0, one.1).any(|other| parts(one, other) && parts(other, one))
+        })
     }
 
     /// Visits at least the threats that are ever within a distance of a sweep.
@@ -244,7 +260,7 @@ impl Environment {
                 let at = sweep.farthest(centre);
                 meet(zone, radius_km - at.distance(centre), at, centre - at)
             }
-            Zone { shape, .. } => self.zones.edges[zone].along(&strip, &mut |edge| {
+            Zone { shape, .. } => self.zones.edges(zone).along(&strip, &mut |edge| {
                 let Some((a, b)) = shape.edge(edge) else { return ControlFlow::Continue(()) };
                 let (at, on_edge) = sweep.nearest_to_edge(a, b);
                 meet(zone, at.distance(on_edge), at, at - on_edge)
@@ -256,7 +272,7 @@ impl Environment {
     pub fn zone_close_to(&self, point: Point) -> Option<(usize, f64)> {
         let zone = self.zones.index.any_close_to(point)?;
         let shape = &self.zones.all[zone].shape;
-        let edge = self.zones.edges[zone].any_close_to(point).and_then(|edge| shape.edge(edge));
+        let edge = self.zones.edges(zone).any_close_to(point).and_then(|edge| shape.edge(edge));
         Some((
             zone,
             edge.map_or_else(|| shape.nearest_on_outline(point), |(a, _)| a).distance(point),
