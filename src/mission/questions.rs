@@ -31,7 +31,10 @@ pub enum Probe {
 pub enum Questionnaire {
     /// The six workload scales of the NASA Task Load Index.
     NasaTlx,
+    /// One item on trust in the automation.
     Trust,
+    /// Six items on it.
+    TrustScale,
     Scale(Scale),
 }
 

@@ -5,15 +5,21 @@ use std::sync::Arc;
 use itertools::iproduct;
 use wilco::mission::{self, Action, Mission, Mode};
 use wilco::pilot::Rulebook;
-use wilco::session::{Event, Outcome, Simulated};
-use wilco::supervise::AircraftEvent;
+use wilco::session::{Command, Event, Outcome, Simulated};
+use wilco::supervise::{AircraftCommand, AircraftEvent};
 use wilco::training::course::{self, Difficulty, generate, idle_faults};
 use wilco::training::debrief::{Debrief, PassMark};
 
 use crate::{json, session, wilco};
 
-fn fly(mission: &Mission, mut operator: Simulated) -> Debrief {
+fn fly(mission: &Mission, operator: Simulated) -> Debrief {
+    fly_in(None, mission, operator)
+}
+
+/// The same, after the operator has gone into a mode of their own choosing.
+fn fly_in(mode: Option<Mode>, mission: &Mission, mut operator: Simulated) -> Debrief {
     let mut session = session(Arc::new(mission.clone()));
+    mode.into_iter().for_each(|it| session.command(Command::Aircraft(AircraftCommand::Mode(it))));
     session.fly_out(&mut operator);
     Debrief::of(&session.take_events()).unwrap()
 }
@@ -22,9 +28,7 @@ fn fly(mission: &Mission, mut operator: Simulated) -> Debrief {
 fn failures(name: &str, operator: Simulated, mode: Option<Mode>) -> Vec<String> {
     let failure = |step: &course::Step| {
         let mark = PassMark { min_awareness: None, ..step.pass.clone()? };
-        let mission =
-            step.mission.as_ref()?.edited(|draft| draft.mode = mode.unwrap_or(draft.mode));
-        let verdict = mark.judge(&fly(&mission.unwrap(), operator));
+        let verdict = mark.judge(&fly_in(mode, step.mission.as_ref()?, operator));
         (!verdict.passed).then(|| format!("{}: {}", step.name, verdict.reason))
     };
     course::load(name).unwrap().steps.iter().filter_map(failure).collect()

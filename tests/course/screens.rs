@@ -38,7 +38,7 @@ fn a_freeze_hides_the_flight_and_stops_its_clock() {
     assert!(opening.contains("frozen") && !opening.contains("Map"), "{opening}");
     assert_eq!(rig.screen.flight().clock.time_s, 20.0);
     assert!(rig.keys("\n\n").text().contains("Choose an option first"));
-    assert_snapshot!("choice", rig.key(Key::Down).text());
+    assert_snapshot!("choice", rig.key(Key::Down).key(Key::Down).text());
     rig.wait(2.5).keys("\n").input(Input::Paste("3\n".into())).keys("9");
     assert_snapshot!("estimate", rig.text());
     rig.draw_at_every_size();
@@ -65,7 +65,7 @@ fn a_flight_quit_among_its_questions_asks_only_those_that_are_left() {
     let mut rig = frozen(folder.path());
     rig.keys("\n1\nqy");
     let mut rig = reopened(rig);
-    assert!(rig.keys("\n").text().contains("Where is the centre of SAM 1?"));
+    assert!(rig.keys("\n").text().contains("Where is its centre?"));
     rig.keys("3\n ").wait(120.0).keys("qy");
     let mut rig = reopened(rig);
     assert_eq!(rig.keys("\n4\n").outcome, Some(Ending::Finished));

@@ -57,7 +57,9 @@ fn begin(pty: &mut Pty) {
     pty.wait_for("Next: Theory").send("\r").wait_for("The nose is").send("\r");
     pty.wait_for("Where is three?").send("2\r").wait_for("Next: Trap").send("\r");
     pty.wait_for("Briefing").send(" ").wait_for("TURN RIGHT").send("y");
-    pty.wait_for("The flight is frozen").send("\r").wait_for("Which mode").send("4\r");
+    pty.wait_for("The flight is frozen").send("\r").wait_for("Which mode").wait_for("0-9 type");
+    let place = (1..=4).find(|place| pty.text().contains(&format!("{place}  auto"))).unwrap();
+    pty.send(&format!("{place}\r"));
     pty.wait_for("Where is the target?");
 }
 
@@ -72,6 +74,7 @@ fn a_short_course_runs_from_its_start_to_the_debrief() {
     begin(&mut pty);
     land(pty.send("7\r"));
     pty.send("\r").wait_for("Trust:").send("6\r").wait_for("misses 1 (at most 0)");
+    pty.wait_for("Where is the target? Said 7 o'clock; it was 2 o'clock.");
     pty.wait_for("Accepted right").send(" ").wait_for("You have not passed").send("\r");
     assert!(pty.wait_for_exit().success() && pty.is_restored());
     assert!(pty.text().contains("failed (1 of 2 graded steps passed)"), "{}", pty.text());
@@ -89,7 +92,7 @@ fn a_short_course_runs_from_its_start_to_the_debrief() {
     .unwrap();
     fs::remove_dir_all(home.path().join("class")).unwrap();
     let report = wilco(&["report", "a.jsonl"], home.path());
-    for words in ["Ada L/ove", "misses 1 (at most 0)", "1 of 2 right", "trust"] {
+    for words in ["Ada L/ove", "misses 1 (at most 0)", "1 of 2 right", "Said 7 o'clock", "trust"] {
         assert!(report.contains(words), "{words} in {report}");
     }
 }

@@ -45,7 +45,7 @@ fn write_text(course: &Course, transcript: &Transcript, out: &mut impl Write) ->
     for (number, attempt) in course.steps.iter().flat_map(|s| (1..).zip(transcript.attempts_at(s)))
     {
         let again = if number > 1 { format!(", attempt {number}") } else { String::new() };
-        let scores = Score::by_topic(attempt.replies.iter());
+        let scores = Score::by_topic(&attempt.replies);
         let scores = scores.iter().map(|score| format!("{} {}", score.topic, score.words()));
         let shortfall = attempt.verdict.iter().filter(|v| !v.passed).map(|v| v.reason.clone());
         let details = shortfall.chain(scores).join("; ");

@@ -41,12 +41,6 @@ pub fn write_debrief(out: &mut impl Write, report: &Report) -> io::Result<()> {
     write_mistakes(out, report)?;
     write_costliest(out, report)?;
 
-    let wrong = debrief.last.quiz.replies.iter().filter(|reply| reply.correct == Some(false));
-    for (place, reply) in wrong.enumerate() {
-        write!(out, "{}", if place == 0 { "\nQuestions answered wrongly\n" } else { "" })?;
-        let truth = reply.truth.iter().map(|truth| format!("; it was {truth}")).join("");
-        hang(out, "  - ", &format!("{} Said {}{truth}.", reply.question, reply.answer))?;
-    }
     let later = notes.into_iter().map(|note| (note.moment.time_s, note.author, note.text));
     let notes = debrief.notes.iter().cloned().chain(later).sorted_by(|a, b| a.0.total_cmp(&b.0));
     for (place, (time_s, author, text)) in notes.enumerate() {

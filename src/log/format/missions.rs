@@ -74,6 +74,6 @@ stored! {
         Heading, Mode, NearestThreat, ThreatBearing, ThreatDistance, TargetBearing, TimeToTarget,
         HoldEntersThreat, NextTurn
     }
-    enum Questionnaire for mission::Questionnaire { NasaTlx, Trust, Scale(it: Scale) }
+    enum Questionnaire for mission::Questionnaire { NasaTlx, Trust, TrustScale, Scale(it: Scale) }
     struct Scale for mission::Scale { name: String, question: String, low: String, high: String, points: u32 }
 }

@@ -46,7 +46,7 @@ stored! {
     }
     struct Reply for session::Reply {
         topic: String, question: String, answer: String, response_s: f64;
-        value: Option<f64>, truth: Option<String>, correct: Option<bool>
+        value: Option<f64>, truth: Option<String>, correct: Option<bool>, chance: Option<f64>
     }
     struct Verdict for session::Verdict { passed: bool, reason: String }
     struct Perception for session::Perception { ; faults: Vec<Fault>, noise_km: Vec<(String, Place)> }

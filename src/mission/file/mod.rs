@@ -74,6 +74,7 @@ struct RawMission {
 enum Standard {
     NasaTlx,
     Trust,
+    TrustScale,
 }
 
 impl Mission {
@@ -176,6 +177,7 @@ impl RawMission {
         let standard = self.questionnaires.iter().map(|asked| match asked {
             Standard::NasaTlx => Questionnaire::NasaTlx,
             Standard::Trust => Questionnaire::Trust,
+            Standard::TrustScale => Questionnaire::TrustScale,
         });
         let usual = Draft::default();
         Ok(Draft {

@@ -40,6 +40,9 @@ pub struct Reply {
     /// Whether the answer was right, if it can be.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub correct: Option<bool>,
+    /// How likely a guess was to be right, for a freeze's question.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub chance: Option<f64>,
     /// Wall-clock seconds taken to answer.
     pub response_s: f64,
 }

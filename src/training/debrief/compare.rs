@@ -29,7 +29,7 @@ pub struct Digest {
 }
 
 /// The figures of any number of flights. Counts are pooled before d' is worked out: a mean of the
-/// d' of short flights would be pulled toward zero by the correction.
+/// d' of short flights would be pulled toward zero by its correction.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Pool {
     pub flights: usize,

@@ -4,14 +4,12 @@ use itertools::Itertools;
 
 use super::Debrief;
 use crate::input::count;
-use crate::session::Outcome;
+use crate::session::{Outcome, Reply};
 use crate::supervise::AnswerKind;
 use crate::text::{Summary, under};
-use crate::training::grading::Detection;
+use crate::training::grading::{Detection, Pauses};
 use crate::world::{clock_words, duration_words};
 
-/// With fewer answers than this to either kind of advice, d' moves by over 0.3 with a single one.
-const FEW_TRIALS: usize = 5;
 /// A bias smaller than this is no leaning.
 const EVEN_BIAS: f64 = 0.25;
 
@@ -51,10 +49,13 @@ impl Debrief {
             format!("median {median}, mean {mean}, fastest {fastest}, slowest {slowest}")
         });
         add("Answered in", times.into_iter().collect());
+        add("Paused", pauses_line(self.pauses).into_iter().collect());
         add("Threats", summary.threats);
         add("Zones", summary.zones);
         let scores = self.scores().iter().map(|s| format!("{} {}", s.topic, s.words())).join("; ");
         add("Questions", (!scores.is_empty()).then_some(scores).into_iter().collect());
+        let wrong = self.last.quiz.replies.iter().filter(|reply| reply.correct == Some(false));
+        add("Got wrong", wrong.map(wrong_line).collect());
         lines
     }
 
@@ -92,9 +93,29 @@ impl Debrief {
     }
 }
 
+fn wrong_line(reply: &Reply) -> String {
+    // What follows the question itself is help in answering it.
+    let question = reply.question.rfind('?').map_or(&*reply.question, |at| &reply.question[..=at]);
+    let truth = reply.truth.iter().map(|truth| format!("; it was {truth}")).join("");
+    format!("{question} Said {}{truth}.", reply.answer)
+}
+
+fn pauses_line(pauses: Pauses) -> Option<String> {
+    let (times, all) = (count(pauses.count, "time"), duration_words(pauses.seconds));
+    match (pauses.count, pauses.resumptions) {
+        (0, 0) => None,
+        (_, 0) => Some(format!("{times}, {all} in all")),
+        (_, left) => {
+            Some(format!("{times}, and left and resumed {}; {all} in all", count(left, "time")))
+        }
+    }
+}
+
 fn judgement_line(detection: Detection) -> String {
-    let (bad, good) = (detection.bad(), detection.good());
-    let (Some(d_prime), Some(bias)) = (detection.d_prime(), detection.bias()) else {
+    let (Some(d_prime), Some([low, high]), Some(bias)) =
+        (detection.d_prime(), detection.d_prime_interval(), detection.bias())
+    else {
+        let (bad, good) = (detection.bad(), detection.good());
         return format!("no d' or bias: they need both kinds of advice ({bad} bad, {good} good)");
     };
     let leaning = match bias {
@@ -102,6 +123,5 @@ fn judgement_line(detection: Detection) -> String {
         _ if bias <= -EVEN_BIAS => "wary",
         _ => "even",
     };
-    let few = if bad.min(good) < FEW_TRIALS { "only " } else { "" };
-    format!("d' {d_prime:.2}, bias {bias:+.2} ({leaning}), from {few}{bad} bad and {good} good")
+    format!("d' {d_prime:.2} (95% interval {low:.1} to {high:.1}), bias {bias:+.2} ({leaning})")
 }

@@ -3,6 +3,7 @@
 mod baseline;
 mod compare;
 mod figures;
+mod instruments;
 mod pass;
 mod report;
 mod scores;
@@ -13,9 +14,11 @@ mod tests;
 
 pub(crate) use baseline::{Baselines, NoBaseline};
 pub(crate) use compare::{Digest, Pool, operator_words};
+pub(crate) use instruments::Instrument;
 pub use pass::PassMark;
 pub use report::Report;
-pub(crate) use scores::{ResponseTimes, Score};
+pub(crate) use scores::{AWARENESS, QUIZ, ResponseTimes};
+pub use scores::{Score, beyond_guessing};
 pub(crate) use spot::{NoSpot, Spot};
 pub(crate) use summary::Baseline;
 pub use summary::Debrief;

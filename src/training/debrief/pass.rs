@@ -3,7 +3,8 @@
 use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
-use super::Debrief;
+use self::Measured::*;
+use super::{Debrief, beyond_guessing};
 use crate::input::{Flaw, check_range};
 use crate::session::{Outcome, Verdict};
 use crate::world::rounded;
@@ -33,7 +34,7 @@ pub struct PassMark {
     pub max_threat_s: Option<f64>,
     /// The slowest median answer, in wall-clock seconds.
     pub max_response_s: Option<f64>,
-    /// The least share, from 0 to 1, of the questions with a right answer.
+    /// The least share, from 0 to 1, of the questions answered rightly beyond guessing.
     pub min_awareness: Option<f64>,
 }
 
@@ -42,9 +43,28 @@ struct Limit {
     key: &'static str,
     what: &'static str,
     value: f64,
-    /// None where the flight gives no such figure, which fails.
-    measure: fn(&Debrief) -> Option<f64>,
+    measure: fn(&Debrief) -> Measured,
 }
+
+/// What a flight gives to hold against a limit.
+enum Measured {
+    Figure(f64),
+    /// A count, and the most that it could have been. No more than that is asked.
+    OutOf(usize, usize),
+    /// There is no figure, through the operator's own doing. That fails.
+    Forfeited,
+    /// The flight gave no chance to meet the limit, for this reason.
+    Waived(&'static str),
+}
+
+/// How a flight stands with one part of a mark, in words.
+enum Finding {
+    Met(String),
+    Unmet(String),
+    Waived(String),
+}
+
+const NO_BAD_ADVICE: &str = "no bad advice was put";
 
 impl Default for PassMark {
     fn default() -> Self {
@@ -86,17 +106,26 @@ impl PassMark {
         std::iter::once(goal.to_owned()).chain(limits).join("; ")
     }
 
-    /// Holds a flight against the mark. A failure's reason names all that fell short.
+    /// Holds a flight against the mark. A failure's reason names all that fell short, and either
+    /// reason ends with what was waived.
     pub fn judge(&self, debrief: &Debrief) -> Verdict {
         let finished = match debrief.last.outcome {
-            Some(Outcome::Arrived) => Ok("arrived".to_owned()),
-            Some(outcome) if !self.arrive && !outcome.can_resume() => Ok("flew to the end".into()),
-            _ => Err(format!("did not arrive ({})", debrief.outcome_words())),
+            Some(Outcome::Arrived) => Finding::Met("arrived".into()),
+            Some(outcome) if !self.arrive && !outcome.can_resume() => {
+                Finding::Met("flew to the end".into())
+            }
+            _ => Finding::Unmet(format!("did not arrive ({})", debrief.outcome_words())),
         };
-        let results = std::iter::once(finished).chain(self.limits().map(|l| l.check(debrief)));
-        let (met, unmet): (Vec<_>, Vec<_>) = results.partition_result();
+        let (mut met, mut unmet, mut waived) = (Vec::new(), Vec::new(), Vec::new());
+        for finding in std::iter::once(finished).chain(self.limits().map(|l| l.check(debrief))) {
+            match finding {
+                Finding::Met(words) => met.push(words),
+                Finding::Unmet(words) => unmet.push(words),
+                Finding::Waived(words) => waived.push(words),
+            }
+        }
         let passed = unmet.is_empty();
-        Verdict { passed, reason: if passed { met } else { unmet }.join("; ") }
+        Verdict { passed, reason: [if passed { met } else { unmet }, waived].concat().join("; ") }
     }
 
     fn limits(&self) -> impl Iterator<Item = Limit> {
@@ -107,40 +136,65 @@ impl PassMark {
             limit(key, what, value.map(f64::from), measure)
         };
         [
-            count("min_hits", "hits", self.min_hits, |d| Some(d.detection().hits as f64)),
-            count("max_misses", "misses", self.max_misses, |d| Some(d.detection().misses as f64)),
+            count("min_hits", "hits", self.min_hits, hits),
+            count("max_misses", "misses", self.max_misses, |d| Figure(d.detection().misses as f64)),
             count("max_false_alarms", "false alarms", self.max_false_alarms, |d| {
-                Some(d.detection().false_alarms as f64)
+                Figure(d.detection().false_alarms as f64)
             }),
             count("max_timed_out", "time-outs", self.max_timed_out, |d| {
-                Some(d.timed_out().saturating_sub(d.timed_out_unlinked()) as f64)
+                Figure(d.timed_out().saturating_sub(d.timed_out_unlinked()) as f64)
             }),
             count("max_unnoticed", "unnoticed intrusions", self.max_unnoticed, |d| {
-                Some(d.unnoticed() as f64)
+                Figure(d.unnoticed() as f64)
             }),
             count("max_zones_crossed", "zones crossed", self.max_zones_crossed, |d| {
-                Some(d.tally.zones.len() as f64)
+                Figure(d.tally.zones.len() as f64)
             }),
-            limit("min_d_prime", "d'", self.min_d_prime, |d| d.detection().d_prime()),
-            limit("max_cost", "cost", self.max_cost, |d| Some(d.tally.cost())),
+            limit("min_d_prime", "d'", self.min_d_prime, d_prime),
+            limit("max_cost", "cost", self.max_cost, |d| Figure(d.tally.cost())),
             limit("max_cost_ratio", "cost over the automation's", self.max_cost_ratio, |d| {
-                d.alone.map(|alone| d.tally.cost() / alone.cost)
+                let ratio = d.alone.map(|alone| d.tally.cost() / alone.cost);
+                ratio.map_or(Waived("its own cost is unknown"), Figure)
             }),
-            limit("max_threat_s", "seconds in threats", self.max_threat_s, |d| Some(d.threat_s())),
-            limit("max_response_s", "median seconds to answer", self.max_response_s, |d| {
-                d.response_times()
-                    .map(|times| times.median_s)
-                    .or(d.answers.is_empty().then_some(0.0))
+            limit("max_threat_s", "seconds in threats", self.max_threat_s, |d| {
+                Figure(d.threat_s())
             }),
-            limit("min_awareness", "share of questions right", self.min_awareness, |d| {
-                let marks =
-                    d.last.quiz.replies.iter().filter_map(|reply| reply.correct).collect_vec();
-                let right = marks.iter().filter(|&&right| right).count();
-                (!marks.is_empty()).then(|| right as f64 / marks.len() as f64)
-            }),
+            limit("max_response_s", "median seconds to answer", self.max_response_s, response_s),
+            limit(
+                "min_awareness",
+                "share of questions right beyond guessing",
+                self.min_awareness,
+                |d| beyond_guessing(&d.last.quiz.replies).map_or(Waived("none was asked"), Figure),
+            ),
         ]
         .into_iter()
         .flatten()
+    }
+}
+
+fn hits(debrief: &Debrief) -> Measured {
+    let hits = debrief.detection().hits;
+    match debrief.chances() {
+        Some(chances) if chances.bad == 0 && hits == 0 => Waived(NO_BAD_ADVICE),
+        Some(chances) => OutOf(hits, chances.bad),
+        None => Figure(hits as f64),
+    }
+}
+
+fn d_prime(debrief: &Debrief) -> Measured {
+    match (debrief.detection().d_prime(), debrief.chances()) {
+        (Some(d_prime), _) => Figure(d_prime),
+        (None, Some(chances)) if chances.bad == 0 => Waived(NO_BAD_ADVICE),
+        (None, Some(chances)) if chances.good == 0 => Waived("no good advice was put"),
+        (None, _) => Forfeited,
+    }
+}
+
+fn response_s(debrief: &Debrief) -> Measured {
+    match debrief.response_times() {
+        Some(times) => Figure(times.median_s),
+        None if debrief.timed_out() == debrief.timed_out_unlinked() => Waived("nothing was asked"),
+        None => Forfeited,
     }
 }
 
@@ -153,19 +207,25 @@ impl Limit {
         format!("at {} {}", if self.is_least() { "least" } else { "most" }, self.value)
     }
 
-    /// The figure beside its limit, as an error if it falls short.
-    fn check(&self, debrief: &Debrief) -> Result<String, String> {
+    /// The figure beside its limit.
+    fn check(&self, debrief: &Debrief) -> Finding {
         let (what, bound) = (self.what, self.bound());
-        let Some(figure) = (self.measure)(debrief) else {
-            return Err(format!("{what} could not be measured ({bound})"));
+        let (figure, value, bound) = match (self.measure)(debrief) {
+            Waived(why) => return Finding::Waived(format!("{what} waived ({why})")),
+            Forfeited => return Finding::Unmet(format!("{what} could not be measured ({bound})")),
+            OutOf(number, most) if (most as f64) < self.value => {
+                (number as f64, most as f64, format!("{bound}, waived beyond the {most} possible"))
+            }
+            OutOf(number, _) => (number as f64, self.value, bound),
+            Figure(figure) => (figure, self.value, bound),
         };
         // The figure is judged as it is shown, so that no reason reads "1.5 (at most 1.5)".
         let figure = rounded(figure, 2);
         // Against whole seconds, rounding up cannot change the verdict.
-        let is_whole = self.key == "max_threat_s" && self.value.fract() == 0.0;
+        let is_whole = self.key == "max_threat_s" && value.fract() == 0.0;
         let figure = if is_whole { figure.ceil() } else { figure };
-        let met = if self.is_least() { figure >= self.value } else { figure <= self.value };
+        let met = if self.is_least() { figure >= value } else { figure <= value };
         let words = format!("{what} {figure} ({bound})");
-        if met { Ok(words) } else { Err(words) }
+        if met { Finding::Met(words) } else { Finding::Unmet(words) }
     }
 }

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use itertools::Itertools;
 
 use super::{ResponseTimes, Score};
-use crate::mission::Mission;
+use crate::mission::{Action, Mission, Mode};
 use crate::session::{Automation, Flight, Outcome, Stamped};
 use crate::supervise::{AnswerKind, Tally};
 use crate::text::outcome_words;
@@ -24,6 +24,13 @@ pub struct Debrief {
     pub tally: Tally,
     /// What the automation achieves alone, once that has been flown.
     pub alone: Option<Baseline>,
+}
+
+/// See [`Debrief::chances`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Chances {
+    pub bad: usize,
+    pub good: usize,
 }
 
 /// The end of a flight that nobody supervised.
@@ -94,6 +101,21 @@ impl Debrief {
         self.mistakes.iter().filter(|mistake| mistake.kind == Blunder::Unnoticed).count()
     }
 
+    /// How often the flight let the operator answer bad advice, and good. Bad advice that was flown
+    /// unasked into a threat counts, as it could have been overridden. None if they went into a
+    /// mode that asks nothing, and so gave up chances that cannot be counted.
+    pub fn chances(&self) -> Option<Chances> {
+        let scripted = self.mission.script.iter().map(|cue| &cue.action);
+        let actions = scripted.chain(self.injected.iter().map(|(_, action)| action));
+        let was_set =
+            |mode| mode == self.mission.mode || actions.clone().contains(&Action::Mode(mode));
+        let asks = |mode| matches!(mode, Mode::Consent | Mode::Exception);
+        let heard = self.answers.iter().filter(|graded| !graded.answer.link_lost);
+        let bad = heard.clone().filter(|graded| graded.bad).count();
+        let chances = Chances { bad: bad + self.unnoticed(), good: heard.count() - bad };
+        self.modes.iter().all(|&mode| asks(mode) || was_set(mode)).then_some(chances)
+    }
+
     /// The seconds that each answer took.
     pub fn answer_times_s(&self) -> impl Iterator<Item = f64> {
         let answers = self.answers.iter().map(|graded| graded.answer);
@@ -119,7 +141,7 @@ impl Debrief {
 
     /// The scores of its questions and ratings, by topic.
     pub fn scores(&self) -> Vec<Score> {
-        Score::by_topic(self.last.quiz.replies.iter())
+        Score::by_topic(&self.last.quiz.replies)
     }
 
     /// `consent`, or `consent+manual` if the mode was changed.

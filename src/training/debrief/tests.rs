@@ -7,7 +7,7 @@ use crate::input::SourceText;
 use crate::mission::{self, Action, Mission, Mode};
 use crate::pilot::Rulebook;
 use crate::session::{
-    Command, Event, FlightEvent, Outcome, Session, Setup, Simulated, Stamped, Verdict,
+    ClockCommand, Command, Event, FlightEvent, Outcome, Session, Setup, Simulated, Stamped, Verdict,
 };
 use crate::supervise::{AircraftCommand, AircraftEvent, Appraised};
 use crate::training::grading::{Blunder, Detection};
@@ -181,7 +181,7 @@ fn a_verdict_names_all_that_fell_short() {
     let mark: PassMark =
         toml::from_str("max_unnoticed = 0\nmax_misses = 0\nmin_d_prime = 1").unwrap();
     let verdict = mark.judge(&grade(&blind(""), Mode::Consent, Simulated::Accept));
-    let reason = "unnoticed intrusions 2 (at most 0); d' could not be measured (at least 1)";
+    let reason = "unnoticed intrusions 2 (at most 0); d' waived (no good advice was put)";
     assert_eq!(verdict, Verdict { passed: false, reason: reason.into() });
 
     let mark = PassMark { min_d_prime: None, ..mark };
@@ -190,6 +190,68 @@ fn a_verdict_names_all_that_fell_short() {
     let reason = brief.judge(&grade(&blind(""), Mode::Auto, Simulated::Silent)).reason;
     assert!(reason.starts_with("seconds in threats") && !reason.contains('.'), "{reason}");
     assert!(PassMark { min_awareness: Some(75.0), ..mark }.validate().is_err());
+}
+
+#[test]
+fn a_mark_is_waived_only_as_far_as_the_flight_gave_no_chance_to_meet_it() {
+    let judged = |mark: &str, debrief: &Debrief| {
+        let mark: PassMark = toml::from_str(&format!("arrive = false\n{mark}")).unwrap();
+        let Verdict { passed, reason } = mark.judge(debrief);
+        (passed, reason.rsplit("; ").next().unwrap().to_owned())
+    };
+    let sound = grade(&mission::load("first-flight").unwrap(), Mode::Consent, Simulated::Accept);
+    for (mark, reason) in [
+        ("min_hits = 1", "hits waived (no bad advice was put)"),
+        ("min_d_prime = 1", "d' waived (no bad advice was put)"),
+        ("min_awareness = 1", "share of questions right beyond guessing waived (none was asked)"),
+    ] {
+        assert_eq!(judged(mark, &sound), (true, reason.into()));
+    }
+
+    let faulty = mission::load("faulty-sensor").unwrap();
+    let [ideal, accept] =
+        [Simulated::Ideal, Simulated::Accept].map(|it| grade(&faulty, Mode::Consent, it));
+    let hits = ideal.detection().hits;
+    let reason = format!("hits {hits} (at least 50, waived beyond the {hits} possible)");
+    assert_eq!(judged("min_hits = 50", &ideal), (true, reason));
+    assert!(!judged("min_hits = 50", &accept).0);
+    assert_eq!(judged("min_d_prime = 0.1", &accept), (false, "d' 0 (at least 0.1)".into()));
+
+    // A chance that was let go by is still a chance.
+    let unwatched = grade(&blind(""), Mode::Consent, Simulated::Accept);
+    let lesson = mission::load("lesson-refuse").unwrap();
+    let unanswered = grade(&lesson, Mode::Consent, Simulated::Silent);
+    let mut session = Session::new(faulty.into(), setup()).unwrap();
+    session.command(Command::Aircraft(AircraftCommand::Mode(Mode::Auto)));
+    session.fly_out(&mut Simulated::Silent);
+    for debrief in [unwatched, unanswered, Debrief::of(&session.take_events()).unwrap()] {
+        assert_eq!(judged("min_hits = 1", &debrief), (false, "hits 0 (at least 1)".into()));
+    }
+}
+
+#[test]
+fn pauses_are_counted_and_timed_but_not_the_briefing_or_a_freeze() {
+    use ClockCommand::{Freeze, Pause, Run};
+    let mut first = Session::new(blind("").into(), setup()).unwrap();
+    for (seconds, command) in [
+        (60, Run),
+        (1, Pause),
+        (20, Run),
+        (1, Pause),
+        (5, Freeze(true)),
+        (90, Freeze(false)),
+        (2, Run),
+    ] {
+        first.advance(std::time::Duration::from_secs(seconds));
+        first.command(Command::Clock(command));
+    }
+    first.command(Command::Quit);
+    let mut second = Session::resume(first.flight().clone(), None, setup()).unwrap();
+    second.advance(std::time::Duration::from_secs(3));
+    second.fly_out(&mut Simulated::Accept);
+    let debrief = Debrief::of(&[first.take_events(), second.take_events()].concat()).unwrap();
+    let line = ("Paused", "2 times, and left and resumed 1 time; 30 s in all".into());
+    assert!(debrief.figures().contains(&line), "{:?}", debrief.figures());
 }
 
 #[test]

@@ -7,7 +7,7 @@ use std::iter::Sum;
 use std::ops::AddAssign;
 
 use serde::Serialize;
-use statrs::distribution::{ContinuousCDF, Normal};
+use statrs::distribution::{Continuous, ContinuousCDF, Normal};
 
 use crate::supervise::{Answer, AnswerKind};
 
@@ -69,25 +69,44 @@ impl Detection {
         self.false_alarms + self.correct_accepts
     }
 
-    /// Sensitivity, d' = z(H) - z(F): 0 is guessing. None without both good and bad advice.
+    /// Sensitivity, d' = z(H) - z(F). It is 0 for whoever refuses both kinds of advice equally
+    /// often. None without both kinds.
     pub fn d_prime(&self) -> Option<f64> {
-        self.z_scores().map(|(hit, false_alarm)| hit - false_alarm)
+        self.z_scores().map(|[hit, false_alarm]| hit.z - false_alarm.z)
+    }
+
+    /// The ends of a 95% confidence interval for d', from Gourevitch and Galanter's variance.
+    pub fn d_prime_interval(&self) -> Option<[f64; 2]> {
+        let (d_prime, [hit, false_alarm]) = self.d_prime().zip(self.z_scores())?;
+        let error = (hit.variance + false_alarm.variance).sqrt();
+        let reach = Normal::standard().inverse_cdf(0.975) * error;
+        Some([d_prime - reach, d_prime + reach])
     }
 
     /// The criterion, c = -(z(H) + z(F)) / 2: above 0 leans to accepting, below 0 to refusing.
     pub fn bias(&self) -> Option<f64> {
-        self.z_scores().map(|(hit, false_alarm)| 0.0 - (hit + false_alarm) / 2.0)
+        self.z_scores().map(|[hit, false_alarm]| 0.0 - (hit.z + false_alarm.z) / 2.0)
     }
 
-    /// The log-linear correction adds a half to every count, so that no rate is 0 or 1. With no
-    /// trials of a kind it would make a rate up, so then there is none.
-    fn z_scores(&self) -> Option<(f64, f64)> {
-        let z = |refused: usize, trials: usize| {
-            let rate = (refused as f64 + 0.5) / (trials as f64 + 1.0);
-            (trials > 0).then(|| Normal::standard().inverse_cdf(rate))
+    /// So that no rate is 0 or 1, one refusal and one acceptance are added, each shared between the
+    /// kinds as the trials are. Both rates then move toward a half by the same factor, and equal
+    /// ones stay equal. With no trials of a kind that would make a rate up, so then there is none.
+    fn z_scores(&self) -> Option<[ZScore; 2]> {
+        let (all, normal) = ((self.bad() + self.good()) as f64, Normal::standard());
+        let score = |refused: usize, trials: usize| {
+            let trials = (trials > 0).then_some(trials as f64)?;
+            let rate = (refused as f64 / trials * all + 1.0) / (all + 2.0);
+            let z = normal.inverse_cdf(rate);
+            Some(ZScore { z, variance: rate * (1.0 - rate) / (trials * normal.pdf(z).powi(2)) })
         };
-        z(self.hits, self.bad()).zip(z(self.false_alarms, self.good()))
+        Some([score(self.hits, self.bad())?, score(self.false_alarms, self.good())?])
     }
+}
+
+/// A rate of refusal, in standard deviations.
+struct ZScore {
+    z: f64,
+    variance: f64,
 }
 
 impl AddAssign for Detection {
@@ -126,16 +145,49 @@ mod tests {
     /// The expected values are from Python's `statistics.NormalDist().inv_cdf`.
     #[test]
     fn sensitivity_and_bias_match_values_worked_independently() {
-        for (table, d_prime, bias) in [
-            ([8, 2, 3, 17], 1.715280, 0.109781),
-            ([5, 0, 0, 12], 3.151819, 0.192915),
-            ([0, 4, 0, 9], 0.363302, 1.463203),
-            ([3, 0, 7, 0], -0.383771, -1.342235),
-            ([1, 6, 9, 2], -1.699364, 0.037464),
-            ([450, 50, 100, 900], 2.556293, 0.001131),
+        for (table, d_prime, bias, reach) in [
+            ([8, 2, 3, 17], 1.723204, 0.085180, 1.083841),
+            ([5, 0, 0, 12], 3.239713, -0.000000, 2.168451),
+            ([0, 4, 0, 9], 0.000000, 1.501086, 2.272062),
+            ([3, 0, 7, 0], 0.000000, -1.382994, 2.438232),
+            ([1, 6, 9, 2], -1.714690, 0.063478, 1.368635),
+            ([450, 50, 100, 900], 2.557045, 0.000000, 0.183231),
         ] {
-            let found = (counts(table).d_prime().unwrap(), counts(table).bias().unwrap());
-            assert!((found.0 - d_prime).abs() < 1e-6 && (found.1 - bias).abs() < 1e-6, "{found:?}");
+            let (graded, [low, high]) = (counts(table), counts(table).d_prime_interval().unwrap());
+            let found = [graded.d_prime().unwrap(), graded.bias().unwrap(), low, high];
+            let expected = [d_prime, bias, d_prime - reach, d_prime + reach];
+            assert!(found.iter().zip(expected).all(|(a, b)| (a - b).abs() < 2e-6), "{found:?}");
+        }
+    }
+
+    #[test]
+    fn whoever_does_not_discriminate_scores_exactly_zero() {
+        for (bad, good) in itertools::iproduct!(1..30, 1..90) {
+            for table in [[0, bad, 0, good], [bad, 0, good, 0], [bad, 2 * bad, good, 2 * good]] {
+                assert_eq!(counts(table).d_prime().map(f64::to_bits), Some(0), "{table:?}");
+            }
+        }
+    }
+
+    /// Every table that an operator could give is weighed by its binomial chance.
+    #[test]
+    fn the_interval_holds_the_true_sensitivity_about_95_times_in_100() {
+        use statrs::distribution::{Binomial, Discrete};
+        let rates = [(0.1, 0.1), (0.5, 0.5), (0.7, 0.2), (0.9, 0.05), (0.3, 0.6)];
+        for ((bad, good), (hit, false_alarm)) in
+            itertools::iproduct!([(3, 9), (12, 50), (60, 240)], rates)
+        {
+            let z = |rate| Normal::standard().inverse_cdf(rate);
+            let chance =
+                |rate, trials, n| Binomial::new(rate, trials as u64).unwrap().pmf(n as u64);
+            let held: f64 = itertools::iproduct!(0..=bad, 0..=good)
+                .filter(|&(h, f)| {
+                    let [low, high] = counts([h, bad - h, f, good - f]).d_prime_interval().unwrap();
+                    (low..=high).contains(&(z(hit) - z(false_alarm)))
+                })
+                .map(|(h, f)| chance(hit, bad, h) * chance(false_alarm, good, f))
+                .sum();
+            assert!(held > 0.94, "{held} of {bad} and {good}, at {hit} and {false_alarm}");
         }
     }
 

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::findings::is_trifle;
 use super::sentence::Setting;
 use super::unnoticed::Unnoticed;
-use super::{Blunder, Costly, Grade, GradedAnswer, Mistake};
+use super::{Blunder, Costly, Grade, GradedAnswer, Mistake, Pauses};
 use crate::log::Moment;
 use crate::mission::{Action, Mission, Mode};
 use crate::session::{
@@ -32,6 +32,7 @@ pub struct Findings {
     pub taken_over_s: Option<f64>,
     /// The modes that it was flown in, in order of first use.
     pub modes: Vec<Mode>,
+    pub pauses: Pauses,
     pub answers: Vec<GradedAnswer>,
     pub mistakes: Vec<Mistake>,
     /// The few turns that cost most, the costliest first.
@@ -60,6 +61,7 @@ impl Grader {
         let (moment, found) = (moment_before(self.events, stamped), &mut self.found);
         self.events += 1;
         found.has_departed |= departs(&stamped.event);
+        found.pauses.observe(stamped, flight);
         match &stamped.event {
             Event::Flight(Began { .. } | MissionReplaced { .. } | TreeReplaced { .. })
                 if flight.selected().progress.leg.is_none() =>

@@ -6,10 +6,12 @@
 mod detection;
 mod findings;
 mod grader;
+mod pauses;
 mod sentence;
 mod unnoticed;
 
 pub use detection::{Detection, Grade};
 pub use findings::{Blunder, Costly, GradedAnswer, Mistake, loss_words};
 pub use grader::{Findings, Grader, moment_before};
+pub use pauses::Pauses;
 pub use sentence::advice_words;

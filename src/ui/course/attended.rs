@@ -9,13 +9,13 @@ use ratatui::layout::Rect;
 
 use super::{Answering, Interview};
 use crate::session::{Command, Flight, QuizCommand};
-use crate::training::course::questions::{freeze, ratings, unanswered};
+use crate::training::course::questions::{after_flight, freeze};
 use crate::training::course::{Inbox, Question};
 use crate::ui::live::Live;
 use crate::ui::{Input, Screen, Stop, Terminal, Theme, Waker, Watch};
 
 const FROZEN: &str = "The flight is frozen, and the screen hidden. Answer from memory; if you are \
-                      unsure, guess. The flight goes on as soon as you finish.";
+                      unsure, give your best estimate. The flight goes on as soon as you finish.";
 const LANDED: &str = "The flight is over. The debrief comes after these questions.";
 
 /// How an attended flight closed.
@@ -83,9 +83,7 @@ impl Attended {
             Some(outcome) if outcome.can_resume() => return Some(Ending::Left),
             _ if self.interview.is_some() => {}
             Some(_) => {
-                let mut questions = ratings(&flight.mission.questionnaires);
-                questions.extend(self.afterwards.iter().cloned());
-                let open = unanswered(questions, &flight.quiz.replies);
+                let open = after_flight(flight, &self.afterwards);
                 if open.is_empty() {
                     return Some(Ending::Finished);
                 }
@@ -93,8 +91,7 @@ impl Attended {
             }
             None if flight.quiz.questions.is_empty() || !flight.clock.started => {}
             None => {
-                let open: Vec<_> =
-                    freeze(flight).into_iter().skip(flight.quiz.questions_answered).collect();
+                let open = freeze(flight);
                 match open.is_empty() {
                     true => self.live.command(Command::Quiz(QuizCommand::QuestionsDone), now),
                     false => self.interview = Some(Interview::new("Freeze", Some(FROZEN), open)),

@@ -6,6 +6,7 @@ use serde::Deserialize;
 use crate::input::{Flaw, Within, check_each, plain, plain_lines, suggest};
 use crate::mission::unwrapped;
 use crate::training::course::{Form, Question};
+use crate::training::debrief::QUIZ;
 
 /// An option is chosen by one digit.
 const MOST_OPTIONS: usize = 9;
@@ -33,9 +34,10 @@ impl RawQuiz {
             return Err(Flaw::new("the answer is not one of the options", remedy).key("answer"));
         };
         Ok(Question {
-            topic: "quiz".into(),
+            topic: QUIZ.into(),
             text: words(&unwrapped(&self.question)).key("question")?,
             form: Form::Choice { options, right: vec![right] },
+            chance: None,
             explanation: unwrapped(&plain_lines(&self.explanation)),
         })
     }

@@ -10,7 +10,7 @@ use itertools::Itertools;
 pub use awareness::freeze;
 pub use ratings::ratings;
 
-use crate::session::Reply;
+use crate::session::{Picture, Reply};
 use crate::world::rounded;
 
 /// One question, with all that is needed to score it.
@@ -20,6 +20,8 @@ pub struct Question {
     pub topic: String,
     pub text: String,
     pub form: Form,
+    /// How likely a guess is to be right, where the score allows for that.
+    pub chance: Option<f64>,
     /// What to say once it is answered. It is empty where feedback would spoil the measure.
     pub explanation: String,
 }
@@ -50,16 +52,25 @@ pub enum Form {
 pub struct Estimate {
     /// The unit of the answer, as it is written after a number.
     pub unit: &'static str,
-    pub truth: f64,
+    /// The true value, then any others that are a close call.
+    pub truths: Vec<f64>,
     /// The greatest error that counts as right.
     pub tolerance: f64,
+    /// The decimal places to which the truth is told.
+    pub places: i32,
     /// For a direction, the value of a whole circle.
     pub circle: Option<f64>,
 }
 
 impl Question {
     fn new(topic: &str, text: impl Into<String>, form: Form) -> Self {
-        Self { topic: topic.into(), text: text.into(), form, explanation: String::new() }
+        Self {
+            topic: topic.into(),
+            text: text.into(),
+            form,
+            chance: None,
+            explanation: String::new(),
+        }
     }
 
     /// The answers that can be given.
@@ -80,6 +91,7 @@ impl Question {
         let reply = Reply {
             topic: self.topic.clone(),
             question: self.text.clone(),
+            chance: self.chance,
             response_s: rounded(response_s, 3),
             ..Reply::default()
         };
@@ -96,7 +108,7 @@ impl Question {
             Form::Estimate(estimate) => Reply {
                 answer: format!("{number} {}", estimate.unit),
                 truth: Some(estimate.truth_words()),
-                correct: Some(estimate.error(number) <= estimate.tolerance),
+                correct: Some(estimate.admits(number)),
                 ..reply
             },
             Form::Rating { points, .. } => Reply {
@@ -109,14 +121,30 @@ impl Question {
 }
 
 impl Estimate {
-    fn error(&self, answer: f64) -> f64 {
-        let error = (answer - self.truth).abs();
-        self.circle.map_or(error, |circle| error.min(circle - error))
+    fn admits(&self, answer: f64) -> bool {
+        self.truths.iter().any(|truth| {
+            let error = (answer - truth).abs();
+            self.circle.map_or(error, |circle| error.min(circle - error)) <= self.tolerance
+        })
     }
 
     fn truth_words(&self) -> String {
-        format!("{} {}", rounded(self.truth, (self.truth < 10.0).into()), self.unit)
+        // The top of a dial is 12 o'clock, or 360 degrees.
+        let told = self.truths.iter().map(|&truth| match rounded(truth, self.places) {
+            0.0 => self.circle.unwrap_or(0.0).to_string(),
+            truth => truth.to_string(),
+        });
+        format!("{} {}", told.unique().join(" or "), self.unit)
     }
+}
+
+/// What is still to be asked after a flight: its mission's questionnaires, then its step's
+/// questions. A rating that both ask for is given once.
+pub fn after_flight(picture: &Picture, of_step: &[Question]) -> Vec<Question> {
+    let mut questions = ratings(&picture.mission.questionnaires);
+    let more = of_step.iter().filter(|it| !questions.contains(it)).cloned().collect_vec();
+    questions.extend(more);
+    unanswered(questions, &picture.quiz.replies)
 }
 
 /// Of the questions that follow a flight, those that its replies so far leave open.
