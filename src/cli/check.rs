@@ -149,7 +149,7 @@ fn check_mission(
 }
 
 fn check_course(course: &Course) -> Result<Checked, Problem> {
-    let mut warnings = Vec::new();
+    let mut warnings = course.warnings();
     for mission in course.missions() {
         warnings.extend(doubts(mission)?.iter().map(|doubt| format!("{}: {doubt}", mission.name)));
     }

@@ -19,6 +19,7 @@ macro_rules! commands {
 
 mod autopilot;
 mod check;
+mod columns;
 mod completions;
 mod course;
 mod drill;

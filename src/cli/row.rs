@@ -48,6 +48,12 @@ pub fn write_csv(out: &mut impl Write, rows: &[Row]) -> csv::Result<()> {
     Ok(table.flush()?)
 }
 
+/// Writes the names of a row's columns.
+pub fn write_headings(out: &mut impl Write, row: &Row) -> csv::Result<()> {
+    let names = row.keys().map(|name| (name.clone(), name.as_str().into()));
+    append_csv(out, std::iter::once(names.collect()))
+}
+
 /// Writes rows that have the same columns, without headings.
 pub fn append_csv(out: &mut impl Write, rows: impl Iterator<Item = Row>) -> csv::Result<()> {
     let mut table = csv::Writer::from_writer(out);

@@ -4,8 +4,11 @@ use chrono::{DateTime, FixedOffset, SubsecRound};
 use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
-use super::FORMAT;
+use super::{FORMAT, Trial};
 use crate::input::plain;
+use crate::session::Locks;
+
+const NAME_CHARS: usize = 200;
 
 /// Who flew what, and when.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -22,9 +25,27 @@ pub struct Header {
     /// Whether the operator was simulated, and with it the wall clock.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub simulated: bool,
+    /// Which simulated operator it was.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub simulated_as: Option<String>,
     /// The course that the flight was part of.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub course: Option<String>,
+    /// The trainee's sitting of it, its step there, and which attempt at that it was. Both count from 1.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub sitting: Option<usize>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub step: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub attempt: Option<usize>,
+    /// How the drill was turned or mirrored, if it was. The log holds the mission as it was flown.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub variant: Option<String>,
+    /// What the course locked. It stays locked however the flight is resumed.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub locks: Vec<Lock>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub trial: Option<Trial>,
     /// The log that this flight was taken over from. Its events up to then are copied here.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub taken_over_from: Option<String>,
@@ -34,6 +55,20 @@ pub struct Header {
 #[serde(rename_all = "snake_case")]
 enum Kind {
     WilcoLog,
+}
+
+/// One of the [`Locks`], as logs and course files name it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, strum::Display)]
+#[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
+pub enum Lock {
+    Pause,
+    Mode,
+    Pace,
+}
+
+impl Lock {
+    pub const ALL: [Self; 3] = [Self::Pause, Self::Mode, Self::Pace];
 }
 
 impl Header {
@@ -48,11 +83,33 @@ impl Header {
             wilco: env!("CARGO_PKG_VERSION").into(),
             started: started.trunc_subsecs(3),
             mission: String::new(),
-            operator: plain(operator.as_ref()).chars().take(200).collect(),
+            operator: plain(operator.as_ref()).chars().take(NAME_CHARS).collect(),
             simulated: false,
+            simulated_as: None,
             course: None,
+            sitting: None,
+            step: None,
+            attempt: None,
+            variant: None,
+            locks: Vec::new(),
+            trial: None,
             taken_over_from: None,
         }
+    }
+
+    /// The header for a simulated operator's flight. A trainee's name is stored with a mark, so
+    /// that nothing which reads it can take it for the person's.
+    pub fn simulated(started: DateTime<FixedOffset>, kind: &str, trainee: Option<&str>) -> Self {
+        let mut header = Self::new(started, trainee.unwrap_or(kind));
+        if trainee.is_some() {
+            header.operator = called_simulated(&header.operator);
+        }
+        Self { simulated: true, simulated_as: Some(plain(kind)), ..header }
+    }
+
+    pub fn locks(&self) -> Locks {
+        let [pause, mode, pace] = Lock::ALL.map(|lock| self.locks.contains(&lock));
+        Locks { pause, mode, pace }
     }
 
     /// What its log is called unless it is given a name: the date, the time and the mission.
@@ -62,6 +119,12 @@ impl Header {
         let slug: String = words.join("-").chars().take(40).collect();
         format!("{}-{slug}", self.started.format("%Y-%m-%d-%H%M%S"))
     }
+}
+
+/// A name that says, once, that its bearer is simulated.
+pub fn called_simulated(name: &str) -> String {
+    const MARK: &str = " (simulated)";
+    format!("{}{MARK}", name.replace(MARK, ""))
 }
 
 /// The part of the first line that every format shares.

@@ -16,14 +16,15 @@ mod notes;
 mod place;
 mod reader;
 mod recording;
+mod trial;
 mod writer;
 
 pub use claim::is_live;
 pub(crate) use claim::{RENEWAL, renewed};
 pub(crate) use format::stored_reply;
 pub use format::{FORMAT, read_event, stored_event};
-pub use header::Header;
-pub(crate) use header::user_name;
+pub use header::{Header, Lock};
+pub(crate) use header::{called_simulated, user_name};
 pub use index::{Log, Moment};
 pub(crate) use line::Health;
 pub(crate) use listing::{Listing, find};
@@ -35,4 +36,5 @@ pub(crate) use place::{
 pub use reader::replay;
 pub(crate) use reader::{Replay, replay_with};
 pub use recording::Recording;
+pub use trial::{Levels, Trial};
 pub use writer::Writer;

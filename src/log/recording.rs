@@ -39,6 +39,7 @@ impl Recording {
         if is_live(log.path()) {
             return Err(still_in_progress(log.path()));
         }
+        let setup = Setup { locks: log.header().locks(), ..setup };
         let session = Session::resume(log.last().clone(), None, setup)?;
         let (length, in_line) = log.appendable()?;
         let writer = match log.header() {

@@ -3,12 +3,12 @@
 use std::sync::Arc;
 
 use super::command::{ClockCommand, QuizCommand};
-use super::{Command, Flight, Picture, Session, Stamped};
+use super::{Command, Flight, Picture, Reply, Session, Stamped};
 use crate::mission::Mode;
 use crate::supervise::{AircraftCommand, Appraised, Order, Proposal};
 use crate::world::{INSTANT_S, Turn};
 
-/// The wall-clock seconds that a simulated operator takes to answer.
+/// The wall-clock seconds that a simulated operator takes to answer, unless it says otherwise.
 const REACTION_S: f64 = 1.0;
 
 /// What an operator does about one proposal.
@@ -26,6 +26,16 @@ pub enum Intent {
 pub trait Operator {
     /// Called each time that advice is given, whether or not it asks.
     fn choose(&mut self, flight: &Flight, advice: &Appraised) -> Intent;
+
+    /// The wall-clock seconds that its last choice takes, given the length of the window.
+    fn reaction_s(&self, window_s: f64) -> f64 {
+        REACTION_S.min(window_s / 2.0)
+    }
+
+    /// Its replies to the freeze that holds the flight. With none, the questions are passed over.
+    fn reply(&mut self, _: &Picture) -> Vec<Reply> {
+        Vec::new()
+    }
 }
 
 /// The built-in simulated operators.
@@ -61,7 +71,7 @@ impl Operator for Simulated {
 
 impl Session {
     /// Flies to the end under a simulated operator and on a simulated wall clock. Messages are
-    /// acknowledged and questions passed over. The events wait to be taken.
+    /// acknowledged and freezes put to it. The events wait to be taken.
     pub fn fly_out(&mut self, operator: &mut dyn Operator) {
         while self.is_airborne() {
             self.fly_to_next_leg(operator);
@@ -98,6 +108,9 @@ impl Session {
         let mut chosen: Option<(Arc<Proposal>, Intent)> = None;
         while self.is_airborne() {
             if !self.flight().quiz.questions.is_empty() {
+                for reply in operator.reply(self.flight()) {
+                    self.obey(Command::Quiz(QuizCommand::Reply(reply)));
+                }
                 self.obey(Command::Quiz(QuizCommand::QuestionsDone));
             }
             while !self.flight().quiz.messages.is_empty() {
@@ -113,7 +126,7 @@ impl Session {
             match (heard, own.window) {
                 (None | Some((_, Intent::Silent)), Some(_)) => drop(self.fly_for(f64::INFINITY)),
                 (Some((id, intent)), Some(window)) => {
-                    let wait_s = REACTION_S.min(window.length_s / 2.0) - window.shown_s;
+                    let wait_s = operator.reaction_s(window.length_s) - window.shown_s;
                     match intent {
                         _ if wait_s > INSTANT_S => drop(self.fly_for(wait_s)),
                         Intent::Accept if own.has_long_route() => self.obey(Command::Aircraft(

@@ -10,7 +10,10 @@ mod instruction;
 mod questions;
 mod records;
 mod screens;
+mod stand_ins;
+mod studies;
 mod terminal;
+mod variants;
 
 use std::path::Path;
 use std::process::{Command, Output};

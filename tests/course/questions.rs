@@ -65,6 +65,8 @@ fn only_a_point_on_the_scale_is_a_rating() {
 fn one_kilometre_is_wrong_for_a_true_nine() {
     let question = ask(&FIELD.replace("= 40", "= 91"), "threat_distance").unwrap();
     let marks = [1.0, 4.0, 6.0, 12.0, 14.0].map(|km| question.reply(km, 1.0).unwrap().correct);
+    let time = ask(FIELD, "time_to_target").unwrap().reply(1.0, 1.0).unwrap();
+    assert_eq!((&*time.answer, time.correct), ("1 minute", Some(false)));
     assert_eq!(marks, [false, false, true, true, false].map(Some));
 }
 

@@ -1,14 +1,13 @@
 //! Taking a trainee through a course, step by step, from wherever their record stops.
 
 use std::path::PathBuf;
-use std::sync::Arc;
 
+use super::progress::{finished, flying, now};
 use crate::log::{Header, Log, Recording};
 use crate::mission::Mission;
-use crate::session::{Command, QuizCommand, Session, Setup, Verdict};
+use crate::session::{Command, QuizCommand, Setup};
 use crate::training::course::questions::unanswered;
 use crate::training::course::{Course, Entry, Record, Step};
-use crate::training::debrief::Report;
 use crate::ui::course::{Answering, Attended, Ending, Interview, Page};
 use crate::ui::live::Live;
 use crate::ui::{Terminal, review};
@@ -52,7 +51,7 @@ impl Sitting<'_> {
         }
     }
 
-    fn fly(&mut self, step: &Step, mission: &Arc<Mission>) -> anyhow::Result<Ending> {
+    fn fly(&mut self, step: &Step, mission: &Mission) -> anyhow::Result<Ending> {
         let (recording, waker) = (self.recording(step, mission)?, self.terminal.waker());
         let live = Live::new(recording, waker.clone());
         let mut flight = Attended::new(live, step.questions.clone(), waker);
@@ -60,31 +59,29 @@ impl Sitting<'_> {
             return Ok(Ending::Left);
         }
         let log = flight.log_path().to_owned();
-        let verdict =
-            step.pass.as_ref().map(|mark| Report::of(&log).map(|it| mark.judge(&it.debrief)));
-        let verdict = verdict.transpose()?;
+        let verdict = step.judge_flight(&log)?;
         if let Some(verdict) = verdict.clone() {
             flight.command(Command::Quiz(QuizCommand::Judge(verdict)));
         }
         drop(flight);
-        self.finish(step, verdict)?;
+        finished(self.record, step, verdict)?;
         Ok(if review::debrief(self.terminal, &log)? { Ending::Finished } else { Ending::Left })
     }
 
     /// The step's interrupted flight, or else a new one.
-    fn recording(&mut self, step: &Step, mission: &Arc<Mission>) -> anyhow::Result<Recording> {
+    fn recording(&mut self, step: &Step, mission: &Mission) -> anyhow::Result<Recording> {
         if let Some(path) = self.interrupted_log(step) {
             let log = Log::open(path)?;
             let setup =
                 Setup { stopwatch: self.setup.stopwatch.clone(), ..log.setup(log.last(), None)? };
             return Ok(Recording::reopen(&log, setup)?);
         }
-        let mut header = Header::new(now(), &self.record.transcript().trainee);
-        header.course = Some(self.course.name.clone());
-        let session = Session::new(mission.clone(), self.setup.clone())?;
+        let transcript = self.record.transcript();
+        let mut header = Header::new(now(), &transcript.trainee);
+        let session =
+            self.course.begin_flight((step, mission), transcript, self.setup, &mut header)?;
         let recording = Recording::begin(session, header, Some(self.record.folder()))?;
-        let log = recording.path().file_name().unwrap_or_default().to_string_lossy().into();
-        self.record.add(Entry::Flying { step: step.name.clone(), log })?;
+        flying(self.record, step, recording.path())?;
         Ok(recording)
     }
 
@@ -95,30 +92,20 @@ impl Sitting<'_> {
 
     /// Puts the questions of a step that has no flight.
     fn ask(&mut self, step: &Step) -> anyhow::Result<Ending> {
-        let so_far = self.record.transcript().unfinished(step);
-        let mut replies = so_far.map(|attempt| attempt.replies.clone()).unwrap_or_default();
-        let open = unanswered(step.questions.clone(), &replies);
+        let open =
+            unanswered(step.questions.clone(), self.record.transcript().replies_so_far(step));
         let mut interview = Interview::new(&step.name, None, open);
         while !interview.is_done() {
             match self.terminal.run(&mut interview)? {
                 Answering::Replied(reply) => {
-                    replies.push(reply.clone());
                     self.record.add(Entry::Replied { step: step.name.clone(), reply })?;
                 }
                 Answering::Done => {}
                 Answering::Quit => return Ok(Ending::Left),
             }
         }
-        self.finish(step, step.judge_replies(&replies))?;
+        let verdict = step.judge_replies(self.record.transcript().replies_so_far(step));
+        finished(self.record, step, verdict)?;
         Ok(Ending::Finished)
     }
-
-    fn finish(&mut self, step: &Step, verdict: Option<Verdict>) -> anyhow::Result<()> {
-        let verdict = verdict.map(|verdict| (verdict.passed, verdict.reason));
-        Ok(self.record.add(Entry::Finished { step: step.name.clone(), date: now(), verdict })?)
-    }
-}
-
-fn now() -> chrono::DateTime<chrono::FixedOffset> {
-    chrono::Local::now().fixed_offset()
 }

@@ -11,12 +11,13 @@ use std::time::Instant;
 use self::account::Account;
 pub(super) use self::account::write_summary;
 pub(super) use self::flags::Flags;
-use self::operator::Who;
+pub(super) use self::operator::{Failings, Who, trainee_name};
 use super::{import, progress};
 use crate::input::Problem;
 use crate::log::{Header, Writer};
 use crate::mission::{self, Mode};
 use crate::session::{Detail, Session};
+use crate::training::course::{Recall, StandIn};
 
 /// Fly a mission with no terminal, under a simulated operator.
 ///
@@ -38,6 +39,11 @@ pub struct Args {
     /// of a person from `wilco habits --out FILE`
     #[arg(long, value_parser = Who::parse, default_value = "accept")]
     operator: Who,
+    #[command(flatten)]
+    failings: Failings,
+    /// A name for the simulated operator in the log. With the mission's seed, it seeds its failings
+    #[arg(long, value_name = "NAME", value_parser = trainee_name)]
+    trainee: Option<String>,
     /// Write a log to this new file, or into this folder
     #[arg(long, value_name = "FILE")]
     log: Option<PathBuf>,
@@ -52,6 +58,9 @@ pub fn run(args: Args) -> anyhow::Result<()> {
     import::tell(&opened)?;
     let mission = flags.apply(&opened.mission)?;
     let (mut operator, name) = args.operator.seat()?;
+    let (trainee, manner) = (args.trainee.as_deref(), args.failings.manner());
+    let seed = format!("{}\n{}", trainee.unwrap_or(&name), mission.seed);
+    let mut operator = StandIn::new(operator.as_mut(), manner, Recall::PassesOver, &seed);
     if matches!(args.operator, Who::Cloned(_)) && mission.mode == Mode::Auto {
         writeln!(io::stderr(), "note: auto mode asks the operator nothing; try --mode consent")?;
     }
@@ -65,14 +74,14 @@ pub fn run(args: Args) -> anyhow::Result<()> {
     let mut header = None;
     if args.log.is_some() {
         let now = chrono::Local::now().fixed_offset();
-        header.insert(Header::new(now, name)).simulated = true;
+        header = Some(Header::simulated(now, &name, trainee));
     }
     let mut writer =
         header.map(|header| Writer::create(&session, header, args.log.as_deref())).transpose()?;
 
     let mut account = Account::default();
     let bar = progress::bar("flying, waypoints", session.flight().selected().progress.route.len());
-    session.try_fly_out(operator.as_mut(), |session| {
+    session.try_fly_out(&mut operator, |session| {
         let events = match &mut writer {
             Some(writer) => writer.record(session)?,
             None => session.take_events(),

@@ -1,52 +1,77 @@
 //! A debrief as named values, for scripts. JSON and CSV share their names.
 
-use std::io::{self, Write};
+use std::io::Write;
 
 use itertools::Itertools;
 use serde_json::{Value, json};
 
 use super::printed::command;
-use crate::cli::row::{Row, row};
+use crate::cli::columns::{self, short};
+use crate::cli::row::{Row, row, write_headings};
 use crate::pilot::{Explanation, FiredRule};
 use crate::session::Outcome;
 use crate::supervise::AnswerKind;
 use crate::text::{overruled_words, why_words};
-use crate::training::debrief::{Report, Spot};
+use crate::training::debrief::{Instrument, Report, Spot, beyond_guessing};
 use crate::training::grading::{Costly, GradedAnswer, Mistake};
-use crate::world::{Cost, rounded};
-
-fn short(value: f64) -> f64 {
-    rounded(value, 6)
-}
+use crate::world::Cost;
 
 /// A loss that is a number of steps. That of a zone crossing is not, and would spoil any mean.
 fn steps(loss: Cost) -> Option<f64> {
     loss.only_steps().map(short)
 }
 
-/// The columns that say whose flight a row is about.
-const IDENTITY: [&str; 6] = ["log", "started", "operator", "simulated", "course", "mission"];
+/// The columns that say whose flight a row is about. Those of its place in a study follow them.
+const IDENTITY: [&str; 11] = [
+    "log",
+    "started",
+    "operator",
+    "simulated",
+    "course",
+    "mission",
+    "simulated_as",
+    "sitting",
+    "step",
+    "attempt",
+    "variant",
+];
 
-fn identified(report: &Report, row: Row) -> Row {
+fn identity(report: &Report, factors: &[String]) -> Row {
     let Report { path, header, debrief, .. } = report;
-    let identity = [
+    let values = [
         json!(path.to_string_lossy()),
         json!(header.started.to_rfc3339_opts(chrono::SecondsFormat::Secs, false)),
         json!(header.operator),
         json!(header.simulated),
         json!(header.course),
         json!(debrief.mission.name),
+        json!(header.simulated_as),
+        json!(header.sitting),
+        json!(header.step),
+        json!(header.attempt),
+        json!(header.variant),
     ];
-    IDENTITY.into_iter().map(String::from).zip(identity).chain(row).collect()
+    let own = IDENTITY.into_iter().map(String::from).zip(values);
+    own.chain(columns::trial(header.trial.as_ref(), factors)).collect()
 }
 
-fn flight(report: &Report) -> Row {
-    let (debrief, tally) = (&report.debrief, &report.debrief.tally);
-    let (graded, times) = (debrief.detection(), debrief.response_times());
-    let row = row! {
+/// Whose flight it was, and how it was set.
+pub fn labels(report: &Report, factors: &[String]) -> Row {
+    let (debrief, mut row) = (&report.debrief, identity(report, factors));
+    row.extend(row! {
         "mode": debrief.mode_words(),
         "pilot": debrief.automation.pilot,
         "transparency": debrief.mission.transparency,
+    });
+    row
+}
+
+fn flight(report: &Report, factors: &[String]) -> Row {
+    let (debrief, tally) = (&report.debrief, &report.debrief.tally);
+    let (replies, times) = (&debrief.last.quiz.replies, debrief.response_times());
+    let mut row = labels(report, factors);
+    row.extend(row! {
+        "locks": Some(report.header.locks.iter().join("+")).filter(|locks| !locks.is_empty()),
         "complete": !report.health.is_incomplete(),
         "damaged_lines": report.health.damaged_lines,
         "outcome": debrief.last.outcome.map_or(json!("incomplete"), |outcome| json!(outcome)),
@@ -69,36 +94,30 @@ fn flight(report: &Report) -> Row {
         "rejected": debrief.rejected(),
         "timed_out": debrief.timed_out(),
         "overridden": debrief.answered(AnswerKind::Overridden),
-        "hits": graded.hits,
-        "misses": graded.misses,
-        "false_alarms": graded.false_alarms,
-        "correct_accepts": graded.correct_accepts,
         "unnoticed": debrief.unnoticed(),
         "mistake_count": debrief.mistakes.len(),
-        "d_prime": graded.d_prime().map(short),
-        "bias": graded.bias().map(short),
-        "n_bad": graded.bad(),
-        "n_good": graded.good(),
         "response_median_s": times.map(|times| short(times.median_s)),
         "response_mean_s": times.map(|times| short(times.mean_s)),
         "response_fastest_s": times.map(|times| times.fastest_s),
         "response_slowest_s": times.map(|times| times.slowest_s),
-    };
-    identified(report, row)
+        "awareness_beyond_guessing": beyond_guessing(replies).map(short),
+    });
+    row.extend(columns::detection(debrief.detection()));
+    row.extend(columns::pauses(debrief.pauses));
+    row.extend(columns::items(Instrument::rated_items(replies)));
+    row
 }
 
 /// A flight, with a column for each topic of its questions.
-pub fn flight_with_scores(report: &Report) -> Row {
-    let (mut row, scores) = (flight(report), report.debrief.scores());
-    row.extend(scores.iter().map(|score| {
-        (format!("score_{}", score.topic.replace(' ', "_")), json!(score.value().map(short)))
-    }));
+pub fn flight_with_scores(report: &Report, factors: &[String]) -> Row {
+    let mut row = flight(report, factors);
+    row.extend(columns::scores(&report.debrief.scores()));
     row
 }
 
 /// A flight, with its lists.
-pub fn flight_in_full(report: &Report) -> Row {
-    let (debrief, mut row) = (&report.debrief, flight(report));
+pub fn flight_in_full(report: &Report, factors: &[String]) -> Row {
+    let (debrief, mut row) = (&report.debrief, flight(report, factors));
     let threats = debrief.tally.threats.iter().map(|(name, exposure)| {
         row! {
             "name": name,
@@ -194,16 +213,25 @@ const DECISION: [Column; 17] = [
 ];
 
 /// The headings of [`decisions`], which stand even if no flight had a decision.
-pub fn write_decision_headings(out: &mut impl Write) -> io::Result<()> {
-    let names = DECISION.iter().map(|column| column.0);
-    writeln!(out, "{}", IDENTITY.into_iter().chain(["decision"]).chain(names).join(","))
+pub fn write_decision_headings(out: &mut impl Write, factors: &[String]) -> csv::Result<()> {
+    let blank = |name: &str| (name.into(), Value::Null);
+    let headings = (IDENTITY.map(blank).into_iter())
+        .chain(columns::trial(None, factors))
+        .chain([blank("decision")])
+        .chain(DECISION.map(|column| blank(column.0)))
+        .chain(columns::workload(&[]));
+    write_headings(out, &headings.collect())
 }
 
 /// One row a decision.
-pub fn decisions(report: &Report) -> impl Iterator<Item = Row> {
-    (1_usize..).zip(&report.debrief.answers).map(|(number, graded)| {
-        let mut row = row! { "decision": number };
+pub fn decisions<'a>(report: &'a Report, factors: &[String]) -> impl Iterator<Item = Row> + 'a {
+    let (identity, workload) =
+        (identity(report, factors), columns::workload(&report.debrief.last.quiz.replies));
+    (1_usize..).zip(&report.debrief.answers).map(move |(number, graded)| {
+        let mut row = identity.clone();
+        row.extend(row! { "decision": number });
         row.extend(DECISION.iter().map(|(name, value)| ((*name).into(), value(graded))));
-        identified(report, row)
+        row.extend(workload.clone());
+        row
     })
 }

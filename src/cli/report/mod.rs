@@ -2,6 +2,7 @@
 
 mod comparison;
 mod fields;
+mod groups;
 mod printed;
 mod reading;
 
@@ -11,6 +12,7 @@ use std::path::PathBuf;
 use itertools::Itertools;
 use rayon::prelude::*;
 
+use self::groups::{Labelled, grouped};
 pub(super) use self::printed::write_debrief;
 pub(super) use self::reading::{log_bar, logs, no_logs};
 use super::progress;
@@ -31,6 +33,7 @@ const BATCH: usize = 64;
 #[command(after_help = "Examples:
   wilco report flight.jsonl
   wilco report class/
+  wilco report class/ --by condition,order
   wilco report class/ --csv --decisions > decisions.csv")]
 pub struct Args {
     /// Logs, or folders of them [default: your own logs]
@@ -45,6 +48,10 @@ pub struct Args {
     /// One row a decision, not a log: tidy CSV, or with --json one object a line
     #[arg(long)]
     decisions: bool,
+    /// Pool the flights by these columns, such as participant, condition, order, mode or a factor.
+    /// With --csv or --json, one row a group
+    #[arg(long, value_name = "COLUMN", value_delimiter = ',', conflicts_with = "decisions")]
+    by: Vec<String>,
     /// Print every log's debrief before the comparison
     #[arg(long, conflicts_with_all = ["json", "csv", "decisions"])]
     each: bool,
@@ -59,18 +66,23 @@ struct Part {
     text: Vec<u8>,
     /// Kept for a table whose columns are known only at the end.
     row: Option<Row>,
-    digest: Option<Digest>,
+    digest: Option<Labelled>,
     /// What is wrong with the log, where `text` does not say it to a person.
     warnings: Vec<String>,
 }
 
 pub fn run(args: Args) -> anyhow::Result<()> {
     let (paths, unfound) = logs(&args.logs)?;
+    let factors = reading::factors(&paths);
+    let keys: Vec<_> = (args.by.iter().map(|word| groups::key(word, &factors)).try_collect())
+        .map_err(|flaw| {
+            clap::Error::raw(clap::error::ErrorKind::InvalidValue, format!("{flaw}\n"))
+        })?;
     let mut stdout = BufWriter::new(io::stdout().lock());
     let (mut rows, mut digests, mut problems) = (Vec::new(), Vec::new(), unfound);
     let (baselines, total) = (Baselines::new(args.alone), paths.len() + problems.len());
     if args.decisions && !args.json && !paths.is_empty() {
-        fields::write_decision_headings(&mut stdout)?;
+        fields::write_decision_headings(&mut stdout, &factors)?;
     }
     let (bar, by_bytes) = match paths.as_slice() {
         [only] => {
@@ -86,7 +98,7 @@ pub fn run(args: Args) -> anyhow::Result<()> {
             if by_bytes.is_none() {
                 bar.inc(1);
             }
-            report.map(|report| args.part(&report, paths.len() > 1))
+            report.map(|report| args.part(&report, &factors, paths.len() > 1))
         };
         let parts: Vec<_> = batch.par_iter().map(part).collect();
         bar.suspend(|| {
@@ -106,35 +118,68 @@ pub fn run(args: Args) -> anyhow::Result<()> {
     }
     bar.finish_and_clear();
     write_csv(&mut stdout, &rows)?;
-    if !digests.is_empty() {
-        // A log that is named twice, as by its folder and its own name, is still one flight.
-        let file = |flight: &Digest| flight.path.canonicalize().unwrap_or(flight.path.clone());
-        comparison::write(&mut stdout, &digests.into_iter().unique_by(file).collect_vec())?;
+    // A log that is named twice, as by its folder and its own name, is still one flight.
+    let file = |it: &Labelled| it.digest.path.canonicalize().unwrap_or(it.digest.path.clone());
+    let flights = digests.into_iter().unique_by(file).collect_vec();
+    if !flights.is_empty() {
+        args.compare(&mut stdout, &flights, &keys)?;
     }
     stdout.flush()?;
     fail_for(problems, total)
 }
 
 impl Args {
-    fn part(&self, report: &Report, is_among_others: bool) -> anyhow::Result<Part> {
+    fn compare(
+        &self,
+        out: &mut impl Write,
+        flights: &[Labelled],
+        keys: &[String],
+    ) -> anyhow::Result<()> {
+        if keys.is_empty() {
+            return Ok(comparison::write(out, flights)?);
+        }
+        let groups = grouped(flights, keys);
+        let mut rows = groups.iter().map(|group| group.row());
+        match (self.json, self.csv) {
+            (true, _) => rows.try_for_each(|row| write_json(out, &row))?,
+            (_, true) => write_csv(out, &rows.collect_vec())?,
+            _ => comparison::write_groups(out, &keys.join(", "), &groups)?,
+        }
+        Ok(())
+    }
+
+    fn part(
+        &self,
+        report: &Report,
+        factors: &[String],
+        is_among_others: bool,
+    ) -> anyhow::Result<Part> {
         let log = plain(&report.path.to_string_lossy());
         let warnings = report.warnings.iter().map(|warning| format!("{log}: {warning}")).collect();
         let mut part = Part { warnings, ..Part::default() };
         let out = &mut part.text;
+        let is_pooled =
+            !self.by.is_empty() || is_among_others && !(self.json || self.csv || self.decisions);
         match (self.json, self.decisions) {
-            (true, true) => fields::decisions(report).try_for_each(|row| write_json(out, &row))?,
-            (true, false) => write_json(out, &fields::flight_in_full(report))?,
-            (false, true) => append_csv(out, fields::decisions(report))?,
-            (false, false) if self.csv => part.row = Some(fields::flight_with_scores(report)),
+            _ if is_pooled && !self.each => {}
+            (true, true) => {
+                fields::decisions(report, factors).try_for_each(|row| write_json(out, &row))?
+            }
+            (true, false) => write_json(out, &fields::flight_in_full(report, factors))?,
+            (false, true) => append_csv(out, fields::decisions(report, factors))?,
+            (false, false) if self.csv => {
+                part.row = Some(fields::flight_with_scores(report, factors))
+            }
             (false, false) => {
-                if self.each || !is_among_others {
-                    write_debrief(out, report)?;
-                    out.extend(is_among_others.then_some(b'\n'));
-                    part.warnings.clear();
-                }
-                part.digest = is_among_others.then(|| Digest::of(report));
+                write_debrief(out, report)?;
+                out.extend(is_pooled.then_some(b'\n'));
+                part.warnings.clear();
             }
         }
+        part.digest = is_pooled.then(|| Labelled {
+            labels: fields::labels(report, factors),
+            digest: Digest::of(report),
+        });
         Ok(part)
     }
 }

@@ -27,6 +27,10 @@ pub fn write_debrief(out: &mut impl Write, report: &Report) -> io::Result<()> {
     let (date, mode) = (header.started.format("%Y-%m-%d %H:%M"), debrief.mode_words());
     let course = header.course.iter().map(|course| format!(", course {course}")).join("");
     hang(out, "", &format!("{}, {date}, {mode} mode{course}", operator_words(header)))?;
+    let setting = setting_words(header);
+    if !setting.is_empty() {
+        hang(out, "", &setting)?;
+    }
     let (notes, unread) = log::notes(&report.path);
     for warning in report.warnings.iter().cloned().chain(unread.iter().map(|p| p.one_line())) {
         hang(out, "warning: ", &warning)?;
@@ -48,6 +52,20 @@ pub fn write_debrief(out: &mut impl Write, report: &Report) -> io::Result<()> {
         hang(out, &format!("{INDENT}{}  ", clock_words(time_s)), &format!("{author}: {text}"))?;
     }
     Ok(())
+}
+
+/// How a course set the flight.
+fn setting_words(header: &log::Header) -> String {
+    let trial = header.trial.as_ref();
+    let locks = Some(&header.locks).filter(|locks| !locks.is_empty());
+    let parts = [
+        trial.map(|trial| format!("participant {}", trial.participant)),
+        trial.and_then(|it| Some(format!("condition {} (order {})", it.condition()?, it.order?))),
+        header.attempt.map(|number| format!("attempt {number}")),
+        header.variant.clone(),
+        locks.map(|locks| format!("locked: {}", locks.iter().join(", "))),
+    ];
+    parts.into_iter().flatten().join("; ")
 }
 
 fn write_mistakes(out: &mut impl Write, report: &Report) -> io::Result<()> {

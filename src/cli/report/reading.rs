@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use indicatif::ProgressBar;
+use itertools::Itertools;
 
 use crate::cli::progress;
 use crate::input::Problem;
@@ -24,6 +25,14 @@ pub fn logs(named: &[PathBuf]) -> Result<(Vec<PathBuf>, Vec<Problem>), Problem> 
         }
     }
     Ok((paths, problems))
+}
+
+/// The factors that any of some logs were flown under, from their headers. A log that cannot be
+/// read is told of when its turn comes, and a pipe can be read only once.
+pub fn factors(logs: &[PathBuf]) -> Vec<String> {
+    let files = logs.iter().filter(|path| path.is_file());
+    let trials = files.filter_map(|path| log::Listing::of(path).ok()?.header.trial);
+    trials.flat_map(|trial| trial.levels).map(|(factor, _)| factor).unique().collect()
 }
 
 /// The problem with a folder that holds no logs.

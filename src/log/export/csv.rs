@@ -6,6 +6,7 @@ use serde::Serialize;
 
 use super::sink::{Sink, place, words};
 use crate::input::cell;
+use crate::log::{Header, Trial};
 use crate::mission::Mode;
 use crate::session::{Event, Flight, Picture};
 use crate::supervise::{AircraftEvent, AnswerKind, Appraised, Authority};
@@ -13,6 +14,7 @@ use crate::world::rounded;
 
 pub struct Csv<'a> {
     out: csv::Writer<&'a mut dyn Write>,
+    header: Header,
 }
 
 /// The columns. Those that do not apply to a row are empty.
@@ -38,11 +40,15 @@ struct Row {
     response_s: Option<f64>,
     authority: Option<Authority>,
     text: String,
+    simulated: bool,
+    participant: Option<usize>,
+    condition: Option<String>,
+    order: Option<usize>,
 }
 
 impl<'a> Csv<'a> {
-    pub fn new(out: &'a mut dyn Write) -> Self {
-        Self { out: csv::Writer::from_writer(out) }
+    pub fn new(header: Header, out: &'a mut dyn Write) -> Self {
+        Self { out: csv::Writer::from_writer(out), header }
     }
 
     fn row(event: &'static str, flight: &Flight) -> Row {
@@ -70,6 +76,14 @@ impl<'a> Csv<'a> {
     }
 
     fn write(&mut self, row: Row) -> io::Result<()> {
+        let trial = self.header.trial.as_ref();
+        let row = Row {
+            simulated: self.header.simulated,
+            participant: trial.map(|trial| trial.participant),
+            condition: trial.and_then(Trial::condition).map(|words| cell(&words)),
+            order: trial.and_then(|trial| trial.order),
+            ..row
+        };
         self.out.serialize(row).map_err(|error| match error.into_kind() {
             csv::ErrorKind::Io(error) => error,
             other => io::Error::other(format!("{other:?}")),

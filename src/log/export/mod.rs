@@ -58,7 +58,7 @@ pub fn export(
     let mut reader = Reader::open(log)?;
     let header = reader.header.clone();
     let sink: Box<dyn Sink> = match format {
-        Format::Csv => Box::new(csv::Csv::new(out)),
+        Format::Csv => Box::new(csv::Csv::new(header, out)),
         Format::Geojson => Box::new(Features::new(header, geojson::GeoJson::new(out))),
         Format::Kml => Box::new(Features::new(header.clone(), kml::Kml::new(header, out))),
         Format::Acmi => Box::new(acmi::Acmi::new(header, out)),

@@ -1,5 +1,6 @@
 //! A trainee's record on disk: JSON Lines that are only ever added to, beside their logs.
 
+use std::collections::HashMap;
 use std::fs::{File, OpenOptions, TryLockError};
 use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
@@ -8,12 +9,12 @@ use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
-use super::{Course, Entry, Transcript};
+use super::{Course, Enrolment, Entry, Transcript};
 use crate::input::{MIB, Problem, plain};
-use crate::log::{Group, create_private, create_private_folder};
+use crate::log::{Group, called_simulated, create_private, create_private_folder};
 
 /// The version of the format that this release writes, and the newest that it reads.
-const FORMAT: u32 = 1;
+const FORMAT: u32 = 2;
 const EXTENSION: &str = "record";
 const FILE_BYTES: u64 = 64 * MIB;
 
@@ -22,6 +23,8 @@ struct FirstLine {
     format: u32,
     course: String,
     trainee: String,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    simulated: bool,
 }
 
 /// An open record. While it is, nobody else can take this course under this name.
@@ -36,8 +39,22 @@ pub struct Record {
 impl Record {
     /// Opens a trainee's record in a folder, and makes either if it is not there.
     pub fn open(folder: &Path, course: &Course, trainee: &str) -> Result<Self, Problem> {
-        let trainee = tidy(trainee);
-        let path = folder.join(format!("{}-{}.{EXTENSION}", slug(&course.name), slug(&trainee)));
+        Self::open_as(folder, course, tidy(trainee), false)
+    }
+
+    /// The same for a simulated operator, whose record is never a person's, whatever its name.
+    pub fn open_simulated(folder: &Path, course: &Course, name: &str) -> Result<Self, Problem> {
+        Self::open_as(folder, course, called_simulated(&tidy(name)), true)
+    }
+
+    fn open_as(
+        folder: &Path,
+        course: &Course,
+        trainee: String,
+        simulated: bool,
+    ) -> Result<Self, Problem> {
+        let (stem, mark) = (slug(&course.name), if simulated { ".simulated" } else { "" });
+        let path = folder.join(format!("{stem}-{}{mark}.{EXTENSION}", slug(&trainee)));
         let file = create_private_folder(folder).and_then(|()| open_own(&path));
         let mut file = file.map_err(|error| unusable(&path, &error))?;
         if let Err(TryLockError::WouldBlock) = file.try_lock() {
@@ -46,12 +63,56 @@ impl Record {
         }
         let (length, transcript) = read(&mut file, &path)?;
         let is_new = transcript.is_none();
-        let transcript = transcript.unwrap_or_else(|| Transcript::new(&trainee));
+        let transcript =
+            transcript.unwrap_or_else(|| Transcript { simulated, ..Transcript::new(&trainee) });
         let mut record = Self { path, file, length, transcript };
         if is_new {
-            record.append(&FirstLine { format: FORMAT, course: course.name.clone(), trainee })?;
+            let course = course.name.clone();
+            record.append(&FirstLine { format: FORMAT, course, trainee, simulated })?;
         }
         Ok(record)
+    }
+
+    /// Gives the trainee a place in the course's study, if it is one: the participant's number that
+    /// is `wanted`, or else the lowest that is free in the folder. A place is kept for good.
+    pub fn enrol(&mut self, course: &Course, wanted: Option<usize>) -> Result<(), Problem> {
+        let Some(study) = &course.study else { return Ok(()) };
+        let refusal =
+            |cause: String, remedy| Problem::new(self.path.to_string_lossy(), cause, remedy);
+        if let Some(own @ Enrolment { participant, .. }) = &self.transcript.enrolment {
+            let trainee = &self.transcript.trainee;
+            return if wanted.is_some_and(|wanted| wanted != *participant) {
+                let cause = format!("{trainee} is already participant {participant}");
+                Err(refusal(cause, "give that number, or another name"))
+            } else if *own != study.enrolment(*participant) {
+                let cause = format!("the course's factors have changed since {trainee} began");
+                Err(refusal(
+                    cause,
+                    "put them back, or give the course a new `name` to begin a new study",
+                ))
+            } else {
+                Ok(())
+            };
+        }
+        // Held until the number is on record, so that two who begin at once get different ones.
+        let turn = File::open(self.folder()).and_then(|folder| folder.lock().map(|()| folder));
+        let others = transcripts(self.folder(), course)?;
+        let is_whole = turn.is_ok() && others.iter().all(Result::is_ok);
+        let taken: HashMap<_, _> = (others.into_iter().flatten())
+            .filter(|other| other.simulated == self.transcript.simulated)
+            .filter_map(|other| Some((other.enrolment?.participant, other.trainee)))
+            .collect();
+        let free = || (1..).find(|number| !taken.contains_key(number)).filter(|_| is_whole);
+        let participant = wanted.or_else(free).ok_or_else(|| {
+            let cause = "a free participant's number cannot be found, as the folder cannot be \
+                         locked or a record in it cannot be read";
+            refusal(cause.into(), "give one by --participant")
+        })?;
+        if let Some(other) = taken.get(&participant) {
+            let cause = format!("participant {participant} is {other}");
+            return Err(refusal(cause, "give another number, or none for the next that is free"));
+        }
+        self.add(Entry::Enrolled(study.enrolment(participant)))
     }
 
     pub fn transcript(&self) -> &Transcript {
@@ -159,6 +220,7 @@ fn read(file: &mut File, path: &Path) -> Result<(u64, Option<Transcript>), Probl
         return Err(problem(1, "the record is in a newer format", "open it with a newer Wilco"));
     }
     let mut transcript = Transcript::new(plain(&heading.trainee));
+    transcript.simulated = heading.simulated;
     for (number, line) in (2..).zip(lines) {
         transcript.apply(serde_json::from_slice(line).map_err(|_| damaged(number))?);
     }

@@ -3,14 +3,17 @@
 use chrono::{DateTime, FixedOffset};
 use serde::{Deserialize, Serialize};
 
-use super::{Course, Step};
+use super::{Course, Enrolment, Step};
 use crate::input::count;
+use crate::log::Trial;
 use crate::session::{Reply, Verdict};
 
 /// One line of a record, after its first.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Entry {
+    /// The trainee was given their place in a study.
+    Enrolled(Enrolment),
     /// A step's flight began.
     Flying {
         step: String,
@@ -79,6 +82,9 @@ impl Attempt {
 #[derive(Clone, Debug, PartialEq)]
 pub struct Transcript {
     pub trainee: String,
+    /// Whether a simulated operator sat the course. Then the name says so too.
+    pub simulated: bool,
+    pub enrolment: Option<Enrolment>,
     /// The present sitting of the course, from 1. Only its attempts count.
     pub sitting: usize,
     /// The attempts of every sitting, oldest first.
@@ -88,11 +94,18 @@ pub struct Transcript {
 impl Transcript {
     /// The transcript of someone who has done nothing yet.
     pub fn new(trainee: impl Into<String>) -> Self {
-        Self { trainee: trainee.into(), sitting: 1, attempts: Vec::new() }
+        Self {
+            trainee: trainee.into(),
+            simulated: false,
+            enrolment: None,
+            sitting: 1,
+            attempts: Vec::new(),
+        }
     }
 
     pub fn apply(&mut self, entry: Entry) {
         match entry {
+            Entry::Enrolled(enrolment) => self.enrolment = Some(enrolment),
             Entry::Flying { step, log } => self.open(step).log = Some(log),
             Entry::Replied { step, reply } => self.open(step).replies.push(reply),
             Entry::Finished { step, date, verdict } => {
@@ -124,6 +137,24 @@ impl Transcript {
     /// The attempt at a step that was interrupted, if one was.
     pub fn unfinished<'a>(&'a self, step: &'a Step) -> Option<&'a Attempt> {
         self.attempts_at(step).find(|attempt| attempt.finished.is_none())
+    }
+
+    /// The replies in that attempt, if the step has no flight.
+    pub fn replies_so_far<'a>(&'a self, step: &'a Step) -> &'a [Reply] {
+        self.unfinished(step).map_or(&[], |attempt| &attempt.replies)
+    }
+
+    /// The number, from 1, of this sitting's attempt at a step that is under way or comes next.
+    pub fn next_attempt(&self, step: &Step) -> usize {
+        1 + self.attempts_at(step).filter(|attempt| attempt.finished.is_some()).count()
+    }
+
+    /// Where a step stands in their study, if they are in one.
+    pub fn trial(&self, step: &Step) -> Option<Trial> {
+        let &Enrolment { participant, sequence, ref conditions } = self.enrolment.as_ref()?;
+        let order = step.repeat.map(|repeat| repeat.order);
+        let levels = order.and_then(|order| conditions.get(order.checked_sub(1)?)).cloned();
+        Some(Trial { participant, sequence, order, levels: levels.unwrap_or_default() })
     }
 
     pub fn standing(&self, step: &Step) -> Standing {

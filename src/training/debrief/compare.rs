@@ -1,22 +1,20 @@
-//! Many flights side by side: pooled by trainee, mode or mission, and early against late.
+//! Many flights side by side: pooled in groups, and early against late.
 
-use std::collections::BTreeMap;
 use std::path::PathBuf;
 
 use chrono::{DateTime, FixedOffset};
 use itertools::Itertools;
 
 use super::scores::mean;
-use super::{Report, ResponseTimes, Score};
-use crate::log::Header;
-use crate::training::grading::Detection;
+use super::{Instrument, Report, ResponseTimes, Score};
+use crate::log::{Header, called_simulated};
+use crate::training::grading::{Detection, Pauses};
 
 /// What comparing needs of one flight. It is small, so thousands can be held.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Digest {
     pub path: PathBuf,
     pub started: DateTime<FixedOffset>,
-    pub operator: String,
     pub mission: String,
     /// The mode, or modes.
     pub mode: String,
@@ -43,9 +41,11 @@ pub struct Pool {
     pub mistakes: usize,
     /// Their seconds inside threats.
     pub threat_s: f64,
+    pub pauses: Pauses,
     cost_ratios: Vec<f64>,
     answer_times_s: Vec<f64>,
     scores: Vec<Score>,
+    items: Vec<(&'static str, f64)>,
 }
 
 impl Digest {
@@ -57,7 +57,6 @@ impl Digest {
         Self {
             path: report.path.clone(),
             started: report.header.started,
-            operator: operator_words(&report.header),
             mission: debrief.mission.name.clone(),
             mode: debrief.mode_words(),
             outcome: debrief.outcome_words() + shared + damage,
@@ -74,23 +73,16 @@ impl Digest {
                 cost_ratios: debrief.cost_ratio().into_iter().collect(),
                 answer_times_s: debrief.answer_times_s().collect(),
                 scores: debrief.scores(),
+                pauses: debrief.pauses,
+                items: Instrument::rated_items(&debrief.last.quiz.replies).collect(),
             },
         }
-    }
-
-    /// Flights that share a name, in order of name, each group oldest first.
-    pub fn grouped(flights: &[Self], name: fn(&Self) -> &str) -> BTreeMap<&str, Vec<&Self>> {
-        let mut groups = BTreeMap::<_, Vec<_>>::new();
-        for flight in flights.iter().sorted_by_key(|flight| flight.started) {
-            groups.entry(name(flight)).or_default().push(flight);
-        }
-        groups
     }
 }
 
 /// Who flew, saying so if they were simulated.
 pub fn operator_words(header: &Header) -> String {
-    format!("{}{}", header.operator, if header.simulated { " (simulated)" } else { "" })
+    if header.simulated { called_simulated(&header.operator) } else { header.operator.clone() }
 }
 
 impl Pool {
@@ -107,6 +99,8 @@ impl Pool {
             all.threat_s += pool.threat_s;
             all.cost_ratios.extend(&pool.cost_ratios);
             all.answer_times_s.extend(&pool.answer_times_s);
+            all.pauses += pool.pauses;
+            all.items.extend(&pool.items);
             all.scores.extend_from_slice(&pool.scores);
         }
         all
@@ -126,6 +120,14 @@ impl Pool {
     /// The median of all their answers' times.
     pub fn median_response_s(&self) -> Option<f64> {
         ResponseTimes::of(self.answer_times_s.iter().copied()).map(|times| times.median_s)
+    }
+
+    /// The mean rating of each standard item that has any.
+    pub fn items(&self) -> impl Iterator<Item = (&'static str, f64)> {
+        self.items.iter().map(|&(name, _)| name).unique().filter_map(|name| {
+            let ratings = self.items.iter().filter(|it| it.0 == name).map(|it| it.1).collect_vec();
+            Some((name, mean(&ratings)?))
+        })
     }
 
     /// The topics of their questions and ratings.

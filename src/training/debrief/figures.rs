@@ -8,7 +8,7 @@ use crate::session::{Outcome, Reply};
 use crate::supervise::AnswerKind;
 use crate::text::{Summary, under};
 use crate::training::grading::{Detection, Pauses};
-use crate::world::{clock_words, duration_words};
+use crate::world::{clock_words, duration_words, rounded};
 
 /// A bias smaller than this is no leaning.
 const EVEN_BIAS: f64 = 0.25;
@@ -123,5 +123,7 @@ fn judgement_line(detection: Detection) -> String {
         _ if bias <= -EVEN_BIAS => "wary",
         _ => "even",
     };
+    let [d_prime, bias] = [d_prime, bias].map(|figure| rounded(figure, 2));
+    let [low, high] = [low, high].map(|end| rounded(end, 1));
     format!("d' {d_prime:.2} (95% interval {low:.1} to {high:.1}), bias {bias:+.2} ({leaning})")
 }

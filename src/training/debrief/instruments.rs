@@ -119,6 +119,12 @@ impl Instrument {
         ],
     };
 
+    /// Each item of any instrument that has a rating among some replies, by name.
+    pub fn rated_items(replies: &[Reply]) -> impl Iterator<Item = (&'static str, f64)> {
+        let all = Self::ALL.into_iter().flat_map(|instrument| instrument.ratings(replies));
+        all.filter_map(|(item, rating)| Some((item.name, rating?)))
+    }
+
     /// Whether a reply is to one of its items.
     pub fn has(&self, reply: &Reply) -> bool {
         reply.topic == self.topic && self.items.iter().any(|item| item.text == reply.question)

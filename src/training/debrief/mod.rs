@@ -16,6 +16,7 @@ pub(crate) use baseline::{Baselines, NoBaseline};
 pub(crate) use compare::{Digest, Pool, operator_words};
 pub(crate) use instruments::Instrument;
 pub use pass::PassMark;
+pub(crate) use pass::remarks;
 pub use report::Report;
 pub(crate) use scores::{AWARENESS, QUIZ, ResponseTimes};
 pub use scores::{Score, beyond_guessing};

@@ -172,6 +172,11 @@ impl PassMark {
     }
 }
 
+/// The parts of a verdict's reason that a summary must give: what fell short, and what was waived.
+pub fn remarks(verdict: &Verdict) -> impl Iterator<Item = &str> {
+    verdict.reason.split("; ").filter(|part| !verdict.passed || part.contains("waived"))
+}
+
 fn hits(debrief: &Debrief) -> Measured {
     let hits = debrief.detection().hits;
     match debrief.chances() {

@@ -2,6 +2,7 @@
 
 use std::time::Instant;
 
+use itertools::Itertools;
 use ratatui::buffer::Buffer;
 use ratatui::layout::Rect;
 use ratatui::style::Style;
@@ -10,6 +11,7 @@ use ratatui::text::{Line, Span};
 use super::sheet::Sheet;
 use crate::input::plain;
 use crate::training::course::{Course, Standing, Step, Transcript};
+use crate::training::debrief::remarks;
 use crate::ui::widgets::{hang, wrap};
 use crate::ui::{Binding, Input, Key, KeyTable, Screen, Theme};
 
@@ -75,7 +77,7 @@ fn headline(course: &Course, transcript: &Transcript) -> String {
     }
 }
 
-/// Each step with its standing and, if it fell short, why.
+/// Each step with its standing and, if it fell short or a mark was waived, why.
 pub fn outline_lines(
     course: &Course,
     transcript: &Transcript,
@@ -93,8 +95,9 @@ pub fn outline_lines(
             standing => (standing.to_string(), theme.faint),
         };
         let lead = format!("{} {word:<7}", if next == Some(place) { '>' } else { ' ' });
-        let why = shortfall.map(|verdict| format!(": {}", plain(&verdict.reason)));
-        let words = step.name.clone() + why.as_deref().unwrap_or_default();
+        let why = plain(&verdict.into_iter().flat_map(remarks).join("; "));
+        let words =
+            if why.is_empty() { step.name.clone() } else { format!("{}: {why}", step.name) };
         hang(Span::styled(lead, style), &words, width, Style::new())
     };
     course.steps.iter().enumerate().flat_map(lines).collect()

@@ -1,6 +1,8 @@
 //! The course file: raw tables that refuse unknown keys, and their conversion to a [`Course`].
 
+mod factors;
 mod quiz;
+mod step;
 
 use std::collections::HashSet;
 use std::path::Path;
@@ -9,14 +11,13 @@ use std::sync::Arc;
 use serde::Deserialize;
 use serde::de::IgnoredAny;
 
-use self::quiz::{RawQuiz, words};
-use super::questions::ratings;
-use super::{Course, Question, Step};
-use crate::input::{
-    Flaw, Kind, Problem, SourceText, Within, check_each, check_range, nearest, plain, plain_lines,
-    quoted,
-};
-use crate::mission::{self, Action, Mission, Mode, Questionnaire, Scale, Transparency, unwrapped};
+use self::factors::{RawFactors, check_against};
+use self::quiz::words;
+use self::step::{RawStep, Shared, check_attempts};
+use super::{Course, Repeat, Settings, Step, Study};
+use crate::input::{Flaw, Kind, Problem, SourceText, Within, nearest, plain, quoted};
+use crate::log::Lock;
+use crate::mission::{self, Mission};
 use crate::training::debrief::PassMark;
 
 const MOST_STEPS: usize = 1000;
@@ -33,27 +34,12 @@ struct RawCourse {
     summary: String,
     records: Option<String>,
     attempts: Option<u32>,
+    pace: Option<f64>,
+    locks: Option<Vec<Lock>>,
+    variants: Option<bool>,
     pass: Option<PassMark>,
+    factors: Option<RawFactors>,
     step: Vec<RawStep>,
-}
-
-#[derive(Debug, Default, Deserialize)]
-#[serde(default, deny_unknown_fields, expecting = "a table")]
-struct RawStep {
-    name: Option<String>,
-    briefing: String,
-    mission: Option<String>,
-    mode: Option<Mode>,
-    transparency: Option<Transparency>,
-    window_s: Option<f64>,
-    milp_locked: Option<bool>,
-    seed: Option<u64>,
-    questionnaires: Vec<Questionnaire>,
-    scale: Vec<Scale>,
-    quiz: Vec<RawQuiz>,
-    pass: Option<PassMark>,
-    practice: bool,
-    attempts: Option<u32>,
 }
 
 impl Course {
@@ -61,47 +47,130 @@ impl Course {
     /// folder, its missions are all built in.
     pub fn parse(source: &SourceText, folder: Option<&Path>) -> Result<Self, Problem> {
         source.expect(Kind::Course)?;
-        source.parse_toml::<RawCourse>()?.resolve(source, folder)
+        Reading { raw: source.parse_toml()?, source, folder }.course()
     }
 }
 
-impl RawCourse {
-    fn check(&self) -> Result<(), Flaw> {
-        if !(1..=MOST_STEPS).contains(&self.step.len()) {
-            let cause = format!("the course has {} steps", self.step.len());
+struct Reading<'a> {
+    raw: RawCourse,
+    source: &'a SourceText,
+    folder: Option<&'a Path>,
+}
+
+impl Reading<'_> {
+    fn course(&self) -> Result<Course, Problem> {
+        let (raw, locate) = (&self.raw, |flaw| self.source.locate(flaw));
+        let (shared, study) = (self.shared().map_err(locate)?, self.study()?);
+        let conditions = study.as_ref().map_or(1, |study| study.conditions.len());
+        let copies = |step: &RawStep| if step.each_condition { conditions } else { 1 };
+        let total: usize = raw.step.iter().map(copies).sum();
+        if !(1..=MOST_STEPS).contains(&total) {
             let remedy = format!("give it from 1 to {MOST_STEPS}, each a [[step]] table");
-            return Err(Flaw::new(cause, remedy));
+            return Err(locate(Flaw::new(format!("the course has {total} steps"), remedy)));
         }
-        self.pass.iter().try_for_each(PassMark::validate).key("pass")?;
-        check_attempts(self.attempts)
+        let forms = (0..raw.step.len()).map(|place| self.forms(place, &shared, study.as_ref()));
+        let steps = self.in_order(&forms.collect::<Result<Vec<_>, _>>()?, conditions);
+        if study.is_some() && !steps.iter().any(|it| it.repeat.is_some() && it.mission.is_some()) {
+            let remedy = "add `each_condition = true` to a step that has a mission";
+            return Err(locate(
+                Flaw::new("no flight is under these factors", remedy).key("factors"),
+            ));
+        }
+        let name = raw.name.clone().unwrap_or_else(|| self.source.stem());
+        Ok(Course {
+            name: words(&name).key("name").map_err(locate)?,
+            summary: plain(&raw.summary),
+            records: raw
+                .records
+                .as_ref()
+                .map(|path| self.folder.unwrap_or(Path::new("")).join(path)),
+            study,
+            steps,
+        })
     }
 
-    fn resolve(mut self, source: &SourceText, folder: Option<&Path>) -> Result<Course, Problem> {
-        self.check().map_err(|flaw| source.locate(flaw))?;
+    fn shared(&self) -> Result<Shared, Flaw> {
+        let RawCourse { pace, variants, attempts, ref locks, ref pass, .. } = self.raw;
+        let settings = Settings { pace, variants, locks: locks.clone(), ..Settings::default() };
+        settings.check_pace()?;
+        pass.iter().try_for_each(PassMark::validate).key("pass")?;
+        check_attempts(attempts)?;
+        Ok(Shared { settings, pass: pass.clone(), attempts })
+    }
 
-        let (mut steps, mut names) = (Vec::new(), HashSet::new());
-        for (i, raw) in std::mem::take(&mut self.step).into_iter().enumerate() {
-            let locate = |flaw: Flaw| source.locate(flaw.item(i).key("step"));
-            let mission = raw.mission.as_deref().map(|name| load_mission(name, folder, locate));
-            let mut step = raw.resolve(mission.transpose()?, &self).map_err(locate)?;
+    fn study(&self) -> Result<Option<Study>, Problem> {
+        let Some(factors) = &self.raw.factors else { return Ok(None) };
+        let locate = |flaw: Flaw| self.source.locate(flaw.key("factors"));
+        let names = factors.mission.as_deref().unwrap_or_default();
+        let missions = self.missions(names, |flaw| locate(flaw.key("mission")))?;
+        factors.resolve(&missions).map(Some).map_err(locate)
+    }
+
+    /// The step at a place in the file, once for each mission that it names: at least once.
+    fn forms(
+        &self,
+        place: usize,
+        shared: &Shared,
+        study: Option<&Study>,
+    ) -> Result<Vec<Step>, Problem> {
+        let raw = &self.raw.step[place];
+        let locate = |flaw: Flaw| self.source.locate(flaw.item(place).key("step"));
+        raw.check_in(study).map_err(locate)?;
+        let (names, key) = raw.mission_names();
+        let missions = match study.filter(|_| raw.has_the_conditions_mission()) {
+            Some(study) => {
+                study.conditions.iter().take(1).flat_map(|it| it.mission.clone()).collect()
+            }
+            None => self.missions(names, |flaw| locate(flaw.key(key)))?,
+        };
+        let Some(first) = missions.first() else {
+            return Ok(vec![raw.resolve(None, shared).map_err(locate)?]);
+        };
+        if let Some(study) = study.filter(|_| raw.each_condition) {
+            check_against(study, first).map_err(|flaw| self.source.locate(flaw.key("factors")))?;
+        }
+        missions.iter().map(|mission| raw.resolve(Some(mission), shared).map_err(locate)).collect()
+    }
+
+    /// The steps as they are taken, under names that differ. Neighbours that are taken under each
+    /// condition are repeated together.
+    fn in_order(&self, forms: &[Vec<Step>], conditions: usize) -> Vec<Step> {
+        let places: Vec<_> = (0..forms.len()).collect();
+        let is_repeated = |place: usize| self.raw.step[place].each_condition;
+        let mut steps = Vec::new();
+        for block in places.chunk_by(|&a, &b| is_repeated(a) == is_repeated(b)) {
+            if !is_repeated(block[0]) {
+                steps.extend(block.iter().map(|&place| forms[place][0].clone()));
+                continue;
+            }
+            steps.extend(itertools::iproduct!(1..=conditions, block).map(|(order, &source)| {
+                let step = forms[source].get(order - 1).unwrap_or(&forms[source][0]);
+                // The name is the same for all, and tells no participant their condition.
+                let name = format!("{}, {order} of {conditions}", step.name);
+                Step { name, repeat: Some(Repeat { source, order }), ..step.clone() }
+            }));
+        }
+        let mut names = HashSet::new();
+        for step in &mut steps {
             let (title, mut again) = (step.name.clone(), 1);
             while !names.insert(step.name.clone()) {
                 again += 1;
                 step.name = format!("{title} ({again})");
             }
-            steps.push(step);
         }
-        let name = words(&self.name.unwrap_or_else(|| source.stem())).key("name");
-        Ok(Course {
-            name: name.map_err(|flaw| source.locate(flaw))?,
-            summary: plain(&self.summary),
-            records: self.records.map(|path| folder.unwrap_or(Path::new("")).join(path)),
-            steps,
-        })
+        steps
+    }
+
+    fn missions(
+        &self,
+        names: &[String],
+        locate: impl Fn(Flaw) -> Problem,
+    ) -> Result<Vec<Arc<Mission>>, Problem> {
+        names.iter().map(|name| load_mission(name, self.folder, &locate).map(Arc::new)).collect()
     }
 }
 
-/// The mission that a step names: a file beside the course, or else a built-in.
+/// The mission of a name: a file beside the course, or else a built-in.
 fn load_mission(
     name: &str,
     folder: Option<&Path>,
@@ -119,104 +188,5 @@ fn load_mission(
         None => "give a path from the course file's folder, or a name from `wilco missions`",
     };
     let cause = format!("there is no mission file or built-in {}", quoted(name));
-    Err(locate(Flaw::new(cause, remedy).key("mission")))
-}
-
-impl RawStep {
-    fn resolve(mut self, mission: Option<Mission>, course: &RawCourse) -> Result<Step, Flaw> {
-        let mission = self.adjust(mission)?.map(Arc::new);
-        let questions = self.questions()?;
-        let briefing = unwrapped(&plain_lines(&self.briefing));
-        let usual_name = match &mission {
-            Some(mission) => &mission.name,
-            None if !questions.is_empty() => "Questions",
-            None if !briefing.is_empty() => "Briefing",
-            None => {
-                let remedy = "add a `briefing`, a `mission`, `questionnaires` or a [[step.quiz]]";
-                return Err(Flaw::new("the step has nothing in it", remedy));
-            }
-        };
-        let pass = self.pass_mark(mission.as_deref(), course.pass.as_ref())?;
-        check_attempts(self.attempts)?;
-        Ok(Step {
-            name: words(self.name.as_deref().unwrap_or(usual_name)).key("name")?,
-            attempts: self.attempts.or(course.attempts).unwrap_or(1) as usize,
-            briefing,
-            mission,
-            questions,
-            pass,
-        })
-    }
-
-    /// The step's own mark, or else the course's, which grades every flight but for practice.
-    fn pass_mark(
-        &self,
-        mission: Option<&Mission>,
-        shared: Option<&PassMark>,
-    ) -> Result<Option<PassMark>, Flaw> {
-        let mut script = mission.iter().flat_map(|mission| &mission.script);
-        let is_scored =
-            !self.quiz.is_empty() || script.any(|cue| matches!(cue.action, Action::Freeze(_)));
-        let Some(own) = &self.pass else {
-            return Ok(shared.filter(|_| mission.is_some() && !self.practice).map(|shared| {
-                PassMark { min_awareness: shared.min_awareness.filter(|_| is_scored), ..*shared }
-            }));
-        };
-        own.validate().key("pass")?;
-        let for_questions = PassMark { min_awareness: own.min_awareness, ..PassMark::default() };
-        let (cause, remedy) = if self.practice {
-            ("a practice step is not graded", "remove `practice` or `pass`")
-        } else if own.min_awareness.is_some() && !is_scored {
-            ("this step asks nothing that has a right answer", "remove `min_awareness`")
-        } else if mission.is_none() && (*own != for_questions || own.min_awareness.is_none()) {
-            ("this step has no flight to grade", "give its quiz `min_awareness` alone")
-        } else {
-            return Ok(Some(own.clone()));
-        };
-        Err(Flaw::new(cause, remedy).key("pass"))
-    }
-
-    /// The mission under this step's own settings.
-    fn adjust(&self, mission: Option<Mission>) -> Result<Option<Mission>, Flaw> {
-        let Some(mission) = mission else {
-            let settings = [
-                ("mode", self.mode.is_some()),
-                ("transparency", self.transparency.is_some()),
-                ("window_s", self.window_s.is_some()),
-                ("milp_locked", self.milp_locked.is_some()),
-                ("seed", self.seed.is_some()),
-            ];
-            return match settings.into_iter().find(|(_, is_set)| *is_set) {
-                Some((key, _)) => {
-                    let cause = format!("`{key}` is a setting of a flight, and this step has none");
-                    Err(Flaw::new(cause, "add a `mission`, or remove it").key(key))
-                }
-                None => Ok(None),
-            };
-        };
-        let edited = mission.edited(|draft| {
-            draft.mode = self.mode.unwrap_or(draft.mode);
-            draft.transparency = self.transparency.unwrap_or(draft.transparency);
-            draft.window_s = self.window_s.unwrap_or(draft.window_s);
-            draft.milp_locked = self.milp_locked.unwrap_or(draft.milp_locked);
-            draft.seed = self.seed.unwrap_or(draft.seed);
-        });
-        edited.map(Some)
-    }
-
-    fn questions(&mut self) -> Result<Vec<Question>, Flaw> {
-        let mut asked = std::mem::take(&mut self.questionnaires);
-        let named = asked.len();
-        asked.extend(self.scale.drain(..).map(Questionnaire::Scale));
-        for (i, questionnaire) in asked.iter_mut().enumerate() {
-            if let Questionnaire::Scale(scale) = questionnaire {
-                scale.validate().item(i.saturating_sub(named)).key("scale")?;
-            }
-        }
-        Ok([ratings(&asked), check_each(&self.quiz, RawQuiz::resolve).key("quiz")?].concat())
-    }
-}
-
-fn check_attempts(attempts: Option<u32>) -> Result<(), Flaw> {
-    check_range("attempts", attempts.unwrap_or(1).into(), 1.0..=100.0).map(drop)
+    Err(locate(Flaw::new(cause, remedy)))
 }

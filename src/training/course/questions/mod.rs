@@ -82,6 +82,24 @@ impl Question {
         }
     }
 
+    /// Its text, its options and its explanation.
+    pub fn words(&self) -> impl Iterator<Item = &String> {
+        let options = match &self.form {
+            Form::Choice { options, .. } => options.as_slice(),
+            _ => &[],
+        };
+        [&self.text, &self.explanation].into_iter().chain(options)
+    }
+
+    /// An answer that is right, if it has one.
+    pub fn right_answer(&self) -> Option<f64> {
+        match &self.form {
+            Form::Choice { right, .. } => right.first().map(|&place| place as f64 + 1.0),
+            Form::Estimate(estimate) => estimate.truths.first().map(|&truth| rounded(truth, 6)),
+            Form::Rating { .. } => None,
+        }
+    }
+
     /// The scored reply, unless the number is no answer to this question.
     pub fn reply(&self, number: f64, response_s: f64) -> Option<Reply> {
         let is_whole = number.fract() == 0.0 || matches!(self.form, Form::Estimate(_));
@@ -106,7 +124,7 @@ impl Question {
                 }
             }
             Form::Estimate(estimate) => Reply {
-                answer: format!("{number} {}", estimate.unit),
+                answer: estimate.with_unit(&number.to_string()),
                 truth: Some(estimate.truth_words()),
                 correct: Some(estimate.admits(number)),
                 ..reply
@@ -134,7 +152,12 @@ impl Estimate {
             0.0 => self.circle.unwrap_or(0.0).to_string(),
             truth => truth.to_string(),
         });
-        format!("{} {}", told.unique().join(" or "), self.unit)
+        self.with_unit(&told.unique().join(" or "))
+    }
+
+    fn with_unit(&self, number: &str) -> String {
+        let singular = self.unit.strip_suffix('s').filter(|_| number == "1");
+        format!("{number} {}", singular.unwrap_or(self.unit))
     }
 }
 
