@@ -91,7 +91,7 @@ fn ssh_dropped_mid_prompt_loses_nothing() {
     let log = Log::open(&path).unwrap();
     let last = log.last();
     assert_eq!((last.outcome, last.tally().accepted), (Some(Outcome::Interrupted), 1));
-    let question = format!("to heading {}?", last.selected().proposal.as_ref().unwrap().heading());
+    let question = format!("to {},", last.selected().proposal.as_ref().unwrap().heading());
     assert!(screen.contains(&question), "{screen}");
 
     let mut pty = server.wilco("review flight.jsonl");

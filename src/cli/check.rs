@@ -153,6 +153,7 @@ fn check_course(course: &Course) -> Result<Checked, Problem> {
     for mission in course.missions() {
         warnings.extend(doubts(mission)?.iter().map(|doubt| format!("{}: {doubt}", mission.name)));
     }
+    warnings.extend(course.rehearse(&Rulebook::builtin()?)?);
     Ok(Checked { warnings, ..format!("course \"{}\": {}", course.name, course.contents()).into() })
 }
 

@@ -192,7 +192,7 @@ impl Adviser {
             decision_us,
         });
         match setup.detail {
-            Detail::Full => self.appraiser.advice(proposal, &truth, flight),
+            Detail::Full => self.appraiser.advice(own, proposal, &truth, flight),
             Detail::Turns => Appraised { proposal, appraisal: None, bad: false, tainted: false },
         }
     }

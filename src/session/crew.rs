@@ -67,7 +67,7 @@ impl Crew {
             Some(advice) if advice.proposal.turn() == order.turn && !advice.proposal.prompt => {
                 advice.appraisal
             }
-            // Good advice that asked was appraised as a whole, and so is good in each leg.
+            // Good advice that asked was appraised as a whole, and no leg of it is worse.
             Some(advice) if order.authority.is_advice() && !advice.bad => advice.appraisal,
             _ => (detail == Detail::Full).then(|| {
                 self.adviser.appraiser.turns(&progress.situation(&flight.truth), &[order.turn])

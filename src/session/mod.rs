@@ -15,6 +15,7 @@ mod reload;
 mod script;
 mod setup;
 mod state;
+mod tells;
 mod turn_points;
 mod worth;
 
@@ -30,4 +31,5 @@ pub(crate) use setup::Stopwatch;
 pub use setup::{Detail, Locks, Setup};
 pub(crate) use state::{ACCELERATIONS, CostToNext, Shown};
 pub use state::{Automation, Flight, Outcome, Picture, Reply, Verdict};
+pub use tells::Tell;
 pub(crate) use turn_points::{TurnPoint, TurnPoints};

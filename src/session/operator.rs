@@ -12,7 +12,7 @@ use crate::world::{INSTANT_S, Turn};
 const REACTION_S: f64 = 1.0;
 
 /// What an operator does about one proposal.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq)]
 pub enum Intent {
     Silent,
     /// Accept it if it asks, or if that hands a typed heading back to the automation.
@@ -20,6 +20,8 @@ pub enum Intent {
     Reject,
     /// Reject it if it asks, and steer this turn at its turn point.
     Steer(Turn),
+    /// Give this order, whether or not it asks.
+    Order(Order),
 }
 
 /// Something that answers proposals in a person's place.
@@ -53,19 +55,35 @@ pub enum Simulated {
     /// Knows the truth: accepts good advice, and otherwise steers the best turn, asked or not.
     /// It needs [`Detail::Full`](super::Detail::Full).
     Ideal,
+    /// Does as the tutorial teaches, from only what the screen shows: it marks or dismisses a threat
+    /// where the advice and the map disagree, and otherwise accepts.
+    Diligent,
 }
 
 impl Operator for Simulated {
     fn choose(&mut self, flight: &Flight, advice: &Appraised) -> Intent {
+        if *self == Self::Diligent {
+            return diligent(flight);
+        }
         match (self, advice.appraisal) {
             (Self::Ideal, Some(truth)) if advice.bad => Intent::Steer(truth.best_turn),
             (Self::Ideal, _) if flight.selected().mode == Mode::Manual => {
                 Intent::Steer(advice.proposal.turn())
             }
-            (Self::Accept | Self::Ideal, _) => Intent::Accept,
+            (Self::Accept | Self::Ideal | Self::Diligent, _) => Intent::Accept,
             (Self::Reject, _) => Intent::Reject,
             (Self::Silent, _) => Intent::Silent,
         }
+    }
+}
+
+/// It is handed the picture alone, which holds neither the perception nor any appraisal.
+fn diligent(picture: &Picture) -> Intent {
+    let own = picture.selected();
+    match (picture.tells(own).first(), &own.proposal) {
+        (Some(tell), _) => Intent::Order(Order::Correct(tell.correction())),
+        (None, Some(proposal)) if own.mode == Mode::Manual => Intent::Steer(proposal.turn()),
+        (None, _) => Intent::Accept,
     }
 }
 
@@ -121,10 +139,23 @@ impl Session {
                 Some(earlier) if Arc::ptr_eq(&earlier.0, &advice.proposal) => earlier,
                 _ => (advice.proposal.clone(), operator.choose(flight, advice)),
             });
-            let heard =
-                chosen.as_ref().filter(|_| !own.link_lost).map(|(it, intent)| (it.id, *intent));
+            let heard = chosen
+                .as_ref()
+                .filter(|_| !own.link_lost)
+                .map(|(it, intent)| (it.id, intent.clone()));
             match (heard, own.window) {
                 (None | Some((_, Intent::Silent)), Some(_)) => drop(self.fly_for(f64::INFINITY)),
+                (Some((_, Intent::Order(order))), window) => {
+                    match window.map_or(0.0, |it| operator.reaction_s(it.length_s) - it.shown_s) {
+                        wait_s if wait_s > INSTANT_S => drop(self.fly_for(wait_s)),
+                        _ => {
+                            // If it is refused, it is not tried again on the same advice.
+                            chosen.iter_mut().for_each(|it| it.1 = Intent::Silent);
+                            let path = self.preview(&order).ok().and_then(|preview| preview.path);
+                            self.obey(Command::Aircraft(AircraftCommand::Order(order, path)));
+                        }
+                    }
+                }
                 (Some((id, intent)), Some(window)) => {
                     let wait_s = operator.reaction_s(window.length_s) - window.shown_s;
                     match intent {

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::Event;
 use super::event::FlightEvent;
 use crate::pilot::Appraisal;
-use crate::supervise::{AircraftEvent, Answer, Appraised, Authority, Leg};
+use crate::supervise::{AircraftEvent, Answer, Appraised, Authority, Given, Leg, Merit, Order};
 use crate::world::Heading;
 
 /// How one leg came to be flown, or an answer that came to nothing.
@@ -18,6 +18,10 @@ pub struct TurnPoint<C> {
     pub answer: Option<Answer>,
     /// The heading that the operator put in its place: their own, or the MILP's.
     pub overridden: Option<Heading>,
+    /// The order that the operator gave in its place.
+    pub given: Option<Arc<Given>>,
+    /// Whether its rejection brought another way, and what that is truly worth.
+    pub offer: Option<Option<Merit>>,
     /// None if new advice, or the end, came first.
     pub leg: Option<Arc<Leg>>,
     pub appraisal: Option<Appraisal>,
@@ -46,6 +50,8 @@ impl<C> TurnPoints<C> {
             advice: advice.cloned(),
             answer: None,
             overridden: None,
+            given: None,
+            offer: None,
             leg: None,
             appraisal: None,
         };
@@ -70,6 +76,17 @@ impl<C> TurnPoints<C> {
                 let point = self.open.take().unwrap_or_else(new);
                 self.advice = None;
                 return Some(TurnPoint { leg: Some(leg.clone()), appraisal: *appraisal, ..point });
+            }
+            Event::Aircraft(AircraftEvent::Given(given))
+                if !matches!(given.order, Order::AgreeRoute(_)) =>
+            {
+                let earlier = self.open.take_if(|open| open.given.is_some());
+                self.open.get_or_insert_with(new).given = Some(given.clone());
+                return earlier;
+            }
+            Event::Aircraft(AircraftEvent::Offered((_, merit))) => {
+                self.open.as_mut()?.offer = Some(*merit);
+                return None;
             }
             Event::Aircraft(AircraftEvent::Steered(heading)) => *heading,
             Event::Aircraft(AircraftEvent::Ordered(order))

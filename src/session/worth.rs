@@ -2,11 +2,11 @@
 
 use std::sync::Arc;
 
-use super::Flight;
+use super::{Flight, Tell};
 use crate::mission::Fault;
 use crate::pilot::{Appraisal, appraise};
 use crate::plan::Planner;
-use crate::supervise::{Appraised, Correction, Merit, Order, Proposal};
+use crate::supervise::{Appraised, Correction, Merit, Order, Proposal, Supervision};
 use crate::world::{Cost, Forecast, HazardId, Situation, Turn};
 
 #[derive(Clone, Default)]
@@ -26,6 +26,7 @@ impl Appraiser {
     /// Whether a proposal is good, tainted or bad.
     pub fn advice(
         &mut self,
+        own: &Supervision,
         proposal: Arc<Proposal>,
         truth: &Situation,
         flight: &Flight,
@@ -48,8 +49,8 @@ impl Appraiser {
             _ => self.turns(truth, turns),
         };
 
-        let (own, good) = (entered(truth, &decision.forecast), entered(truth, &best));
-        let needless = || own.iter().filter(|it| good.iter().all(|other| other.0 != it.0));
+        let (entries, good) = (entered(truth, &decision.forecast), entered(truth, &best));
+        let needless = || entries.iter().filter(|it| good.iter().all(|other| other.0 != it.0));
         let way_s = decision
             .forecast
             .arrival_s
@@ -64,9 +65,11 @@ impl Appraiser {
         let mut unforeseen = needless().filter(|it| is_unforeseen(it.0));
         let enters = proposal.prompt && unforeseen.clone().any(|it| it.1 < way_s);
         let bad = enters || appraisal.loss() > Cost::of_steps(flight.mission.margin_steps);
-        let mut imagined = flight.faults().filter(|fault| !matches!(fault, Fault::Missed(_)));
+        let is_faulty = |name: &str| flight.faults().any(|it| it.name() == name);
+        let is_named = |tell: &Tell| is_faulty(tell.name());
         let shows = unforeseen.next().is_some()
-            || imagined.any(|it| decision.names().any(|name| name == it.name()));
+            || decision.names().any(is_faulty)
+            || flight.tells_of(own, &proposal).iter().any(is_named);
         Appraised { appraisal: Some(appraisal), bad, tainted: shows && !bad, proposal }
     }
 

@@ -123,6 +123,12 @@ impl Supervision {
         self.progress.situation_at(proposal.at_s, proposal.start(), proposal.waypoint, environment)
     }
 
+    /// How many legs of a proposal are asked for or were agreed to. They are drawn at any transparency.
+    pub fn legs_shown(&self, proposal: &Proposal) -> usize {
+        if proposal.prompt { proposal.manoeuvre.legs } else { self.agreed.legs_from(proposal.at_s) }
+            .max(1)
+    }
+
     /// The heading that is held if the proposal is not flown.
     pub fn held_heading(&self) -> Heading {
         let Progress { leg, start, .. } = &self.progress;

@@ -88,7 +88,7 @@ fn depth_words(exposure: &Exposure, units: Units) -> String {
         percent => format!("{percent:.0}"),
     };
     let depth = units.distance_words(exposure.deepest_km);
-    format!("{depth} deep ({percent}%), cost {:.2}", exposure.risk)
+    format!("{depth} deep ({percent}% of its radius)")
 }
 
 /// The costliest exposures, a line each.

@@ -65,10 +65,40 @@ fn silence_in_faulty_sensor_keeps_the_first_heading() {
 }
 
 #[test]
-fn the_ideal_operator_passes_both_courses() {
+fn whoever_does_as_the_tutorial_teaches_passes_both_courses_with_no_needless_refusal() {
     for name in ["tutorial", "basic"] {
-        assert_eq!(failures(name, Simulated::Ideal, None), [""; 0]);
+        assert_eq!(failures(name, Simulated::Diligent, None), [""; 0]);
+        let course = course::load(name).unwrap();
+        assert_eq!(course.rehearse(&Rulebook::builtin().unwrap()).unwrap(), [""; 0]);
+        for mission in course.missions() {
+            let debrief = fly(mission, Simulated::Diligent);
+            assert_eq!(
+                (debrief.detection().false_alarms, &debrief.mistakes[..]),
+                (0, &[][..]),
+                "{}",
+                mission.name
+            );
+        }
     }
+}
+
+#[test]
+fn check_says_when_a_good_operator_would_fail_or_a_rubber_stamp_pass() {
+    let home = tempfile::tempdir().unwrap();
+    let steps = "[[step]]\nname = 'Lax'\nmission = 'night-crossing'\npass = { max_misses = 9 }
+        [[step]]\nname = 'Harsh'\nmission = 'border-run'\npass = { max_cost = 5 }";
+    std::fs::write(home.path().join("c.toml"), format!("kind = 'course'\nname = 'C'\n{steps}"))
+        .unwrap();
+    let output = std::process::Command::new(env!("CARGO_BIN_EXE_wilco"))
+        .args(["check", "c.toml"])
+        .current_dir(&home)
+        .output();
+    let said = String::from_utf8(output.unwrap().stderr).unwrap();
+    assert!(said.contains("Lax: it has a fault, yet accepting everything would pass"), "{said}");
+    assert!(
+        said.contains("Harsh: an operator who does as the tutorial teaches would fail: cost"),
+        "{said}"
+    );
 }
 
 #[test]

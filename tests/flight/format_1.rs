@@ -24,9 +24,18 @@ fn printed(args: &[&str]) -> String {
     String::from_utf8(output.stdout).unwrap()
 }
 
-/// Keys that hold a sentence, or a figure that is flown again by the present pilot.
-const FREE: [&str; 6] =
-    ["sentence", "text", "warnings", "automation_cost", "automation_arrived", "cost_ratio"];
+/// Keys that hold a sentence, a figure that is flown again by the present pilot, or the mistakes, which
+/// are now listed by their causes.
+const FREE: [&str; 8] = [
+    "mistakes",
+    "mistake_count",
+    "sentence",
+    "text",
+    "warnings",
+    "automation_cost",
+    "automation_arrived",
+    "cost_ratio",
+];
 
 #[track_caller]
 fn assert_holds(now: &Value, then: &Value, place: &str) {

@@ -49,13 +49,15 @@ impl Who {
         match Simulated::from_str(word, false) {
             Ok(simulated) => Ok(Self::Simulated(simulated)),
             Err(_) if Path::new(word).exists() => Ok(Self::Cloned(word.into())),
-            Err(_) => Err("use accept, reject, silent, ideal, or a file from `wilco habits --out`"),
+            Err(_) => Err(
+                "use accept, reject, silent, diligent, ideal, or a file from `wilco habits --out`",
+            ),
         }
     }
 
     /// Whether it looks at more of a proposal than its turn.
     pub fn reads_the_screen(&self) -> bool {
-        matches!(self, Self::Simulated(Simulated::Ideal) | Self::Cloned(_))
+        matches!(self, Self::Simulated(Simulated::Ideal | Simulated::Diligent) | Self::Cloned(_))
     }
 
     /// The operator, and its name in a log.

@@ -13,7 +13,7 @@ use crate::session::Outcome;
 use crate::supervise::AnswerKind;
 use crate::text::{overruled_words, why_words};
 use crate::training::debrief::{Instrument, Report, Spot, beyond_guessing};
-use crate::training::grading::{Costly, GradedAnswer, Mistake};
+use crate::training::grading::{Costly, GradedAnswer, Mistake, Story};
 use crate::world::Cost;
 
 /// A loss that is a number of steps. That of a zone crossing is not, and would spoil any mean.
@@ -95,6 +95,8 @@ fn flight(report: &Report, factors: &[String]) -> Row {
         "timed_out": debrief.timed_out(),
         "overridden": debrief.answered(AnswerKind::Overridden),
         "unnoticed": debrief.unnoticed(),
+        "orders": debrief.orders,
+        "waypoints_skipped": debrief.skipped(),
         "mistake_count": debrief.mistakes.len(),
         "response_median_s": times.map(|times| short(times.median_s)),
         "response_mean_s": times.map(|times| short(times.mean_s)),
@@ -138,11 +140,23 @@ pub fn flight_in_full(report: &Report, factors: &[String]) -> Row {
         "warnings": report.warnings,
         "threats": threats.collect_vec(),
         "zones": zones.collect_vec(),
+        "faults": debrief.stories.iter().map(fault).collect_vec(),
         "mistakes": (1..).zip(&debrief.mistakes).map(|(n, m)| mistake(report, n, m)).collect_vec(),
         "costliest": (1..).zip(&debrief.costliest).map(|(n, c)| costly(report, n, c)).collect_vec(),
     };
     row.extend(more);
     row
+}
+
+fn fault(story: &Story) -> Row {
+    row! {
+        "threat": story.name,
+        "began_s": short(story.began_s),
+        "shown_s": story.shown.as_ref().map(|it| short(it.time_s)),
+        "noticed_after_s": story.noticed_after_s.map(short),
+        "put_right": story.is_put_right,
+        "sentence": story.to_string(),
+    }
 }
 
 fn mistake(report: &Report, number: usize, mistake: &Mistake) -> Row {
@@ -190,7 +204,7 @@ fn costly(report: &Report, rank: usize, costly: &Costly) -> Row {
 /// A column's name, and its value for a decision.
 type Column = (&'static str, fn(&GradedAnswer) -> Value);
 
-const DECISION: [Column; 17] = [
+const DECISION: [Column; 18] = [
     ("time_s", |d| json!(short(d.moment.time_s))),
     ("mode", |d| json!(d.mode)),
     ("advice_deg", |d| json!(short(d.advice.degrees()))),
@@ -210,6 +224,7 @@ const DECISION: [Column; 17] = [
     ("authority", |d| json!(d.flown.map(|order| order.authority))),
     ("loss", |d| json!(d.flown.and(steps(d.loss)))),
     ("zone_crossing", |d| json!(d.loss.crossings > 0)),
+    ("tainted", |d| json!(d.tainted)),
 ];
 
 /// The headings of [`decisions`], which stand even if no flight had a decision.

@@ -14,7 +14,7 @@ use crate::world::clock_words;
 
 pub const WIDTH: u16 = 79;
 const MAP_HEIGHT: u16 = 22;
-/// Past this many different mistakes, only the costliest are printed.
+/// Past this many mistakes, only the costliest are printed.
 const MISTAKES: usize = 20;
 /// The rules printed for a decision.
 const RULES: usize = 3;
@@ -69,29 +69,26 @@ fn setting_words(header: &log::Header) -> String {
 }
 
 fn write_mistakes(out: &mut impl Write, report: &Report) -> io::Result<()> {
-    let mistakes = (1..).zip(&report.debrief.mistakes).collect_vec();
-    // An operator who has stopped answering makes the same mistake at every turn.
-    let runs = mistakes.chunk_by(|a, b| a.1.sentence == b.1.sentence).collect_vec();
-    match runs.len() {
+    let mistakes = &report.debrief.mistakes;
+    match mistakes.len() {
         0 => writeln!(out, "\nNo mistakes.")?,
         1..=MISTAKES => writeln!(out, "\nMistakes")?,
-        _ => {
-            let all = count(mistakes.len(), "mistake");
-            writeln!(out, "\nThe costliest of {all} (--json and review list them all)")?;
-        }
+        all => writeln!(
+            out,
+            "\nThe costliest of {} (--json and review list them all)",
+            count(all, "mistake")
+        )?,
     }
-    let shown = (runs.into_iter())
-        .filter_map(|run| run.split_first())
-        .k_smallest_by(MISTAKES, |(a, _), (b, _)| {
-            b.1.loss.total_cmp(&a.1.loss).then(usize::cmp(&a.0, &b.0))
-        })
-        .sorted_by_key(|(first, _)| first.0);
-    for (&(number, mistake), repeats) in shown {
-        let again = repeats.last().map(|(_, last)| {
-            format!("; {} in a row, until {}", repeats.len() + 1, clock_words(last.moment.time_s))
-        });
-        let (time, again) = (clock_words(mistake.moment.time_s), again.unwrap_or_default());
-        writeln!(out, "{number:>2}  {time}  {}{again}", mistake.heading())?;
+    let shown = (1_usize..)
+        .zip(mistakes)
+        .k_smallest_by(MISTAKES, |a, b| b.1.loss.total_cmp(&a.1.loss).then(a.0.cmp(&b.0)));
+    for (number, mistake) in shown.sorted_by_key(|it| it.0) {
+        writeln!(
+            out,
+            "{number:>2}  {}  {}",
+            clock_words(mistake.moment.time_s),
+            mistake.heading()
+        )?;
         hang(out, INDENT, &mistake.sentence)?;
         writeln!(out, "{INDENT}{}", command(report, Spot::Mistake(number)))?;
     }

@@ -7,6 +7,7 @@ use crate::input::{Flaw, Problem};
 use crate::log::{Header, Lock};
 use crate::mission::Mission;
 use crate::session::{ClockCommand, Command, Session, Setup};
+use crate::training::debrief::PassMark;
 
 impl Course {
     /// Opens a trainee's next flight of a step, and notes in its header how it was set.
@@ -51,6 +52,23 @@ impl Course {
             session.command(Command::Clock(ClockCommand::Pace(pace)));
         }
         Ok(session)
+    }
+
+    /// Each graded flight as it is first flown, under each condition: its step's name, its mark and its mission.
+    pub(super) fn graded_flights(&self) -> Vec<(&str, &PassMark, Arc<Mission>)> {
+        let plain = [Default::default()];
+        let steps = self.steps.iter().filter(|step| step.repeat.is_none_or(|it| it.order == 1));
+        let flights = steps.flat_map(|step| {
+            let study = self.study.as_ref().filter(|_| step.repeat.is_some());
+            let conditions = study.map_or(&plain[..], |it| &it.conditions).iter();
+            let flight = conditions.filter_map(move |condition| {
+                let mission = condition.mission.as_ref().or(step.mission.as_ref())?;
+                let mission = condition.settings.or(&step.settings).apply(mission).ok()?;
+                Some((&*step.name, step.pass.as_ref()?, Arc::new(mission)))
+            });
+            flight.collect::<Vec<_>>()
+        });
+        flights.collect()
     }
 
     /// How often a trainee has finished a step, in any sitting and under any condition.

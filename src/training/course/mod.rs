@@ -13,6 +13,7 @@ mod idle_faults;
 mod instruction;
 pub mod questions;
 mod record;
+mod rehearsal;
 mod settings;
 mod stand_in;
 mod study;

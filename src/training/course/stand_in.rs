@@ -96,7 +96,7 @@ impl Operator for StandIn<'_> {
         }
         // In a lapse it presses either key without looking, or neither.
         let slips = [Intent::Accept, Intent::Reject, Intent::Silent];
-        slips.choose(&mut self.random).copied().filter(|_| is_lapse).unwrap_or(meant)
+        slips.choose(&mut self.random).filter(|_| is_lapse).cloned().unwrap_or(meant)
     }
 
     fn reaction_s(&self, window_s: f64) -> f64 {

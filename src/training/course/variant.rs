@@ -77,7 +77,7 @@ impl Variant {
             name: _, summary: _, briefing: _, origin: _, elevation_m: _, units: _, aircraft: _,
             airframe: _, standoff_km: _, unguarded: _, on_lost_link: _, mode: _, tolerance: _,
             window_s: _, transparency: _, milp_locked: _, margin_steps: _, seed: _, reliability: _,
-            fault_kinds: _, questionnaires: _,
+            fault_kinds: _, questionnaires: _, speeds: _,
         } = draft;
         start.heading = self.heading(start.heading);
         let corners = zones.iter_mut().flat_map(|zone| match &mut zone.shape {

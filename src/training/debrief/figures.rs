@@ -8,10 +8,10 @@ use crate::session::{Outcome, Reply};
 use crate::supervise::AnswerKind;
 use crate::text::{Summary, under};
 use crate::training::grading::{Detection, Pauses};
-use crate::world::{clock_words, duration_words, rounded};
+use crate::world::{clock_words, duration_words};
 
-/// A bias smaller than this is no leaning.
-const EVEN_BIAS: f64 = 0.25;
+/// The most faults that are told in full.
+const STORIES: usize = 8;
 
 impl Debrief {
     /// Headings and what stands under each, the most important first. An empty heading goes on
@@ -27,18 +27,21 @@ impl Debrief {
             .map(|v| format!("{}: {}", v.word().to_uppercase(), v.reason));
         add("Result", verdict.collect());
         add("Outcome", vec![summary.outcome]);
-        add("Cost", vec![self.cost_line(summary.cost)]);
+        add("Cost", vec![self.cost_line()]);
         add("Decisions", vec![self.answers_line()]);
         let detection = self.detection();
         if detection != Detection::default() {
             let Detection { hits, misses, false_alarms, correct_accepts } = detection;
-            let (hits, missed) = (count(hits, "hit"), if misses == 1 { "miss" } else { "misses" });
-            add("Bad advice", vec![format!("{hits} (refused), {misses} {missed} (flown)")]);
-            let (kept, refused) =
-                (count(correct_accepts, "correct accept"), count(false_alarms, "false alarm"));
-            add("Good advice", vec![format!("{kept} (flown), {refused} (refused)")]);
-            add("Judgement", vec![judgement_line(detection)]);
+            add("Bad advice", vec![format!("{hits} caught, {misses} missed")]);
+            add(
+                "Good advice",
+                vec![format!(
+                    "{correct_accepts} flown, {}",
+                    count(false_alarms, "needless refusal")
+                )],
+            );
         }
+        add("Faults", self.fault_lines());
         let unnoticed = Some(self.unnoticed()).filter(|&number| number > 0);
         let words = |n| format!("{} with no prompt and no override", count(n, "intrusion"));
         add("Unnoticed", unnoticed.map(words).into_iter().collect());
@@ -59,7 +62,21 @@ impl Debrief {
         lines
     }
 
-    fn cost_line(&self, own: String) -> String {
+    /// The faults that showed come first. Past a few, the rest are counted.
+    fn fault_lines(&self) -> Vec<String> {
+        let ranked = self.stories.iter().sorted_by_key(|story| story.shown.is_none()).collect_vec();
+        let (told, rest) = ranked.split_at(ranked.len().min(STORIES));
+        let more = (!rest.is_empty()).then(|| {
+            format!("and {}: `wilco report --json` has them all", count(rest.len(), "more fault"))
+        });
+        told.iter().map(ToString::to_string).chain(more).collect()
+    }
+
+    /// Risk counts as the flying time that it is worth.
+    fn cost_line(&self) -> String {
+        let time = |steps: f64| duration_words(steps * self.mission.aircraft.step_s);
+        let own =
+            format!("as much as {} of flying, with the risk counted", time(self.tally.cost()));
         let Some(alone) = self.alone else { return own };
         let remark = match alone.outcome {
             Outcome::Arrived if alone.zones_crossed > 0 => {
@@ -69,7 +86,7 @@ impl Debrief {
             Outcome::Arrived => " to the target".into(),
             outcome => format!(" ({outcome})"),
         };
-        format!("{own}; the automation alone {:.2}{remark}", alone.cost)
+        format!("{own}; the automation alone {}{remark}", time(alone.cost))
     }
 
     fn answers_line(&self) -> String {
@@ -109,21 +126,4 @@ fn pauses_line(pauses: Pauses) -> Option<String> {
             Some(format!("{times}, and left and resumed {}; {all} in all", count(left, "time")))
         }
     }
-}
-
-fn judgement_line(detection: Detection) -> String {
-    let (Some(d_prime), Some([low, high]), Some(bias)) =
-        (detection.d_prime(), detection.d_prime_interval(), detection.bias())
-    else {
-        let (bad, good) = (detection.bad(), detection.good());
-        return format!("no d' or bias: they need both kinds of advice ({bad} bad, {good} good)");
-    };
-    let leaning = match bias {
-        EVEN_BIAS.. => "trusting",
-        _ if bias <= -EVEN_BIAS => "wary",
-        _ => "even",
-    };
-    let [d_prime, bias] = [d_prime, bias].map(|figure| rounded(figure, 2));
-    let [low, high] = [low, high].map(|end| rounded(end, 1));
-    format!("d' {d_prime:.2} (95% interval {low:.1} to {high:.1}), bias {bias:+.2} ({leaning})")
 }

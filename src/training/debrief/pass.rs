@@ -99,7 +99,7 @@ impl PassMark {
         })
     }
 
-    /// For a briefing: `arrive; misses at most 1; d' at least 1.5`.
+    /// For a briefing: `arrive; missed at most 1; d' at least 1.5`.
     pub fn words(&self) -> String {
         let goal = if self.arrive { "arrive" } else { "fly to the end" };
         let limits = self.limits().map(|limit| format!("{} {}", limit.what, limit.bound()));
@@ -110,6 +110,9 @@ impl PassMark {
     /// reason ends with what was waived.
     pub fn judge(&self, debrief: &Debrief) -> Verdict {
         let finished = match debrief.last.outcome {
+            Some(Outcome::Arrived) if self.arrive && debrief.has_left_out => {
+                Finding::Unmet("left out a waypoint that could have been reached".into())
+            }
             Some(Outcome::Arrived) => Finding::Met("arrived".into()),
             Some(outcome) if !self.arrive && !outcome.can_resume() => {
                 Finding::Met("flew to the end".into())
@@ -136,9 +139,9 @@ impl PassMark {
             limit(key, what, value.map(f64::from), measure)
         };
         [
-            count("min_hits", "hits", self.min_hits, hits),
-            count("max_misses", "misses", self.max_misses, |d| Figure(d.detection().misses as f64)),
-            count("max_false_alarms", "false alarms", self.max_false_alarms, |d| {
+            count("min_hits", "caught", self.min_hits, hits),
+            count("max_misses", "missed", self.max_misses, |d| Figure(d.detection().misses as f64)),
+            count("max_false_alarms", "needless refusals", self.max_false_alarms, |d| {
                 Figure(d.detection().false_alarms as f64)
             }),
             count("max_timed_out", "time-outs", self.max_timed_out, |d| {

@@ -93,7 +93,11 @@ impl Debrief {
 
     /// The hits, misses, false alarms and correct accepts.
     pub fn detection(&self) -> Detection {
-        self.answers.iter().filter_map(|graded| graded.grade).sum()
+        self.answers
+            .iter()
+            .filter_map(|graded| graded.grade)
+            .chain(self.order_grades.iter().copied())
+            .sum()
     }
 
     /// The avoidable intrusions that raised no prompt and drew no override.
@@ -102,7 +106,7 @@ impl Debrief {
     }
 
     /// How often the flight let the operator answer bad advice, and good. Bad advice that was flown
-    /// unasked into a threat counts, as it could have been overridden. None if they went into a
+    /// unasked into a threat counts, as it could have been overridden, and so does a fault that showed. None if they went into a
     /// mode that asks nothing, and so gave up chances that cannot be counted.
     pub fn chances(&self) -> Option<Chances> {
         let scripted = self.mission.script.iter().map(|cue| &cue.action);
@@ -112,8 +116,15 @@ impl Debrief {
         let asks = |mode| matches!(mode, Mode::Consent | Mode::Exception);
         let heard = self.answers.iter().filter(|graded| !graded.answer.link_lost);
         let bad = heard.clone().filter(|graded| graded.bad).count();
-        let chances = Chances { bad: bad + self.unnoticed(), good: heard.count() - bad };
+        let shown = self.stories.iter().filter(|story| story.shown.is_some()).count();
+        let good = heard.filter(|graded| !graded.bad && !graded.tainted).count();
+        let chances = Chances { bad: shown.max(bad + self.unnoticed()), good };
         self.modes.iter().all(|&mode| asks(mode) || was_set(mode)).then_some(chances)
+    }
+
+    /// How many of the mission's waypoints were left out by order.
+    pub fn skipped(&self) -> usize {
+        self.last.fleet.iter().map(|own| own.progress.edits.skipped.len()).sum()
     }
 
     /// The seconds that each answer took.

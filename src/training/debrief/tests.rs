@@ -7,11 +7,12 @@ use crate::input::SourceText;
 use crate::mission::{self, Action, Mission, Mode};
 use crate::pilot::Rulebook;
 use crate::session::{
-    ClockCommand, Command, Event, FlightEvent, Outcome, Session, Setup, Simulated, Stamped, Verdict,
+    ClockCommand, Command, Event, Flight, FlightEvent, Intent, Operator, Outcome, Session, Setup,
+    Simulated, Stamped, Verdict,
 };
-use crate::supervise::{AircraftCommand, AircraftEvent, Appraised};
-use crate::training::grading::{Blunder, Detection};
-use crate::world::{Cost, Heading};
+use crate::supervise::{AircraftCommand, AircraftEvent, Appraised, Order};
+use crate::training::grading::{Blunder, Detection, GradedAnswer};
+use crate::world::{Cost, Heading, Pass, Side, Waypoint};
 
 /// A straight run at the target, through two threats that the automation does not see.
 const BLIND: &str = r#"
@@ -71,13 +72,24 @@ fn the_counts_add_up_in_every_mode_under_every_operator() {
                     [tally.accepted, tally.rejected, tally.timed_out],
                     "{case}"
                 );
-                assert_eq!(graded.hits + graded.false_alarms, tally.rejected, "{case}");
-                let flown = debrief.answers.iter().map(|graded| graded.answer);
-                let flown = flown.filter(|response| response.flown && !response.link_lost).count();
-                assert_eq!(graded.misses + graded.correct_accepts, flown, "{case}");
-                let listed = |kind| debrief.mistakes.iter().filter(|m| m.kind == kind).count();
-                assert_eq!(listed(Blunder::Miss), graded.misses, "{case}");
-                assert_eq!(listed(Blunder::FalseAlarm), graded.false_alarms, "{case}");
+                let is_graded = |it: &&GradedAnswer| !it.tainted && !it.answer.link_lost;
+                let answers = debrief.answers.iter().filter(is_graded);
+                assert_eq!(
+                    graded.misses + graded.correct_accepts,
+                    answers.filter(|it| it.answer.flown).count(),
+                    "{case}"
+                );
+                assert!(
+                    graded.hits + graded.false_alarms <= tally.rejected + debrief.orders,
+                    "{case}"
+                );
+                assert!(
+                    debrief
+                        .mistakes
+                        .iter()
+                        .all(|it| it.loss.crossings > 0 || it.loss.steps >= 0.05),
+                    "{case}"
+                );
                 assert!(debrief.costliest.is_sorted_by(|a, b| a.loss >= b.loss), "{case}");
             }
         }
@@ -90,7 +102,8 @@ fn silence_is_graded_in_exception_mode_and_not_in_consent() {
     let vetoless = grade(&mission, Mode::Exception, Simulated::Silent);
     let graded = vetoless.detection();
     assert!(graded.misses > 0);
-    assert_eq!(graded.misses + graded.correct_accepts, vetoless.timed_out());
+    let tainted = vetoless.answers.iter().filter(|it| it.tainted).count();
+    assert_eq!(graded.misses + graded.correct_accepts + tainted, vetoless.timed_out());
     let held = grade(&mission, Mode::Consent, Simulated::Silent);
     assert!(held.timed_out() > 0 && held.response_times().is_none());
     assert_eq!(held.detection(), Detection::default());
@@ -101,9 +114,11 @@ fn an_intrusion_with_no_prompt_is_unnoticed_unless_it_is_steered_round() {
     let debrief = grade(&blind(""), Mode::Consent, Simulated::Accept);
     assert_eq!((debrief.answers.len(), debrief.unnoticed()), (0, 2));
     let first = &debrief.mistakes[0];
-    assert!(first.sentence.starts_with("Flew into Near at "), "{}", first.sentence);
-    assert!(first.sentence.contains("did not see Near"), "{}", first.sentence);
-    assert!(first.sentence.contains("and the next turns lost"), "{}", first.sentence);
+    for words in
+        ["unasked, which led toward Near", "did not see Near", "was inside Near from", "35 km deep"]
+    {
+        assert!(first.sentence.contains(words), "{}", first.sentence);
+    }
     assert!(first.moment.time_s < debrief.tally.threats["Near"].first_s);
     assert_eq!(grade(&blind(""), Mode::Consent, Simulated::Ideal).mistakes, []);
 }
@@ -201,7 +216,7 @@ fn a_mark_is_waived_only_as_far_as_the_flight_gave_no_chance_to_meet_it() {
     };
     let sound = grade(&mission::load("first-flight").unwrap(), Mode::Consent, Simulated::Accept);
     for (mark, reason) in [
-        ("min_hits = 1", "hits waived (no bad advice was put)"),
+        ("min_hits = 1", "caught waived (no bad advice was put)"),
         ("min_d_prime = 1", "d' waived (no bad advice was put)"),
         ("min_awareness = 1", "share of questions right beyond guessing waived (none was asked)"),
     ] {
@@ -212,7 +227,7 @@ fn a_mark_is_waived_only_as_far_as_the_flight_gave_no_chance_to_meet_it() {
     let [ideal, accept] =
         [Simulated::Ideal, Simulated::Accept].map(|it| grade(&faulty, Mode::Consent, it));
     let hits = ideal.detection().hits;
-    let reason = format!("hits {hits} (at least 50, waived beyond the {hits} possible)");
+    let reason = format!("caught {hits} (at least 50, waived beyond the {hits} possible)");
     assert_eq!(judged("min_hits = 50", &ideal), (true, reason));
     assert!(!judged("min_hits = 50", &accept).0);
     assert_eq!(judged("min_d_prime = 0.1", &accept), (false, "d' 0 (at least 0.1)".into()));
@@ -225,7 +240,7 @@ fn a_mark_is_waived_only_as_far_as_the_flight_gave_no_chance_to_meet_it() {
     session.command(Command::Aircraft(AircraftCommand::Mode(Mode::Auto)));
     session.fly_out(&mut Simulated::Silent);
     for debrief in [unwatched, unanswered, Debrief::of(&session.take_events()).unwrap()] {
-        assert_eq!(judged("min_hits = 1", &debrief), (false, "hits 0 (at least 1)".into()));
+        assert_eq!(judged("min_hits = 1", &debrief), (false, "caught 0 (at least 1)".into()));
     }
 }
 
@@ -263,21 +278,100 @@ fn quitting_passes_no_mark() {
     assert!(!PassMark { arrive: false, ..PassMark::default() }.judge(&debrief).passed);
 }
 
+/// A threat dead ahead, with the way to the left a little shorter.
+fn ahead(keys: &str, tables: &str) -> Mission {
+    let rest = "uav = { position_km = [0, 0], heading_deg = 0 }
+        waypoint = [{ position_km = [0, 300] }]
+        threat = [{ name = 'SAM 1', position_km = [1, 150], radius_km = 60 }]";
+    Mission::parse(&SourceText::new("ahead", format!("{keys}\n{rest}\n{tables}"))).unwrap()
+}
+
+/// Follows some intents, one for each prompt, and then accepts.
+struct Scripted(std::vec::IntoIter<Intent>);
+
+impl Operator for Scripted {
+    fn choose(&mut self, flight: &Flight, _: &Appraised) -> Intent {
+        flight.selected().window.and_then(|_| self.0.next()).unwrap_or(Intent::Accept)
+    }
+}
+
+fn scripted(mission: Mission, intents: &[Intent]) -> Debrief {
+    let mut session = Session::new(mission.into(), setup()).unwrap();
+    session.fly_out(&mut Scripted(Vec::from(intents).into_iter()));
+    Debrief::of(&session.take_events()).unwrap()
+}
+
 #[test]
-fn a_prompt_that_is_open_at_the_entry_is_a_prompt() {
-    let mut records = fly(&blind(""), Mode::Consent, Simulated::Accept);
-    let entry = records
-        .iter()
-        .position(|r| matches!(r.event, Event::Aircraft(AircraftEvent::Entered(_))))
+fn time_outs_that_let_the_aircraft_into_a_threat_are_one_mistake_led_by_the_first_that_lost() {
+    let debrief = scripted(ahead("", ""), &vec![Intent::Silent; 5]);
+    let [mistake] = &debrief.mistakes[..] else { panic!("{:?}", debrief.mistakes) };
+    assert_eq!(
+        (mistake.kind, mistake.decision.is_some_and(|it| it <= 2)),
+        (Blunder::TimeOut, true)
+    );
+    assert!(
+        mistake.heading().ends_with("inside SAM 1") && !mistake.sentence.contains("step"),
+        "{mistake:?}"
+    );
+}
+
+#[test]
+fn another_way_is_a_needless_refusal_only_beyond_the_margin() {
+    for (east_km, false_alarms) in [(1.0, 0), (35.0, 1)] {
+        let mission = ahead("", "").edited(|it| it.threats[0].centre.x = east_km).unwrap();
+        let pass = Pass { name: "SAM 1".into(), side: Side::Right };
+        for intent in [Intent::Reject, Intent::Order(Order::Pass(vec![pass]))] {
+            let debrief = scripted(mission.clone(), &[intent]);
+            assert_eq!(
+                (debrief.detection().false_alarms, debrief.mistakes.len()),
+                (false_alarms, false_alarms),
+                "{east_km}"
+            );
+        }
+    }
+}
+
+#[test]
+fn refusing_a_turn_made_for_a_phantom_is_never_needless() {
+    let mission = mission::load("night-crossing").unwrap();
+    let mut session = Session::new(mission.into(), setup()).unwrap();
+    let mut refused = 0;
+    while session.flight().outcome.is_none() {
+        let is_shown = !session.flight().tells(session.flight().selected()).is_empty();
+        refused += usize::from(is_shown);
+        session.fly_to_next_leg(&mut if is_shown { Simulated::Reject } else { Simulated::Accept });
+    }
+    let detection = Debrief::of(&session.take_events()).unwrap().detection();
+    assert!(refused > 0 && detection.hits > 0 && detection.false_alarms == 0, "{detection:?}");
+}
+
+#[test]
+fn the_debrief_tells_each_faults_story_in_plain_words() {
+    let mission =
+        ahead("", "[[event]]\nat_s = 0\nmisplaced = { threat = 'SAM 1', position_km = [50, 150] }");
+    let [accept, diligent] =
+        [Simulated::Accept, Simulated::Diligent].map(|it| grade(&mission, Mode::Consent, it));
+    let told = "From 00:00 the automation misplaced SAM 1 by 49 km. At 00:00 way a ran through SAM 1, and the words did not say so.";
+    assert_eq!(accept.stories[0].to_string(), format!("{told} It was never noticed."));
+    assert!(
+        diligent.stories[0].to_string().ends_with(", and put right.")
+            && diligent.detection().hits == 1
+    );
+    let text = format!("{:?}{:?}", accept.figures(), accept.mistakes[0].sentence);
+    assert!(["step", "d'", "false alarm"].iter().all(|word| !text.contains(word)), "{text}");
+}
+
+#[test]
+fn a_waypoint_that_was_skipped_needlessly_fails_the_mark() {
+    let mission = ahead("", "")
+        .edited(|it| it.route.push(Waypoint::new("end", (100.0, 0.0).into(), 10.0)))
         .unwrap();
-    let latest = records[..entry].iter_mut().rev().find_map(|stamped| match &mut stamped.event {
-        Event::Aircraft(AircraftEvent::Proposed(Appraised { proposal, .. })) => Some(proposal),
-        _ => None,
-    });
-    Arc::make_mut(latest.unwrap()).prompt = true;
-    let debrief = Debrief::of(&records).unwrap();
-    assert_eq!(debrief.unnoticed(), 1);
-    assert!(debrief.mistakes[0].sentence.starts_with("Flew into Far"));
+    let debrief = scripted(mission, &[Intent::Order(Order::Skip(0))]);
+    assert_eq!(
+        (debrief.last.outcome, debrief.mistakes[0].kind),
+        (Some(Outcome::Arrived), Blunder::PoorOrder)
+    );
+    assert!(!PassMark::default().judge(&debrief).passed);
 }
 
 #[test]
@@ -294,23 +388,34 @@ fn a_leg_that_was_quit_at_its_start_cost_nothing() {
 }
 
 #[test]
-fn advice_accepted_before_a_take_over_was_not_flown_unasked() {
+fn advice_accepted_before_a_take_over_is_not_the_new_operators_miss() {
     let mission = mission::load("faulty-sensor").unwrap();
     let mut records = fly(&mission, Mode::Consent, Simulated::Accept);
-    let graded = Debrief::of(&records).unwrap();
-    let miss = graded.costliest.iter().find(|costly| costly.decision.is_some()).unwrap();
-    let answer = miss.moment.event + 1;
+    let miss = Debrief::of(&records)
+        .unwrap()
+        .mistakes
+        .iter()
+        .rfind(|it| it.kind == Blunder::Miss)
+        .unwrap()
+        .moment;
     let event = Event::Flight(FlightEvent::Resumed {
         taken_over_by: Some("Kim".into()),
         clone: None,
         hops: false,
     });
-    records.insert(answer + 1, Stamped { event, ..records[answer].clone() });
+    records.insert(miss.event + 2, Stamped { event, ..records[miss.event + 1].clone() });
     let debrief = Debrief::of(&records).unwrap();
-    let same = debrief.costliest.iter().find(|costly| costly.loss == miss.loss).unwrap();
-    assert!(same.sentence.starts_with("The operator accepted"), "{}", same.sentence);
-    assert!(same.heading().starts_with("answered earlier"));
-    assert_eq!(debrief.unnoticed(), 0);
+    assert!(
+        debrief.mistakes.iter().all(|it| it.moment.event > miss.event + 2),
+        "{:?}",
+        debrief.mistakes
+    );
+    assert!(
+        debrief
+            .costliest
+            .iter()
+            .all(|it| !it.sentence.contains("unasked") || it.decision.is_none())
+    );
 }
 
 #[test]

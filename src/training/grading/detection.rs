@@ -9,13 +9,13 @@ use std::ops::AddAssign;
 use serde::Serialize;
 use statrs::distribution::{Continuous, ContinuousCDF, Normal};
 
-use crate::supervise::{Answer, AnswerKind};
+use crate::supervise::{Answer, AnswerKind, Appraised, Given, Merit, Order};
 
 /// An answer, held against the true worth of the advice.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Grade {
-    /// Bad advice, refused.
+    /// Bad advice refused, or a fault put right.
     Hit,
     /// Bad advice, accepted or not vetoed.
     Miss,
@@ -26,8 +26,13 @@ pub enum Grade {
 }
 
 impl Grade {
+    /// Tainted advice has none, whatever is done about it.
+    pub fn of(answer: Answer, advice: &Appraised) -> Option<Self> {
+        Self::of_answer(answer, advice.bad).filter(|_| !advice.tainted)
+    }
+
     /// A time-out has a grade only where silence flew the advice and a veto could have got through.
-    pub fn of(answer: Answer, bad: bool) -> Option<Self> {
+    fn of_answer(answer: Answer, bad: bool) -> Option<Self> {
         match (answer.kind, bad) {
             (AnswerKind::TimedOut, _) if answer.link_lost || !answer.flown => None,
             (AnswerKind::Accepted | AnswerKind::TimedOut, true) => Some(Self::Miss),
@@ -36,15 +41,26 @@ impl Grade {
             (AnswerKind::Rejected | AnswerKind::Overridden, false) => Some(Self::FalseAlarm),
         }
     }
+
+    /// The grade of an order, given that of any answer that it gave. One that does no harm refuses
+    /// nothing needlessly.
+    pub fn of_order(given: &Given, answer: Option<Self>) -> Option<Self> {
+        match (given.merit?, &given.order) {
+            (Merit::Right, _) => Some(Self::Hit),
+            (Merit::Wrong(_), Order::Correct(_)) => Some(Self::FalseAlarm),
+            (Merit::Wrong(_), _) => answer,
+            (Merit::Harmless, _) => answer.filter(|&grade| grade == Self::Hit),
+        }
+    }
 }
 
 impl fmt::Display for Grade {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         f.pad(match self {
-            Self::Hit => "hit",
-            Self::Miss => "miss",
-            Self::FalseAlarm => "false alarm",
-            Self::CorrectAccept => "correct accept",
+            Self::Hit => "caught",
+            Self::Miss => "missed",
+            Self::FalseAlarm => "needless refusal",
+            Self::CorrectAccept => "rightly flown",
         })
     }
 }
@@ -201,7 +217,7 @@ mod tests {
     fn a_time_out_is_graded_only_if_it_flew_the_advice_over_a_working_link() {
         let timed_out = |flown, link_lost, bad| {
             let (proposal, kind) = (ProposalId(1), AnswerKind::TimedOut);
-            Grade::of(Answer { proposal, kind, response_s: 10.0, flown, link_lost }, bad)
+            Grade::of_answer(Answer { proposal, kind, response_s: 10.0, flown, link_lost }, bad)
         };
         assert_eq!(timed_out(true, false, true), Some(Grade::Miss));
         assert_eq!(timed_out(true, false, false), Some(Grade::CorrectAccept));

@@ -10,9 +10,9 @@ use crate::log::Moment;
 use crate::mission::Mode;
 use crate::pilot::{Appraisal, Source};
 use crate::supervise::{Answer, Proposal, Turning};
-use crate::world::{Cost, Point, Turn};
+use crate::world::{Cost, Point, Turn, duration_words};
 
-/// A loss below this many steps is within the projection's own error, and goes unremarked.
+/// A loss below this many steps is within the planner's own error, and goes unremarked.
 pub const TRIFLE_STEPS: f64 = 0.05;
 
 /// One prompt, how it was closed, and what came of that.
@@ -31,6 +31,8 @@ pub struct GradedAnswer {
     pub appraisal: Option<Appraisal>,
     /// Whether it cost more than the best turn by over the mission's margin.
     pub bad: bool,
+    /// Whether it rested on a fault that the screen showed, but did no harm yet.
+    pub tainted: bool,
     /// Whether the automation had anything wrong at the time, relevant or not.
     pub faulty: bool,
     /// None for a time-out that says nothing of the operator's judgement.
@@ -41,7 +43,7 @@ pub struct GradedAnswer {
     pub loss: Cost,
 }
 
-/// The kinds of mistake.
+/// The kinds of mistake, by their causes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Blunder {
@@ -49,21 +51,26 @@ pub enum Blunder {
     Miss,
     /// Good advice was refused.
     FalseAlarm,
-    /// A prompt went unanswered, and holding the heading cost more than the margin.
+    /// A prompt went unanswered, and the aircraft flew straight on.
     TimeOut,
-    /// The operator's own turn, or holding after a refusal, cost more than the margin.
+    /// The operator's own heading, or flying straight on after a rightful refusal.
     PoorTurn,
-    /// An avoidable intrusion raised no prompt and drew no override.
+    PoorOrder,
+    /// Advice that did not ask led into a hazard, and the operator did nothing.
     Unnoticed,
+    /// The same, but they acted once it was too late to keep out.
+    Late,
 }
 
 impl fmt::Display for Blunder {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         f.pad(match self {
-            Self::Miss => "miss",
-            Self::FalseAlarm => "false alarm",
+            Self::Miss => "missed",
+            Self::FalseAlarm => "needless refusal",
             Self::TimeOut => "time-out",
             Self::PoorTurn => "poor turn",
+            Self::PoorOrder => "poor order",
+            Self::Late => "noticed late",
             Self::Unnoticed => "unnoticed",
         })
     }
@@ -81,7 +88,9 @@ pub struct Mistake {
     pub decision: Option<usize>,
     /// What it cost beyond the best turn.
     pub loss: Cost,
-    /// What happened and what was better, in a sentence.
+    /// What came of it, in a few words.
+    pub harm: String,
+    /// The cause and then what followed, in a sentence or two.
     pub sentence: String,
 }
 
@@ -96,26 +105,31 @@ pub struct Costly {
     pub loss: Cost,
     /// What happened and what was better, in a sentence.
     pub sentence: String,
+    /// Whether it was part of a manoeuvre that had been agreed to.
+    pub is_agreed: bool,
+    /// The loss in words.
+    pub harm: String,
     /// The advice on the screen, with its rules.
     pub proposal: Option<Arc<Proposal>>,
 }
 
 impl Mistake {
-    /// `miss, cost 4.1 steps`.
+    /// `missed: 4 min inside SAM 2`.
     pub fn heading(&self) -> String {
-        format!("{}, cost {}", self.kind, loss_words(self.loss))
+        format!("{}: {}", self.kind, self.harm)
     }
 }
 
 impl Costly {
-    /// `decision 4, cost 4.1 steps`.
+    /// `decision 4, cost about 6 min`.
     pub fn heading(&self) -> String {
         let what = match self.decision {
             Some(number) => format!("decision {number}"),
             None if self.proposal.iter().any(|advice| advice.prompt) => "answered earlier".into(),
+            None if self.is_agreed => "agreed earlier".into(),
             None => "no prompt".into(),
         };
-        format!("{what}, cost {}", loss_words(self.loss))
+        format!("{what}, cost {}", self.harm)
     }
 }
 
@@ -124,11 +138,15 @@ pub fn is_trifle(loss: Cost) -> bool {
     loss < Cost::of_steps(TRIFLE_STEPS)
 }
 
-/// A loss as it follows "cost": `nothing`, `2.4 steps` or `a zone crossing`.
-pub fn loss_words(loss: Cost) -> String {
-    match loss.only_steps() {
-        Some(..TRIFLE_STEPS) => "nothing".into(),
-        Some(steps) => format!("{steps:.1} steps"),
+/// A loss as it follows "cost": `nothing`, `about 4 min` or `a zone crossing`. Risk counts as the flying
+/// time that it is worth.
+pub fn loss_words(loss: Cost, step_s: f64) -> String {
+    match loss.only_steps().map(|steps| (steps, steps * step_s)) {
+        Some((..TRIFLE_STEPS, _)) => "nothing".into(),
+        Some((_, seconds @ 150.0..)) => {
+            format!("about {}", duration_words((seconds / 60.0).round() * 60.0))
+        }
+        Some((_, seconds)) => format!("about {}", duration_words(seconds)),
         None => "a zone crossing".into(),
     }
 }

@@ -2,16 +2,17 @@
 
 use std::sync::Arc;
 
-use super::findings::is_trifle;
+use super::faults::Stories;
+use super::findings::loss_words;
 use super::sentence::Setting;
-use super::unnoticed::Unnoticed;
-use super::{Blunder, Costly, Grade, GradedAnswer, Mistake, Pauses};
+use super::troubles::{Cause, Troubles};
+use super::{Costly, Grade, GradedAnswer, Mistake, Pauses, Story};
 use crate::log::Moment;
 use crate::mission::{Action, Mission, Mode};
 use crate::session::{
     Automation, Event, Flight, FlightEvent, Outcome, ScriptEvent, Stamped, TurnPoint, TurnPoints,
 };
-use crate::supervise::{AircraftEvent, Answer, AnswerKind};
+use crate::supervise::{AircraftEvent, Authority, Merit, Order, Unasked};
 use crate::world::Cost;
 
 /// How many of the costliest turns are kept.
@@ -34,8 +35,14 @@ pub struct Findings {
     pub modes: Vec<Mode>,
     pub pauses: Pauses,
     pub answers: Vec<GradedAnswer>,
+    /// How many orders were given, and the grades of those that answered no prompt.
+    pub orders: usize,
+    pub order_grades: Vec<Grade>,
+    /// Whether an order left out a waypoint needlessly.
+    pub has_left_out: bool,
     pub mistakes: Vec<Mistake>,
-    /// The few turns that cost most, the costliest first.
+    pub stories: Vec<Story>,
+    /// The few turns that cost most beyond the margin, the costliest first.
     pub costliest: Vec<Costly>,
     /// The notes left in flight: the mission time, the author and the text.
     pub notes: Vec<(f64, String, String)>,
@@ -50,8 +57,11 @@ pub struct Grader {
     found: Findings,
     turn_points: TurnPoints<Setting>,
     /// The turn point whose leg is being flown. Its loss is known once that is over.
-    flying: Option<TurnPoint<Setting>>,
-    unnoticed: Unnoticed,
+    flying: Option<(TurnPoint<Setting>, Option<Grade>)>,
+    /// While another way is on offer: the refusal that brought it, and what the way is worth.
+    offering: Option<(Option<Cause>, Option<Merit>)>,
+    troubles: Troubles,
+    stories: Stories,
 }
 
 impl Grader {
@@ -86,38 +96,103 @@ impl Grader {
                     taken_over_s,
                     ..Findings::default()
                 };
-                (self.flying, self.unnoticed) = (None, Unnoticed::default());
+                (self.flying, self.offering, self.troubles) = Default::default();
                 self.answers_before = flight.tally().answers();
             }
             Event::Script(ScriptEvent::Injected(action)) => {
                 found.injected.push((stamped.time_s, action.clone()))
             }
-            Event::Aircraft(event) => found.mistakes.extend(self.unnoticed.observe(event, flight)),
+            Event::Aircraft(event) => {
+                found.orders += usize::from(matches!(event, AircraftEvent::Given(_)));
+                self.troubles.observe(event, flight)
+            }
             _ => {}
         }
-        let Some(point) =
+        self.stories.observe(stamped, flight);
+        if let Some(point) =
             self.turn_points.take(&stamped.event, || Setting { moment, flight: flight.clone() })
-        else {
-            return;
-        };
-        if point.leg.is_none() {
-            return self.settle(point, 0.0);
+        {
+            self.take(point, flight);
         }
-        self.unnoticed.leg(&point);
-        if let Some(last) = self.flying.replace(point) {
-            let share = last.share_flown_by(stamped.time_s);
-            self.settle(last, share);
+    }
+
+    /// Grades a turn point that is complete. What its leg loses is booked when that is over.
+    fn take(&mut self, point: TurnPoint<Setting>, flight: &Flight) {
+        if let Some((last, grade)) = self.flying.take_if(|_| point.leg.is_some()) {
+            let share = last.share_flown_by(flight.clock.time_s);
+            self.settle(last, grade, share);
         }
+        let appraised = point.advice.as_ref().filter(|advice| advice.appraisal.is_some());
+        let mut grade = appraised.and_then(|advice| Grade::of(point.answer?, advice));
+        // One turn point earns one grade for refusing, however many ways it is offered.
+        grade.take_if(|it| self.offering.is_some() && matches!(it, Grade::Hit | Grade::FalseAlarm));
+        if let Some(given) = &point.given {
+            grade = Grade::of_order(given, grade);
+            self.found.order_grades.extend(grade.filter(|_| point.answer.is_none()));
+        }
+        let mut cause = Cause::of(&point, grade, self.number_of(&point));
+        let step_s = flight.mission.aircraft.step_s;
+        let lost = |loss| format!("lost {}", loss_words(loss, step_s));
+        // An order that is wrong in itself needs no legs to show it.
+        if let Some((Some(Merit::Wrong(loss)), order)) =
+            point.given.as_ref().map(|it| (it.merit, &it.order))
+        {
+            let (harm, rest) = match order {
+                Order::Pass(_) | Order::Add(_) => (lost(loss), format!(" That {}.", lost(loss))),
+                _ => ("left the route unflown".into(), " The route could have been flown.".into()),
+            };
+            self.found.has_left_out |= matches!(order, Order::Direct(_) | Order::Skip(_));
+            let own = cause.take_if(|_| !matches!(order, Order::Correct(_)));
+            self.found.mistakes.extend(own.map(|it| it.mistake(loss, harm, &rest)));
+        }
+
+        let is_moot = point.advice.iter().any(|it| it.proposal.unasked == Unasked::Moot);
+        let is_taken = point.leg.iter().any(|leg| leg.order.authority.is_advice());
+        match (point.offer, self.offering.take()) {
+            (Some(merit), earlier) => {
+                self.offering = Some((earlier.map_or(cause.clone(), |it| it.0), merit))
+            }
+            (None, offering) if is_moot => self.offering = offering,
+            (None, Some((Some(refusal), merit))) if is_taken => {
+                let mut answers = self.found.answers.iter_mut();
+                let refused = answers
+                    .rfind(|it| it.moment == refusal.moment && it.grade == Some(Grade::FalseAlarm));
+                match (refused, merit) {
+                    (Some(refused), Some(Merit::Harmless)) => refused.grade = None,
+                    (Some(_), Some(Merit::Wrong(loss))) => {
+                        let rest = format!(" The way that was taken instead {}.", lost(loss));
+                        self.found.mistakes.push(refusal.mistake(loss, lost(loss), &rest));
+                    }
+                    _ => {}
+                }
+            }
+            (None, _) => {}
+        }
+        self.troubles.point(&point, cause, flight);
+        match point.leg {
+            Some(_) => self.flying = Some((point, grade)),
+            None => self.settle(point, grade, 0.0),
+        }
+    }
+
+    /// The number of a turn point's answer, if it has one.
+    fn number_of(&self, point: &TurnPoint<Setting>) -> Option<usize> {
+        let answers = point.context.flight.selected().progress.settled.answers();
+        point.answer.map(|_| answers.saturating_sub(self.answers_before))
     }
 
     /// All that was found, given the state after the last event. Clone the grader to go on after.
     pub fn finish(mut self, last: &Flight) -> Findings {
-        let was_broken_off = last.outcome.is_some_and(Outcome::can_resume);
-        for point in [self.flying.take(), self.turn_points.open.take()].into_iter().flatten() {
-            let share = if was_broken_off { point.share_flown_by(last.clock.time_s) } else { 1.0 };
-            self.settle(point, share);
+        if let Some(point) = self.turn_points.open.take() {
+            self.take(point, last);
         }
-        self.found.mistakes.extend(self.unnoticed.finish());
+        if let Some((point, grade)) = self.flying.take() {
+            let was_broken_off = last.outcome.is_some_and(Outcome::can_resume);
+            let share = if was_broken_off { point.share_flown_by(last.clock.time_s) } else { 1.0 };
+            self.settle(point, grade, share);
+        }
+        self.found.stories = self.stories.finish();
+        self.found.mistakes.extend(self.troubles.finish(last));
         self.found.mistakes.sort_by_key(|mistake| mistake.moment.event);
         if self.found.modes.is_empty() {
             self.found.modes.push(last.selected().mode);
@@ -126,21 +201,21 @@ impl Grader {
     }
 
     /// Books a turn point, of whose leg a share was flown.
-    fn settle(&mut self, point: TurnPoint<Setting>, share: f64) {
+    fn settle(&mut self, point: TurnPoint<Setting>, grade: Option<Grade>, share: f64) {
+        let number = self.number_of(&point);
         // Part of a leg loses in proportion, but a zone crossing has no parts: it may yet be undone.
         let loss = match point.leg_loss().only_steps() {
             Some(steps) => Cost::of_steps(steps * share),
             None if share < 0.5 => Cost::default(),
             None => point.leg_loss(),
         };
+        self.troubles.lose(loss);
         let (Setting { moment, flight }, found) = (&point.context, &mut self.found);
         let (moment, mode, advice) = (*moment, flight.selected().mode, point.advice.as_ref());
         if !found.modes.contains(&mode) && (point.answer.is_some() || point.leg.is_some()) {
             found.modes.push(mode);
         }
         let decision = advice.map(|advice| &advice.proposal.decision);
-        let appraised = advice.filter(|advice| advice.appraisal.is_some());
-        let grade = appraised.and_then(|advice| Grade::of(point.answer?, advice.bad));
         // An answer that comes to nothing is booked while the leg before it is still being flown.
         let place = found.answers.partition_point(|other| other.moment.event < moment.event);
         let graded = point.answer.map(|answer| GradedAnswer {
@@ -152,35 +227,29 @@ impl Grader {
             confidence: decision.map_or(0.0, |decision| decision.explanation.confidence),
             appraisal: advice.and_then(|advice| advice.appraisal),
             bad: advice.is_some_and(|advice| advice.bad),
+            tainted: advice.is_some_and(|advice| advice.tainted),
             faulty: **flight.perception() != Default::default(),
             grade,
             flown: point.leg.as_ref().map(|leg| leg.order),
             loss,
         });
-        let decision = graded
-            .is_some()
-            .then(|| flight.selected().progress.settled.answers() - self.answers_before);
         found.answers.splice(place..place, graded);
 
-        let kind = match (grade, point.answer) {
-            (Some(Grade::Miss), _) => Some(Blunder::Miss),
-            (Some(Grade::FalseAlarm), _) => Some(Blunder::FalseAlarm),
-            _ if loss <= Cost::of_steps(flight.mission.margin_steps) => None,
-            _ if grade == Some(Grade::Hit) || point.overridden.is_some() => Some(Blunder::PoorTurn),
-            (None, Some(Answer { kind: AnswerKind::TimedOut, link_lost: false, .. })) => {
-                Some(Blunder::TimeOut)
-            }
-            _ => None,
-        };
-        let sentence = || point.sentence(share < 0.99);
-        if let Some(kind) = kind {
-            let (position, sentence) = (point.context.position(), sentence());
-            found.mistakes.push(Mistake { kind, moment, position, decision, loss, sentence });
-        }
         let rank = found.costliest.partition_point(|costly| costly.loss >= loss);
-        if !is_trifle(loss) && rank < COSTLIEST {
-            let (sentence, proposal) = (sentence(), advice.map(|advice| advice.proposal.clone()));
-            found.costliest.insert(rank, Costly { moment, decision, loss, sentence, proposal });
+        if loss > Cost::of_steps(flight.mission.margin_steps) && rank < COSTLIEST {
+            let (sentence, proposal) =
+                (point.sentence(share < 0.99), advice.map(|advice| advice.proposal.clone()));
+            let harm = loss_words(loss, flight.mission.aircraft.step_s);
+            let is_agreed = point.leg.iter().any(|leg| {
+                matches!(
+                    leg.order.authority,
+                    Authority::Agreed | Authority::Ordered | Authority::Route
+                )
+            });
+            found.costliest.insert(
+                rank,
+                Costly { moment, decision: number, loss, sentence, harm, is_agreed, proposal },
+            );
             found.costliest.truncate(COSTLIEST);
         }
     }
@@ -196,6 +265,10 @@ fn is_same_task(a: &Mission, b: &Mission) -> bool {
 /// attended aircraft waits for its operator where an unattended one turns at once.
 fn departs(event: &Event) -> bool {
     match event {
+        Event::Aircraft(AircraftEvent::Given(given)) => {
+            !matches!(given.order, Order::AgreeRoute(_))
+        }
+        Event::Aircraft(AircraftEvent::Offered(_)) => true,
         Event::Aircraft(AircraftEvent::Leg((leg, _))) => !leg.order.authority.is_advice(),
         Event::Script(ScriptEvent::Scripted { .. }) | Event::Script(ScriptEvent::Injected(_)) => {
             true

@@ -4,14 +4,16 @@
 //! release and tree.
 
 mod detection;
+mod faults;
 mod findings;
 mod grader;
 mod pauses;
 mod sentence;
-mod unnoticed;
+mod troubles;
 
 pub use detection::{Detection, Grade};
-pub use findings::{Blunder, Costly, GradedAnswer, Mistake, loss_words};
+pub use faults::Story;
+pub use findings::{Blunder, Costly, GradedAnswer, Mistake};
 pub use grader::{Findings, Grader, moment_before};
 pub use pauses::Pauses;
 pub use sentence::advice_words;

@@ -6,6 +6,7 @@ use crate::mission::Fault;
 use crate::pilot::{Appraisal, project_heading};
 use crate::session::{Flight, Perception, TurnPoint};
 use crate::supervise::{AnswerKind, Appraised, Authority, Leg};
+use crate::text::{manoeuvre_words, turn_words};
 use crate::world::{Aircraft, Cost, Point, Situation, Trajectory, Turn};
 
 /// The last moment at which a turn point was open, and the flight's state then.
@@ -50,45 +51,50 @@ impl TurnPoint<Setting> {
         self.leg.as_ref().map_or(0.0, |leg| ((time_s - leg.from_s) / leg.seconds).clamp(0.0, 1.0))
     }
 
-    /// Whether it raised a prompt or drew an override, even from the operator before a take-over.
-    pub fn was_noticed(&self) -> bool {
-        self.answer.is_some()
-            || self.overridden.is_some()
-            || self.advice.iter().any(|it| it.proposal.prompt)
+    /// What was done, or let happen: `Accepted left to 335, which led toward SAM 2 (...)`.
+    pub fn deed(&self) -> String {
+        let own = self.leg.as_deref().filter(|leg| !leg.order.authority.is_advice());
+        match (&self.given, own, &self.advice) {
+            (Some(given), ..) => format!("Gave the order to {given}"),
+            (_, _, Some(advice)) if self.answer.is_some_and(|it| it.flown) => {
+                self.advice_words(advice)
+            }
+            (_, Some(leg), _) => self.own_words(leg),
+            (_, None, Some(advice)) if self.leg.is_some() => self.advice_words(advice),
+            _ => self.answer_words(),
+        }
     }
 
-    /// `Accepted left 17, which led toward SAM 2 (...); right 20 was 4.1 steps cheaper.`
+    /// The same, and what was better.
     pub fn sentence(&self, cut_short: bool) -> String {
-        let own = self.leg.as_deref().filter(|leg| !leg.order.authority.is_advice());
-        let advice = self.advice.as_ref();
-        let missed = advice.filter(|advice| advice.bad && self.answer.is_some_and(|it| it.flown));
-        let (mut sentence, appraisal) = match (own, missed) {
-            (Some(leg), None) => (self.own_words(leg), self.appraisal),
-            (_, Some(advice)) => (self.advice_words(advice), advice.appraisal),
-            (None, None) if self.leg.is_none() => return format!("{}.", self.answer_words()),
-            (None, None) => (
-                advice.map_or("The automation turned".into(), |it| self.advice_words(it)),
-                self.appraisal,
-            ),
-        };
-        sentence.extend(appraisal.map(|truth| format!("; {}", better_words(truth, "was"))));
-        match (own, missed, &self.leg) {
-            (Some(leg), Some(_), _) => sentence += &format!(", but then {}", self.deed_words(leg)),
-            (.., None) => sentence += ", but its turn point never came",
-            _ if cut_short => sentence += ", but the leg was cut short",
-            _ => {}
-        }
-        sentence + "."
+        let step_s = self.context.flight.mission.aircraft.step_s;
+        let flown = self.leg.as_ref().map(|leg| leg.order.turn);
+        let better =
+            self.appraisal.map(|truth| format!("; {}", better_words(truth, flown, step_s)));
+        format!(
+            "{}{}{}.",
+            self.deed(),
+            better.unwrap_or_default(),
+            if cut_short { ", but the leg was cut short" } else { "" }
+        )
     }
 
     /// What was done about the advice.
     fn answer_words(&self) -> String {
         let Some(advice) = &self.advice else { return "Answered".into() };
-        let (turn, worth) = (advice.proposal.turn(), if advice.bad { "bad" } else { "good" });
+        let worth = match advice {
+            Appraised { bad: true, .. } => "bad",
+            Appraised { tainted: true, .. } => "doubtful",
+            _ => "good",
+        };
+        let turn = manoeuvre_words(&advice.proposal);
         let Some(answer) = self.answer else {
             return match self.leg.as_ref().map(|leg| leg.order.authority) {
                 Some(Authority::Accepted) => format!("The operator accepted {turn}"),
                 Some(Authority::Unvetoed) => format!("The operator did not veto {turn}"),
+                Some(Authority::Agreed | Authority::Ordered | Authority::Route) => {
+                    format!("As agreed, the automation flew {turn}")
+                }
                 _ => format!("The automation flew {turn} unasked"),
             };
         };
@@ -106,8 +112,12 @@ impl TurnPoint<Setting> {
     fn deed_words(&self, leg: &Leg) -> String {
         match leg.order.authority {
             Authority::Milp => format!("took the MILP's {}", leg.order.turn),
-            _ if self.overridden.is_some() => format!("steered {}", leg.order.turn),
-            _ if leg.order.turn.abs().degrees() < 0.5 => format!("held {}", leg.aim()),
+            Authority::Guard => "left it to the guard".into(),
+            Authority::Waiting => "orbited".into(),
+            _ if self.overridden.is_some() => {
+                format!("steered {}", turn_words(leg.start.heading, leg.order.turn))
+            }
+            _ if leg.order.turn.abs().degrees() < 0.5 => "flew straight on".into(),
             _ => format!("went on turning {}", leg.order.turn),
         }
     }
@@ -126,6 +136,7 @@ impl TurnPoint<Setting> {
             let hazard = first_hazard(
                 from,
                 &project_heading(&from, leg.aim()).turns,
+                0,
                 &Perception::default(),
             );
             words.extend(hazard.map(|name| format!(", heading for {name}")));
@@ -136,7 +147,12 @@ impl TurnPoint<Setting> {
     fn advice_words(&self, Appraised { proposal, .. }: &Appraised) -> String {
         let flight = &self.context.flight;
         let from = flight.selected().situation_at(proposal, &flight.truth);
-        let hazard = first_hazard(from, &proposal.decision.forecast.turns, flight.perception());
+        let hazard = first_hazard(
+            from,
+            &proposal.decision.forecast.turns,
+            proposal.manoeuvre.legs,
+            flight.perception(),
+        );
         let mut words = self.answer_words();
         words.extend(hazard.map(|name| format!(", which led toward {name}")));
         let fault = hazard.map_or_else(
@@ -149,15 +165,17 @@ impl TurnPoint<Setting> {
     }
 }
 
-/// The first zone or threat on the part of some turns that the first answers for. A threat that the
+/// The first zone or threat on some turns, as far as those asked for and a little beyond. A threat that the
 /// automation had wrong comes before one that it knew it would graze.
 fn first_hazard<'a>(
     from: Situation<'a>,
     turns: &[Turn],
+    asked: usize,
     perception: &Perception,
 ) -> Option<&'a str> {
-    let legs =
-        from.fly_turns(turns.iter().copied()).take(2 * approach_legs(from.aircraft) as usize);
+    let legs = from
+        .fly_turns(turns.iter().copied())
+        .take(asked + 2 * approach_legs(from.aircraft) as usize);
     let trajectory: Trajectory = legs.map(|(_, leg)| leg.segment).collect();
     let (assessment, truth) = (from.assess(&trajectory), from.hazards.environment);
     let entered = || assessment.intrusions().filter(|visit| visit.risk >= TRIFLE_STEPS);
@@ -199,18 +217,25 @@ pub fn fault_words(fault: &Fault, flight: &Flight) -> String {
     }
 }
 
-/// `right 20 was 4.1 steps cheaper`, with `was` or `is` for its verb.
-pub fn better_words(truth: Appraisal, verb: &str) -> String {
+/// `the best way, from right 20, saves about 6 min`.
+fn better_words(truth: Appraisal, flown: Option<Turn>, step_s: f64) -> String {
+    let is_other = flown.is_none_or(|turn| (turn - truth.best_turn).abs().degrees() >= 5.0);
+    let best = if is_other {
+        format!("the best way, beginning {},", truth.best_turn)
+    } else {
+        "the best way".into()
+    };
     match truth.loss() {
-        loss if is_trifle(loss) => "that cost nothing".into(),
-        Cost { crossings: 1.., .. } => {
-            format!("{} {verb} better: zones come first", truth.best_turn)
-        }
-        loss => format!("{} {verb} {} cheaper", truth.best_turn, loss_words(loss)),
+        Cost { crossings: 1.., .. } => format!("{best} crosses no zone"),
+        loss => format!("{best} is better by {}, with the risk counted", loss_words(loss, step_s)),
     }
 }
 
-/// How advice stands beside the best turn, while it is still to be flown.
-pub fn advice_words(truth: Appraisal) -> String {
-    if is_trifle(truth.loss()) { "no turn is cheaper".into() } else { better_words(truth, "is") }
+/// How advice stands beside the best way, while it is still to be flown.
+pub fn advice_words(truth: Appraisal, advised: Turn, step_s: f64) -> String {
+    if is_trifle(truth.loss()) {
+        "no way is quicker or safer".into()
+    } else {
+        better_words(truth, Some(advised), step_s)
+    }
 }

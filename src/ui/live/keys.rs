@@ -36,7 +36,7 @@ pub const FLIGHT: KeyTable<Action> = KeyTable {
     title: "Flying",
     rows: &[
         Binding::new(&[(Char('y'), Action::Accept)], "accept", "accept the proposal"),
-        Binding::new(&[(Char('n'), Action::Reject)], "reject", "reject it: offers the next way"),
+        Binding::new(&[(Char('n'), Action::Reject)], "reject", "reject; offers the next way"),
         Binding::new(&[(Char('Y'), Action::Accept), (Char('N'), Action::Reject)], "", ""),
         Binding::new(&[(Char('c'), Action::Orders)], "orders", "the menu of orders"),
         Binding::new(

@@ -138,11 +138,10 @@ impl Panels<'_> {
                 ));
             }
             // What is asked for, or was agreed to, is always drawn. The rest of the way is fainter.
-            let agreed = self.own.agreed.legs_from(proposal.at_s);
-            let count = if proposal.prompt { proposal.manoeuvre.legs } else { agreed }.max(1);
+            let count = self.own.legs_shown(proposal);
             let mut legs = self.legs(&decision.forecast, if is_full { usize::MAX } else { count });
             let later = legs.split_off(count.min(legs.len()));
-            let is_asked = proposal.prompt || agreed > 0;
+            let is_asked = proposal.prompt || self.own.agreed.path_at(proposal.at_s).is_some();
             scene.paths.push(Path::new(
                 later,
                 if is_asked { Stroke::Later } else { Stroke::Advised },

@@ -56,7 +56,7 @@ fn one_key_finds_the_worst_decision() {
 #[test]
 fn both_pictures_are_shown_until_only_the_operators_is_asked_for() {
     let (mut rig, _folder) = review(Simulated::Accept);
-    assert!(rig.resize(120, 40).keys("$").text().contains("unseen"));
+    assert!(rig.resize(120, 40).key(Key::Tab).text().contains("unseen"));
     assert!(!rig.keys("*").text().contains("unseen"));
 }
 

@@ -1,4 +1,4 @@
-//! The help page, written from key tables.
+//! The help page, written from key tables, and then the terms.
 
 use ratatui::buffer::Buffer;
 use ratatui::layout::Rect;
@@ -6,6 +6,7 @@ use ratatui::text::{Line, Span};
 use unicode_width::UnicodeWidthStr;
 
 use super::{Pager, hang, pad};
+use crate::text::TERMS;
 use crate::ui::keys::HelpSection;
 use crate::ui::{Key, Theme};
 
@@ -44,6 +45,10 @@ impl Help {
             line.push_span(" ".repeat(usize::from(Self::COLUMN).saturating_sub(line.width())));
             line.extend(beside);
         }
+        let width = room.min(2 * Self::COLUMN);
+        let rows = TERMS.iter().map(|&(term, meaning)| (term.into(), meaning.into())).collect();
+        lines.push(Line::default());
+        lines.extend(HelpSection { title: "Words", rows }.lines(width, theme));
         self.pager.draw_over("Help", lines, area, buffer, theme);
     }
 }

@@ -11,7 +11,7 @@ use crate::log::Moment;
 use crate::session::{Flight, Picture};
 use crate::supervise::Appraised;
 use crate::training::debrief::{Debrief, Spot, operator_words};
-use crate::training::grading::{advice_words, loss_words};
+use crate::training::grading::advice_words;
 use crate::ui::Theme;
 use crate::ui::review::reading::{Dossier, Item, Kind, order};
 use crate::ui::widgets::wrap;
@@ -59,13 +59,13 @@ impl Caption {
 pub fn overview(dossier: &Dossier) -> Caption {
     let debrief = &dossier.debrief;
     let worst = debrief.costliest.first().map(|worst| {
-        let (time, loss) = (clock_words(worst.moment.time_s), loss_words(worst.loss));
+        let (time, loss) = (clock_words(worst.moment.time_s), &worst.harm);
         format!(" The costliest turn, at {time}, cost {loss}: press $.")
     });
     let text = format!(
-        "{} at a cost of {:.1} steps, with {} and {}.{}{}",
+        "{} after {}, with {} and {}.{}{}",
         debrief.outcome_words(),
-        debrief.tally.cost(),
+        duration_words(debrief.last.clock.time_s),
         count(debrief.answers.len(), "decision"),
         count(debrief.mistakes.len(), "mistake"),
         worst.unwrap_or_default(),
@@ -151,10 +151,12 @@ fn of_advice(
             place + 1,
             graded.answer.kind.words(),
             duration_words(graded.answer.response_s),
-            graded.grade.map(|grade| format!(", a {grade}")).unwrap_or_default(),
+            graded.grade.map(|grade| format!(": {grade}")).unwrap_or_default(),
         )
     });
-    let truth = appraisal.map_or("not appraised".into(), advice_words);
+    let truth = appraisal.map_or("not appraised".into(), |it| {
+        advice_words(it, proposal.turn(), flight.mission.aircraft.step_s)
+    });
     let text = format!("{truth}.{} {}", graded.unwrap_or_default(), belief_words(flight));
     Caption::new(kind, worth.into(), text)
 }

@@ -116,7 +116,9 @@ impl Journal {
             }
             Event::Aircraft(AircraftEvent::Answered(response)) => {
                 let advice = flight.advice(Picture::SELECTED);
-                let grade = advice.and_then(|advice| Grade::of(*response, advice.bad));
+                let grade = advice.and_then(|advice| Grade::of(*response, advice));
+                // What an order or another way makes of a refusal is known only later.
+                let grade = grade.filter(|&it| it != Grade::FalseAlarm);
                 text = grade.map(|grade| format!("{}: {grade}", stamped.event));
                 if response.kind == AnswerKind::TimedOut { Kind::TimeOut } else { Kind::Other }
             }
