@@ -402,7 +402,7 @@ fn bad_advice_is_appraised_as_dearer_than_the_pilots_own() {
     let (mut pilot, now) = (pilot(PilotKind::Default), case.situation());
     let advice = pilot.decide(&now).turn;
     let (good, bad) = [advice, Turn::from_degrees(30.0)]
-        .map(|turn| appraise(&mut Planner::default(), &now, turn))
+        .map(|turn| appraise(&mut Planner::default(), &now, &[turn]))
         .into();
     assert!(good.loss() < Cost::of_steps(0.2), "{good:?}");
     assert!(bad.loss() > Cost::of_steps(1.0) && bad.best_turn < Turn::NONE, "{bad:?}");

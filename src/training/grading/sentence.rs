@@ -5,7 +5,7 @@ use crate::log::Moment;
 use crate::mission::Fault;
 use crate::pilot::{Appraisal, project_heading};
 use crate::session::{Flight, Perception, TurnPoint};
-use crate::supervise::{AnswerKind, Appraised, Authority, Leg};
+use crate::supervise::{AnswerKind, Appraised, Authority, Leg, Unasked};
 use crate::text::{manoeuvre_words, turn_words};
 use crate::world::{Aircraft, Cost, Point, Situation, Trajectory, Turn};
 
@@ -53,7 +53,10 @@ impl TurnPoint<Setting> {
 
     /// What was done, or let happen: `Accepted left to 335, which led toward SAM 2 (...)`.
     pub fn deed(&self) -> String {
-        let own = self.leg.as_deref().filter(|leg| !leg.order.authority.is_advice());
+        // Where both answers would have flown alike, the leg is as much the advice as not.
+        let is_moot = self.advice.iter().any(|it| it.proposal.unasked == Unasked::Moot)
+            && self.overridden.is_none();
+        let own = self.leg.as_deref().filter(|leg| !leg.order.authority.is_advice() && !is_moot);
         match (&self.given, own, &self.advice) {
             (Some(given), ..) => format!("Gave the order to {given}"),
             (_, _, Some(advice)) if self.answer.is_some_and(|it| it.flown) => {
