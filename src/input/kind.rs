@@ -205,7 +205,7 @@ impl SourceText {
 /// Whether an airspace's class (`AC R`) is among the first records, and some other record too.
 fn is_open_air<'a>(lines: impl Iterator<Item = &'a str>) -> bool {
     let records = lines.filter(|line| !line.starts_with('*')).take(20);
-    let keys = records.take_while(|line| !is_toml_line(line)).map(|line| line.split([' ', '\t']));
+    let keys = records.take_while(|line| !is_toml_line(line)).map(|line| line.split_whitespace());
     let keys: Vec<_> = keys.filter_map(|mut words| words.next()).collect();
     let has = |wanted: &str| keys.iter().any(|key| key.eq_ignore_ascii_case(wanted));
     has("AC") && ["AN", "AL", "AH", "DP", "V"].into_iter().any(has)

@@ -135,6 +135,9 @@ impl<'a> Parts<'a> {
             let origin = draft.origin.ok_or_else(unplaced)?;
             draft.zones.extend(self.zones((origin, draft.start.position), &[], None)?);
         }
+        if self.overrides.vehicle.is_some() {
+            self.notes.push("--vehicle is for imports: this mission gives its own [uav].".into());
+        }
         self.overrides.apply(&mut draft);
         Ok(draft)
     }

@@ -265,6 +265,7 @@ fn files_as_they_are_really_saved_give_the_same_zones() {
     for (clean, saved) in [
         (&open_air, latin1(&open_air.replace('\n', " \r\n"))),
         (&open_air, open_air.replace("AC ", "ac\t").replace("V X=", "V Z=9\nV X = ").into()),
+        (&open_air, open_air.replace(' ', "\u{a0}").into()),
         (&open_air, format!("{name_first}\x1a").into()),
         (
             &open_air,

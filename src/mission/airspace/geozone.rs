@@ -3,6 +3,7 @@
 use serde_json::Value;
 
 use super::heights::{Level, METRES_PER_FOOT};
+use crate::mission::check::fitted_name;
 
 /// Metres in the unit of this name. Both standards have only metres and feet.
 pub(super) fn metres_in(unit: &Value) -> Option<f64> {
@@ -45,5 +46,6 @@ pub(super) fn name<'a>(candidates: impl IntoIterator<Item = &'a Value>) -> Strin
         Value::Number(number) => Some(number.to_string()),
         _ => value[0]["text"].as_str().map(String::from),
     };
-    candidates.into_iter().filter_map(text).find(|text| !text.is_empty()).unwrap_or_default()
+    let name = candidates.into_iter().filter_map(text).find(|text| !text.is_empty());
+    fitted_name(&name.unwrap_or_default(), String::new)
 }

@@ -9,6 +9,7 @@ use super::area::{Airspace, Area, Edges, Line, Outline, Terms, lon_lat};
 use super::heights::{Layer, Level};
 use crate::input::{Element, Flaw, Problem, quoted};
 use crate::mission::LatLon;
+use crate::mission::check::fitted_name;
 
 /// What has been read of the geometry that is open.
 #[derive(Default)]
@@ -37,7 +38,9 @@ pub(super) fn read(airspace: &mut Airspace) -> Result<(), Problem> {
         let parent = around.last().map_or("", Element::name);
         documents += usize::from(around.is_empty());
         match element.name() {
-            "name" if parent == "Placemark" => placemark.terms.name = element.text().into(),
+            "name" if parent == "Placemark" => {
+                placemark.terms.name = fitted_name(element.text(), String::new)
+            }
             "TimeSpan" | "TimeStamp" if parent == "Placemark" => {
                 placemark.terms.is_scheduled = true
             }

@@ -72,7 +72,7 @@ fn records(source: &SourceText) -> impl Iterator<Item = Record<'_>> {
     source.lines().filter_map(|(at, line)| {
         // A DOS end-of-file mark ends older files, and a byte-order mark is left where two were joined.
         let line = line.trim_matches(|c: char| c.is_whitespace() || c == '\x1a' || c == '\u{feff}');
-        let (key, value) = line.split_once([' ', '\t']).unwrap_or((line, ""));
+        let (key, value) = line.split_once(char::is_whitespace).unwrap_or((line, ""));
         let is_name = key.eq_ignore_ascii_case("AN");
         let value = value.split_once('*').filter(|_| !is_name).map_or(value, |it| it.0).trim();
         (!key.is_empty() && !key.starts_with(['*', '#'])).then_some(Record { at, key, value })
@@ -108,7 +108,8 @@ fn parse(source: &SourceText, block: &[Record]) -> Result<openair::Airspace, Pro
         text.extend([record.key, " "]);
         match record.key {
             "V" | "v" => text.extend(record.value.split_whitespace()),
-            _ => text.push_str(record.value),
+            _ if record.value.is_ascii() => text.push_str(record.value),
+            _ => text.push_str(&record.value.replace(char::is_whitespace, " ")),
         }
         let name_from = if record.is("AN") { start + record.key.len() } else { text.len() };
         text[start..name_from].make_ascii_uppercase();

@@ -64,8 +64,8 @@ impl Mission {
     }
 
     fn crossed_outlines(&self) -> Option<String> {
-        let crossed = (0..self.zones.len()).filter(|&zone| self.environment().crosses_itself(zone));
-        let names = listed(crossed.map(|zone| self.zones[zone].name.as_str()), NAMED);
+        let crossed = self.zones.iter().filter(|zone| zone.shape.crosses_itself());
+        let names = listed(crossed.map(|zone| zone.name.as_str()), NAMED);
         (!names.is_empty()).then(|| {
             format!("the outline of {names} crosses itself, so check the order of its corners")
         })

@@ -203,16 +203,6 @@ impl Environment {
         self.zones.all[zone].breaches_among(curve, |a, b| self.edges(zone, a, b))
     }
 
-    /// Whether two edges of a zone cross. Edges that only touch, or run along each other, do not.
-    pub fn crosses_itself(&self, zone: usize) -> bool {
-        let parts = |(a, b): (Point, Point), (c, d): (Point, Point)| {
-            (b - a).perp_dot(c - a) * (b - a).perp_dot(d - a) < 0.0
-        };
-        self.zones.all[zone].shape.edges().any(|one| {
-            self.edges(zone, one.0, one.1).any(|other| parts(one, other) && parts(other, one))
-        })
-    }
-
     /// Visits at least the threats that are ever within a distance of a sweep.
     pub fn sites_along<'a>(
         &'a self,

@@ -1,5 +1,6 @@
 //! What there is to avoid: threats, zones, and the environment that holds them.
 
+mod crossing;
 mod environment;
 mod identity;
 mod index;

@@ -3,6 +3,7 @@
 use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
+use super::crossing::any_cross;
 use crate::world::geometry::{Curve, Point, Span, nearest_on_edge};
 
 /// An area that the aircraft must stay out of, or in. It must stay in every keep-in zone at once.
@@ -52,6 +53,11 @@ impl Shape {
             Self::Polygon(corners) => corners,
         };
         corners.iter().copied().zip(corners.iter().skip(1).chain(corners.first()).copied())
+    }
+
+    /// Whether two of its edges cross.
+    pub fn crosses_itself(&self) -> bool {
+        any_cross(self.edges())
     }
 
     /// One of [`Self::edges`].
