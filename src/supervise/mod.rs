@@ -8,6 +8,7 @@ mod authority;
 mod event;
 mod flying;
 mod manoeuvre;
+mod obeying;
 mod orders;
 mod proposal;
 mod refusal;

@@ -39,9 +39,10 @@ pub const FLIGHT: KeyTable<Action> = KeyTable {
         Binding::new(&[(Char('n'), Action::Reject)], "reject", "reject; offers the next way"),
         Binding::new(&[(Char('Y'), Action::Accept), (Char('N'), Action::Reject)], "", ""),
         Binding::new(&[(Char('c'), Action::Orders)], "orders", "the menu of orders"),
+        Binding::new(&[(Char(' '), Action::Run)], "pause", "run or pause"),
         Binding::new(
             &[(Left, Action::Nudge(-5)), (Right, Action::Nudge(5))],
-            "own heading",
+            "steer",
             "own heading, by 5 degrees",
         ),
         Binding::new(
@@ -51,7 +52,6 @@ pub const FLIGHT: KeyTable<Action> = KeyTable {
         ),
         Binding::new(&digits!(Action::Digit), "", "type an own heading"),
         Binding::new(&[(Enter, Action::Confirm)], "", "fly it; clear a message"),
-        Binding::new(&[(Char(' '), Action::Run)], "pause", "run or pause"),
         Binding::new(&[(Char('t'), Action::TakeMilp)], "take MILP", "take the MILP's turn"),
         Binding::new(&[(Char('m'), Action::Compare)], "MILP", "compare with the MILP"),
         Binding::new(&[(Char('w'), Action::Rules)], "why", "why: every rule that fired"),

@@ -22,9 +22,11 @@ const NEAREST: usize = 30;
 pub struct Draft {
     kind: Kind,
     form: Form,
-    /// The order that was last tried out, the state that it was tried in, and what came of it.
-    tried: Option<(Order, (u64, f64), Result<Preview, Refusal>)>,
+    tried: Option<Tried>,
 }
+
+/// The order that was last tried out, the state and time that it was tried in, and what came of it.
+type Tried = (Order, (u64, f64), Result<Preview, Refusal>);
 
 enum Form {
     Choice(Vec<Order>, Cursor),

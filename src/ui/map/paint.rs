@@ -59,13 +59,15 @@ impl<'a> Scene<'a> {
         for Mark { position, symbol, label, style } in &self.marks {
             let spot = canvas.spot(*position);
             canvas.put(spot, *symbol, *style, Layer::Mark);
+            let under = threats.iter().find(|it| it.centre == *position);
+            let reach = under.map_or((0, 0), |it| reach(canvas, spot, it.centre + it.radius_km));
             labels.push(Label {
                 text: label,
                 spot,
                 style: *style,
                 centred: false,
-                reach: (0, 0),
-                vital: false,
+                reach,
+                vital: under.is_some(),
             });
         }
         for Threat { name, centre, .. } in &self.reported {
