@@ -40,7 +40,7 @@ fn survey(waypoints: usize, threats: usize) -> Mission {
         let (column, row) = (place / across, place % across);
         let row = if column % 2 == 0 { row } else { across - 1 - row };
         let position = Point::new(column as f64, row as f64 + 1.0) * 150.0;
-        Waypoint { name: String::new(), position, radius_km: 10.0 }
+        Waypoint { name: String::new(), position, radius_km: 10.0, speed_mps: None }
     };
     let threat = |_| {
         let centre = Point::new(random.random(), random.random()) * 150.0 * across as f64;

@@ -61,7 +61,7 @@ fn threats(heading: f64, target: (f64, f64), threats: &[(f64, f64, f64)]) -> Fie
 }
 
 fn waypoint(position: impl Into<Point>, radius_km: f64) -> Waypoint {
-    Waypoint { name: "the target".into(), position: position.into(), radius_km }
+    Waypoint { name: "the target".into(), position: position.into(), radius_km, speed_mps: None }
 }
 
 fn polygon(keep: Keep, corners: &[(f64, f64)]) -> Zone {
@@ -73,7 +73,7 @@ fn polygon(keep: Keep, corners: &[(f64, f64)]) -> Zone {
 }
 
 const DRONE: Aircraft =
-    Aircraft { speed_mps: 15.0, step_s: 1.0, max_turn: Turn::from_degrees(65.0) };
+    Aircraft { speed_mps: 15.0, step_s: 1.0, max_turn: Turn::from_degrees(65.0), lift: None };
 
 /// Calls `check` on every decision of some seeded flights.
 fn each_decision(mut pilot: Pilot, mut check: impl FnMut(&Situation, &Decision)) {

@@ -10,7 +10,7 @@ use strum::VariantNames;
 use super::out::Out;
 use crate::input::plain;
 use crate::mission::{self, Opened, Overrides, VehicleKind, limits};
-use crate::world::Turn;
+use crate::world::{MPS_PER_KNOT, Turn, Wind};
 
 /// Turn ground-station files, lines on maps and airspace into a mission
 ///
@@ -63,12 +63,29 @@ pub struct Loading {
     #[arg(long, value_name = "KIND")]
     #[arg(value_parser = PossibleValuesParser::new(VehicleKind::VARIANTS).try_map(|it| it.parse::<VehicleKind>()))]
     vehicle: Option<VehicleKind>,
+    /// Where the wind is from and its speed, such as 270/8 in m/s or 270/15kt [default: the mission's]
+    #[arg(long, value_name = "FROM/SPEED", value_parser = wind)]
+    wind: Option<Wind>,
+    /// How many minutes the aircraft can fly for [default: the mission's, or no limit]
+    #[arg(long, value_name = "MIN", value_parser = within(0.01..=1e6))]
+    endurance_min: Option<f64>,
 }
 
 impl Loading {
     pub fn overrides(&self) -> Overrides {
-        let Self { height_m, elevation_m, authorised, fence: fences, vehicle } = self.clone();
-        Overrides { height_m, elevation_m, authorised, fences, vehicle, ..Overrides::default() }
+        let Self { height_m, elevation_m, authorised, fence: fences, vehicle, wind, endurance_min } =
+            self.clone();
+        let endurance_s = endurance_min.map(|minutes| 60.0 * minutes);
+        Overrides {
+            height_m,
+            elevation_m,
+            authorised,
+            fences,
+            vehicle,
+            wind,
+            endurance_s,
+            ..Overrides::default()
+        }
     }
 }
 
@@ -93,6 +110,17 @@ pub fn tell(opened: &Opened) -> io::Result<()> {
     super::warnings::warnings(&opened.mission, false)
         .iter()
         .try_for_each(|warning| writeln!(stderr, "warning: {warning}"))
+}
+
+fn wind(text: &str) -> Result<Wind, String> {
+    let text = text.to_lowercase();
+    let (from, speed) =
+        text.split_once('/').ok_or("give a direction and a speed, such as 270/8")?;
+    let (speed, unit) = speed
+        .strip_suffix("kt")
+        .map_or((speed.trim_end_matches("m/s"), 1.0), |it| (it, MPS_PER_KNOT));
+    let speed_mps = within(0.0..=*limits::SPEED_MPS.end())(speed.trim())? * unit;
+    Ok(Wind { from: within(0.0..=360.0)(from.trim())?.into(), speed_mps })
 }
 
 fn within(range: RangeInclusive<f64>) -> impl Fn(&str) -> Result<f64, String> + Clone {

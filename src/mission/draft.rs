@@ -1,9 +1,11 @@
 //! A mission's parts, before they are checked.
 
-use super::{Airframe, Cue, FaultKind, LatLon, Mode, Procedure, Questionnaire, Transparency};
+use super::{
+    Action, Airframe, Cue, FaultKind, LatLon, Mode, Procedure, Questionnaire, Transparency,
+};
 use crate::input::count;
 use crate::world::{
-    Aircraft, Heading, Keep, Pass, Point, Pose, Shape, Threat, Turn, Units, Waypoint, Zone,
+    Aircraft, Heading, Keep, Pass, Point, Pose, Shape, Threat, Turn, Units, Waypoint, Wind, Zone,
 };
 
 /// Everything in a mission. The default lacks only a route.
@@ -27,8 +29,10 @@ pub struct Draft {
     pub start: Pose,
     /// The waypoints in order. The last is the target.
     pub route: Vec<Waypoint>,
-    /// The speeds that differ from the aircraft's, in the route's order.
-    pub speeds: Vec<WaypointSpeed>,
+    /// How long it can fly, if that has a limit.
+    pub endurance_s: Option<f64>,
+    /// The wind at the start.
+    pub wind: Wind,
     pub threats: Vec<Threat>,
     pub zones: Vec<Zone>,
     /// The distance kept from every hazard, if not the default.
@@ -62,14 +66,6 @@ pub struct Draft {
     pub questionnaires: Vec<Questionnaire>,
 }
 
-/// The speed on the way to one waypoint, from the one before.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct WaypointSpeed {
-    /// Its place in the route, counted from 0.
-    pub waypoint: usize,
-    pub speed_mps: f64,
-}
-
 impl Default for Draft {
     fn default() -> Self {
         Self {
@@ -83,7 +79,8 @@ impl Default for Draft {
             airframe: Airframe::default(),
             start: Pose::default(),
             route: Vec::new(),
-            speeds: Vec::new(),
+            endurance_s: None,
+            wind: Wind::default(),
             threats: Vec::new(),
             zones: Vec::new(),
             standoff_km: None,
@@ -130,8 +127,27 @@ impl Draft {
 
     /// The speed that the mission gives for the way to the waypoint at a place in the route.
     pub fn speed_mps_to(&self, waypoint: usize) -> f64 {
-        let own = self.speeds.binary_search_by_key(&waypoint, |it| it.waypoint);
-        own.map_or(self.aircraft.speed_mps, |place| self.speeds[place].speed_mps)
+        self.route.get(waypoint).and_then(|it| it.speed_mps).unwrap_or(self.aircraft.speed_mps)
+    }
+
+    /// Every airspeed that may be flown.
+    pub(super) fn airspeeds_mps(&self) -> impl Iterator<Item = f64> {
+        self.route.iter().filter_map(|it| it.speed_mps).chain([self.aircraft.speed_mps])
+    }
+
+    /// The speed of the strongest wind that it ever has.
+    pub(super) fn strongest_wind_mps(&self) -> f64 {
+        let later = self
+            .script
+            .iter()
+            .map(|cue| if let Action::Wind(it) = cue.action { it.speed_mps } else { 0.0 });
+        later.fold(self.wind.speed_mps, f64::max)
+    }
+
+    /// Its aircraft, keeping the room to turn that its fastest leg needs in its strongest wind.
+    pub fn flown_aircraft(&self) -> Aircraft {
+        self.aircraft
+            .limited_at(self.airspeeds_mps().fold(0.0, f64::max) + self.strongest_wind_mps())
     }
 
     /// The straight-line length of the route, from the start.

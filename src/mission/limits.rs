@@ -37,12 +37,14 @@ pub const RADIUS_M: RangeInclusive<f64> = 1e-3..=1e8;
 pub const AIRSPACE_RADIUS_M: RangeInclusive<f64> = 1e-3..=5e6;
 /// The flight's height above the ground.
 pub const HEIGHT_M: RangeInclusive<f64> = 0.0..=1e5;
-/// Ground speed.
+/// Airspeed.
 pub const SPEED_MPS: RangeInclusive<f64> = 0.01..=1e5;
 /// The time between turn points.
 pub const STEP_S: RangeInclusive<f64> = 0.01..=86_400.0;
 /// The hardest turn in one step.
 pub const MAX_TURN_DEG: RangeInclusive<f64> = 0.1..=180.0;
+/// The steepest bank in a turn.
+pub const BANK_DEG: RangeInclusive<f64> = 1.0..=85.0;
 /// A threat's risk.
 pub const RISK: RangeInclusive<f64> = 0.0..=1e6;
 /// The response window, in wall-clock seconds.

@@ -28,7 +28,7 @@ use std::sync::{Arc, OnceLock};
 pub(crate) use airspace::summarise;
 pub(crate) use builtin::Builtin;
 pub use builtin::{builtin, builtins};
-pub use draft::{Draft, WaypointSpeed};
+pub use draft::Draft;
 pub(crate) use file::{threat_list_of, unwrapped};
 pub use geodesy::LatLon;
 pub use import::VehicleKind;
@@ -73,7 +73,8 @@ impl Mission {
     /// Checks a draft, after naming whatever in it has no name of its own.
     pub fn new(mut draft: Draft) -> Result<Self, Flaw> {
         draft.validate()?;
-        let environment = Environment::new(draft.threats.clone(), draft.zones.clone());
+        let mut environment = Environment::new(draft.threats.clone(), draft.zones.clone());
+        environment.set_wind(draft.wind);
         let restrictions = draft.restrictions(&environment)?.into();
         Ok(Self { restrictions, environment, draft, doubts: OnceLock::new() })
     }
@@ -97,7 +98,7 @@ impl Mission {
     /// The situation at the start, before any scripted event.
     pub fn situation(&self) -> Situation<'_> {
         Situation {
-            aircraft: self.aircraft,
+            aircraft: self.flown_aircraft(),
             pose: self.start,
             route: &self.route,
             hazards: self.environment.at(0.0),

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use super::{Draft, VehicleKind};
-use crate::world::Turn;
+use crate::world::{Turn, Wind};
 
 /// Values that take the place of a file's own, or of those chosen to suit it.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -13,6 +13,8 @@ pub struct Overrides {
     pub step_s: Option<f64>,
     pub max_turn: Option<Turn>,
     pub radius_m: Option<f64>,
+    pub wind: Option<Wind>,
+    pub endurance_s: Option<f64>,
     /// What flies an imported route.
     pub vehicle: Option<VehicleKind>,
     /// The flight's height above the ground, which decides the airspace that counts.
@@ -32,8 +34,10 @@ impl Overrides {
         aircraft.step_s = self.step_s.unwrap_or(aircraft.step_s);
         aircraft.max_turn = self.max_turn.unwrap_or(aircraft.max_turn);
         draft.elevation_m = self.elevation_m.unwrap_or(draft.elevation_m);
+        draft.wind = self.wind.unwrap_or(draft.wind);
+        draft.endurance_s = self.endurance_s.or(draft.endurance_s);
         if self.speed_mps.is_some() {
-            draft.speeds.clear();
+            draft.route.iter_mut().for_each(|waypoint| waypoint.speed_mps = None);
         }
         if let Some(metres) = self.radius_m {
             draft.route.iter_mut().for_each(|waypoint| waypoint.radius_km = metres / 1000.0);

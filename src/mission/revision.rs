@@ -73,8 +73,7 @@ impl<'a> Revision<'a> {
         let (old, new, mut changes) = (self.old, self.new, Changes::default());
         let names = [old, new].map(|it| own_names(&it.route).collect_vec());
         let form = |it: &Draft, place: usize| {
-            let own_mps = Some(it.speed_mps_to(place)).filter(|&mps| mps != it.aircraft.speed_mps);
-            (it.route[place].position, it.route[place].radius_km, own_mps)
+            (it.route[place].position, it.route[place].radius_km, it.route[place].speed_mps)
         };
         changes.note(
             "waypoint",
@@ -96,13 +95,14 @@ impl<'a> Revision<'a> {
         // A new part of a mission does not compile until it has its word here.
         macro_rules! differing {
             ($($part:ident $word:literal),*) => {{
-                let Draft { route: _, speeds: _, threats: _, zones: _, start: _, $($part),* } = old;
+                let Draft { route: _, threats: _, zones: _, start: _, $($part),* } = old;
                 [$((*$part != new.$part).then_some($word)),*]
             }};
         }
         let words = differing!(
             name "name", summary "summary", briefing "briefing", origin "origin",
             elevation_m "elevation", units "units", aircraft "aircraft", airframe "airframe",
+            wind "wind", endurance_s "endurance",
             mode "mode", tolerance "tolerance", window_s "time to answer",
             transparency "transparency", milp_locked "MILP lock", margin_steps "margin", seed "seed",
             reliability "reliability", fault_kinds "fault kinds", script "script",

@@ -5,7 +5,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::{Mode, Probe};
-use crate::world::{Point, Threat, Waypoint};
+use crate::world::{Point, Threat, Waypoint, Wind};
 
 /// One scripted action and its moment. Cues that fall together act in the script's order.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -57,6 +57,8 @@ pub enum Action {
     },
     /// A new target takes the place of all that is left of the route.
     Target(Waypoint),
+    /// The wind changes. Each leg is flown in the wind that it begins in.
+    Wind(Wind),
     Mode(Mode),
     /// The response window changes, in wall-clock seconds.
     WindowS(f64),
@@ -94,6 +96,8 @@ pub enum Fault {
         /// Where its centre seems to be.
         at: Point,
     },
+    /// It takes the wind to be this.
+    Wind(Wind),
 }
 
 /// The kinds of [`Fault`].
@@ -113,11 +117,15 @@ impl FaultKind {
 }
 
 impl Fault {
+    /// The name that a wrong wind goes by.
+    pub const WIND: &str = "the wind";
+
     /// The name of the threat that it is about.
     pub fn name(&self) -> &str {
         match self {
             Self::Missed(threat) | Self::Misplaced { threat, .. } => threat,
             Self::Phantom(phantom) => &phantom.name,
+            Self::Wind(_) => Self::WIND,
         }
     }
 }
@@ -132,6 +140,22 @@ impl Action {
             | Self::Fault {
                 fault: Fault::Missed(threat) | Fault::Misplaced { threat, .. }, ..
             } => Some(threat),
+            _ => None,
+        }
+    }
+
+    /// The wind that it brings, or has the automation believe in.
+    pub fn wind(&self) -> Option<Wind> {
+        match *self {
+            Self::Wind(wind) | Self::Fault { fault: Fault::Wind(wind), .. } => Some(wind),
+            _ => None,
+        }
+    }
+
+    /// The same, to be changed.
+    pub fn wind_mut(&mut self) -> Option<&mut Wind> {
+        match self {
+            Self::Wind(wind) | Self::Fault { fault: Fault::Wind(wind), .. } => Some(wind),
             _ => None,
         }
     }
@@ -154,6 +178,8 @@ impl Action {
             Self::Move { .. } => "move",
             Self::Resize { .. } => "resize",
             Self::Target(_) => "target",
+            Self::Wind(_) => "wind",
+            Self::Fault { fault: Fault::Wind(_), .. } => "wrong_wind",
             Self::Mode(_) => "mode",
             Self::WindowS(_) => "window_s",
             Self::Message(_) => "message",

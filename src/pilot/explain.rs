@@ -8,27 +8,32 @@ use super::look::Barrier;
 use super::sight::Sight;
 use super::{Explanation, FiredRule, Rulebook, Vote};
 use crate::learn::ldt::{Condition, Distribution, Labelled};
-use crate::world::{Aircraft, Turn};
+use crate::world::{Aircraft, Curve, Point, Situation, Turn};
 
 /// A rule with fewer examples than this is backed by little data.
 pub const THIN_EXAMPLES: f64 = 3.0;
 
 pub(super) fn explain_turn(rulebook: &Rulebook, sight: &Sight) -> Explanation {
     let aircraft = &sight.situation.aircraft;
-    let words = |condition, before| rulebook.clause(condition, before, aircraft, Some(sight));
+    let timed = timed_toward(&sight.situation, sight.edge.point(sight.situation.pose.position));
+    let words = |condition, before| rulebook.clause(condition, before, &timed, Some(sight));
     let turn = |vote: &Distribution| Some(rulebook.turn_for(vote, aircraft));
     explain(rulebook.turn_rules(), &rulebook.inputs(sight), words, Distribution::mode, turn)
 }
 
-pub(super) fn explain_side(
-    rulebook: &Rulebook,
-    barrier: &Barrier,
-    aircraft: &Aircraft,
-) -> Explanation {
+pub(super) fn explain_side(rulebook: &Rulebook, barrier: &Barrier, now: &Situation) -> Explanation {
+    let timed = now.route.first().map_or(now.aircraft, |next| timed_toward(now, next.position));
     let rules = rulebook.side_rules();
-    let words = |condition, _| rules.condition_words(condition, aircraft);
+    let words = |condition, _| rules.condition_words(condition, &timed);
     let winner = |vote: &Distribution| vote.most_probable()..=vote.most_probable();
-    explain(rules.labelled(), &rules.inputs(barrier, aircraft), words, winner, |_| None)
+    explain(rules.labelled(), &rules.inputs(barrier, &now.aircraft), words, winner, |_| None)
+}
+
+/// The aircraft, with a step as long in time as it is on the way to a place. The rules measure distances,
+/// and this words them at the ground speed.
+fn timed_toward(now: &Situation, place: Point) -> Aircraft {
+    let slowness = now.slowness(&Curve::straight(now.pose.position, place));
+    Aircraft { step_s: now.aircraft.step_s * slowness, ..now.aircraft }
 }
 
 /// `words` is given each condition and the one before it. `counted` picks the labels that count.

@@ -136,7 +136,7 @@ impl Rules {
             choice,
             names: members.iter().take(NAMED).map(|&it| now.hazards.name(it).into()).collect(),
             more: members.len().saturating_sub(NAMED),
-            rules: is_theirs.then(|| (*chosen, explain_side(&self.book, barrier, &now.aircraft))),
+            rules: is_theirs.then(|| (*chosen, explain_side(&self.book, barrier, now))),
             others: choices.collect(),
         })
     }
@@ -200,8 +200,7 @@ fn choice_of(
 ) -> Choice {
     let risk_km = |hazard: HazardId| {
         let is_entered = !hazard.is_zone() && forecast.intrusion.is_some() && !forecast.grazes;
-        let trajectory = is_entered
-            .then(|| now.aircraft.trajectory(now.hazards.time_s, forecast.curves(now.aircraft)));
+        let trajectory = is_entered.then(|| forecast.trajectory(now, usize::MAX));
         let visits = now.assess(&trajectory.unwrap_or_default()).visits;
         visits.iter().filter(|it| it.hazard == hazard).map(|it| it.risk).sum::<f64>()
             * now.aircraft.step_km()

@@ -30,8 +30,9 @@ pub struct Closure {
 pub struct Atlas {
     /// For each waypoint still ahead, as far as they have been asked for.
     pages: Vec<Page>,
-    /// The straight distance to the last waypoint from each, last first.
-    straight_km: Vec<f64>,
+    /// The straight distance to the last waypoint from each, last first; and the same as the distance that
+    /// would usually take as long.
+    straight_km: Vec<(f64, f64)>,
 }
 
 #[derive(Clone, Debug)]
@@ -55,10 +56,13 @@ pub struct Lines {
 }
 
 impl Atlas {
-    pub fn of(route: &[Waypoint]) -> Self {
-        let gaps = route.iter().rev().tuple_windows().map(|(a, b)| a.position.distance(b.position));
-        let sums = [0.0].into_iter().chain(gaps).scan(0.0, |sum, km| {
-            *sum += km;
+    pub fn of(terrain: &Terrain, route: &[Waypoint]) -> Self {
+        let gaps = route.iter().rev().tuple_windows().map(|(to, from): (&Waypoint, &Waypoint)| {
+            let (direction, km) = (to.position - from.position).normalize_and_length();
+            (km, km * terrain.slowness(Some(to), (direction, 0.0, km)))
+        });
+        let sums = [(0.0, 0.0)].into_iter().chain(gaps).scan((0.0, 0.0), |sum, gap| {
+            *sum = (sum.0 + gap.0, sum.1 + gap.1);
             Some(*sum)
         });
         Self { pages: Vec::new(), straight_km: sums.take(route.len()).collect() }
@@ -78,7 +82,10 @@ impl Atlas {
 
     fn line(&self, stages: Vec<Arc<Stage>>) -> Line {
         let beyond = self.straight_km.len().checked_sub(stages.len());
-        Line::new(stages, beyond.and_then(|it| self.straight_km.get(it)).copied().unwrap_or(0.0))
+        Line::new(
+            stages,
+            beyond.and_then(|it| self.straight_km.get(it)).copied().unwrap_or_default(),
+        )
     }
 
     /// The best line from a situation, for at least a distance if the route is that long.
@@ -219,7 +226,8 @@ impl Page {
         let inside =
             Terrain { waived: [&terrain.waived[..], &terrain.leaving].concat(), ..terrain.clone() };
         ways_out(terrain, here, nose).find_map(|gate| {
-            let waypoint = Waypoint { name: String::new(), position: gate, radius_km: 0.0 };
+            let waypoint =
+                Waypoint { name: String::new(), position: gate, radius_km: 0.0, speed_mps: None };
             let mut page = Page::new(&inside, &waypoint, false, (here, now.hazards.time_s));
             let out = page.line(&inside, (here, 0.0), &mut Enquiry::from(here, Some(nose)))?;
             let room_km = terrain.room_km(gate, terrain.scale.keep_km);

@@ -15,6 +15,9 @@ use crate::world::{Point, Pose, Situation, Sweep, Turn};
 /// The turns tried in seeking an escape, as shares of the limit. The last is followed first.
 const TURNS: [f64; 7] = [1.0, -1.0, 0.6, -0.6, 0.25, -0.25, 0.0];
 
+/// An escape is kept until this many steps after its time: with the wind misjudged, the aircraft may be late.
+const LATE_STEPS: f64 = 6.0;
+
 /// The turn that the guard flies in place of another, and the zone that it keeps out of.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Intervention {
@@ -50,7 +53,7 @@ impl Guard {
         if !now.restrictions.guard || now.hazards.zones().is_empty() {
             return None;
         }
-        self.known.retain(|known| known.time_s > now.hazards.time_s - now.aircraft.step_s);
+        self.forget_before(now);
         let (terrain, leg) =
             (Terrain { waived: Vec::from_iter(self.excused), ..Terrain::new(now) }, now.fly(turn));
         let (sweep, next, rooms_km) =
@@ -91,7 +94,7 @@ impl Guard {
 
     /// The turn that leads to the nearest orbit, or goes on round one: to the side of `last`, if it can.
     pub fn orbit(&mut self, now: &Situation, last: Turn) -> Turn {
-        self.known.retain(|known| known.time_s > now.hazards.time_s - now.aircraft.step_s);
+        self.forget_before(now);
         let terrain = Terrain::new(now);
         let own =
             rooms_km(&terrain, now).into_iter().find_map(|km| self.follow(&terrain, now, km, last));
@@ -113,6 +116,11 @@ impl Guard {
         let terrain = Terrain::new(now);
         let mut rooms_km = rooms_km(&terrain, now).into_iter();
         rooms_km.any(|room_km| self.escape(&terrain, now, room_km, Turn::NONE).is_some())
+    }
+
+    fn forget_before(&mut self, now: &Situation) {
+        self.known
+            .retain(|known| known.time_s > now.hazards.time_s - LATE_STEPS * now.aircraft.step_s);
     }
 
     /// The first turn of an escape, the rest of which is then known.
@@ -174,7 +182,7 @@ fn orbit(
         halves.iter().all(|it| terrain.within(it, room_km).is_none())
     };
     let risk = |(_, halves): &(f64, [Sweep; 2])| {
-        now.assess(&now.aircraft.trajectory(now.hazards.time_s, halves.map(|it| it.curve()))).risk
+        now.assess(&now.trajectory(halves.map(|it| it.curve()))).risk
     };
     let mut clear = [side, -side].into_iter().map(halves).filter(is_clear);
     let first = clear.next()?;
@@ -254,8 +262,7 @@ fn least_bad(now: &Situation, turn: Turn) -> Turn {
     let (aircraft, limit) = (now.aircraft, now.aircraft.max_turn);
     let wrong_side_s = |turn: Turn| {
         let legs = std::iter::repeat_n(turn, (270.0 / limit.degrees()).ceil() as usize);
-        now.assess(&aircraft.trajectory(now.hazards.time_s, aircraft.curves(now.pose, legs)))
-            .wrong_side_s()
+        now.assess(&now.trajectory(aircraft.curves(now.pose, legs))).wrong_side_s()
     };
     let costed = [turn, limit, -limit].map(|turn| (wrong_side_s(turn), turn));
     costed.into_iter().min_by(|a, b| a.0.total_cmp(&b.0)).map_or(turn, |least| least.1)

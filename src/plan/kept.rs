@@ -4,7 +4,7 @@ use super::atlas::Closure;
 use super::flight::{Passage, PlannedLeg, State};
 use super::line::Line;
 use super::way::Trace;
-use crate::world::{Forecast, Pose, Situation, Turn, arrivals};
+use crate::world::{Curve, Forecast, Pose, Situation, Turn, arrivals};
 
 /// A plan's forecast covers this many strides, or fewer if they have many legs.
 const FORECAST_STRIDES: std::ops::Range<usize> = 12..30;
@@ -43,7 +43,9 @@ pub struct Rest {
 impl Rest {
     /// By the line alone.
     pub fn estimated(passage: &Passage, state: &State, step_km: f64) -> Self {
-        let (length_km, cost_km) = (passage.to_go_km(state), passage.toll_km(state));
+        let slowness = passage.slowness_ahead(state);
+        let (length_km, cost_km) =
+            (passage.to_go_km(state) * slowness, passage.toll_km(state) * slowness);
         Self { steps: length_km / step_km, risk: (cost_km - length_km) / step_km, cost_km }
     }
 }
@@ -57,12 +59,9 @@ impl Plan {
     ) -> Self {
         let mut rest = vec![Rest::estimated(passage, &end, start.aircraft.step_km())];
         for (place, leg) in legs.iter().enumerate().rev() {
-            let (after, mut own) = (rest[rest.len() - 1], (1.0, 0.0));
+            let (after, mut own) = (rest[rest.len() - 1], (leg.slowness, 0.0));
             if leg.risk_km > 0.0 || place + 1 == legs.len() {
-                let hazards = start
-                    .hazards
-                    .environment
-                    .at(start.hazards.time_s + place as f64 * start.aircraft.step_s);
+                let hazards = start.hazards.environment.at(leg.time_s);
                 let now = Situation {
                     pose: leg.start,
                     route: &start.route[leg.place.stage..],
@@ -76,7 +75,9 @@ impl Plan {
             rest.push(Rest {
                 steps: after.steps + own.0,
                 risk: after.risk + own.1,
-                cost_km: after.cost_km + leg.cost_km,
+                cost_km: after.cost_km
+                    + leg.cost_km
+                    + (own.0 + own.1) * start.aircraft.step_km() * (1.0 - 1.0 / leg.slowness),
             });
         }
         rest.reverse();
@@ -85,16 +86,14 @@ impl Plan {
         Self { line: passage.line.clone(), legs, end, closure, origin, rest }
     }
 
-    /// The leg that begins in a situation, if the aircraft is where the plan has it.
+    /// The leg that begins in a situation, if the aircraft is where the plan has it, and when.
     pub fn leg_at(&self, now: &Situation) -> Option<usize> {
-        let steps = (now.hazards.time_s - self.origin.time_s) / now.aircraft.step_s;
-        let leg = self
-            .legs
-            .get(steps.round() as usize)
-            .filter(|_| (steps - steps.round()).abs() < 1e-6 && steps > -0.5)?;
+        let slack_s = 1e-6 * now.aircraft.step_s;
+        let place = self.legs.partition_point(|leg| leg.time_s < now.hazards.time_s - slack_s);
+        let leg = self.legs.get(place).filter(|leg| leg.time_s < now.hazards.time_s + slack_s)?;
         let is_there = is_same(leg.start, now.pose, now)
             && leg.place.stage + now.route.len() == self.origin.waypoints;
-        is_there.then_some(steps.round() as usize)
+        is_there.then_some(place)
     }
 
     /// Whether its legs go as far as its line does, and that as far as any can.
@@ -114,13 +113,14 @@ impl Plan {
     }
 
     pub fn trace(&self, first: usize, now: &Situation) -> Trace {
-        let (legs, time_s) =
-            (self.stage(first), |place| now.hazards.time_s + place as f64 * now.aircraft.step_s);
-        let mut flown: Vec<_> =
-            legs.iter().enumerate().map(|(i, leg)| (leg.start.position, time_s(i))).collect();
-        let next =
-            self.legs.get(first + legs.len()).map_or(self.end.position, |leg| leg.start.position);
-        flown.push((next, time_s(legs.len())));
+        let legs = self.stage(first);
+        let mut flown: Vec<_> = legs.iter().map(|leg| (leg.start.position, leg.time_s)).collect();
+        let next = self.legs.get(first + legs.len());
+        flown.push(
+            next.map_or((self.end.position, self.end.time_s), |leg| {
+                (leg.start.position, leg.time_s)
+            }),
+        );
         let unflown = Some(self.end.place).filter(|end| end.stage == legs[0].place.stage);
         Trace::new(flown, &self.line, unflown, now.aircraft.speed_mps / 1000.0)
     }
@@ -134,14 +134,15 @@ impl Plan {
         forecast.arrival_s = forecast.arrival_s.or_else(|| {
             let last = legs.last()?;
             let share = arrivals(now.route, now.aircraft.curve(last.start, last.turn)).next();
-            let beyond = || {
-                let lead = self.line.lead(self.end.place, self.end.position)?;
-                Some(
-                    1.0 + (lead.rest_km - self.line.after_km(self.end.place))
-                        / now.aircraft.step_km(),
-                )
+            let reached_s =
+                share.map(|share| last.time_s + share * last.slowness * now.aircraft.step_s);
+            let beyond_s = || {
+                let km = self.line.lead(self.end.place, self.end.position)?.rest_km
+                    - self.line.after_km(self.end.place);
+                let line = Curve::straight(self.end.position, now.route.first()?.position);
+                Some(self.end.time_s + now.aircraft.seconds_for(km) * now.slowness(&line))
             };
-            Some(((legs.len() - 1) as f64 + share.or_else(beyond)?) * now.aircraft.step_s)
+            Some(reached_s.or_else(beyond_s)? - now.hazards.time_s)
         });
         forecast
     }

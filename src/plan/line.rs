@@ -92,6 +92,8 @@ pub struct Line {
     pub stages: Vec<Arc<Stage>>,
     /// For each stage, the length and the toll of all that follows it.
     after_km: Vec<(f64, f64)>,
+    /// What remains after the last, as the distance that would usually take as long.
+    beyond_slowed_km: f64,
 }
 
 /// How far along a line an aircraft is: the stage, and the first mark that it has not passed.
@@ -115,24 +117,31 @@ pub struct Lead {
 
 impl Line {
     /// Some stages, after which so much remains of the route.
-    pub fn new(stages: Vec<Arc<Stage>>, beyond_km: f64) -> Self {
+    pub fn new(stages: Vec<Arc<Stage>>, (beyond_km, beyond_slowed_km): (f64, f64)) -> Self {
         let sums = stages.iter().rev().scan((beyond_km, beyond_km), |sum, stage| {
             Some(std::mem::replace(sum, (sum.0 + stage.length_km, sum.1 + stage.toll_km)))
         });
         let mut after_km: Vec<_> = sums.collect();
         after_km.reverse();
-        Self { stages, after_km }
+        Self { stages, after_km, beyond_slowed_km }
     }
 
     /// The same from a stage on, with another line for that stage.
     pub fn with(&self, stage: usize, other: Arc<Stage>) -> Self {
         let later = self.stages.iter().skip(stage + 1).cloned();
-        Self::new([other].into_iter().chain(later).collect(), self.beyond_km())
+        Self::new(
+            [other].into_iter().chain(later).collect(),
+            (self.beyond_km(), self.beyond_slowed_km),
+        )
     }
 
     /// What remains of the route after the last stage.
     pub fn beyond_km(&self) -> f64 {
         self.after_km.last().map_or(0.0, |after| after.0)
+    }
+
+    pub fn beyond_slowed_km(&self) -> f64 {
+        self.beyond_slowed_km
     }
 
     /// The length of all that follows a place's stage.

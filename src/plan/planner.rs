@@ -183,7 +183,8 @@ impl Planner {
         {
             let stride =
                 passage.part_stride(&state, leg.turn.radians(), 1.0 / terrain.scale.legs as f64);
-            (state, km, end) = (stride.to, km + stride.cost_km, from.after(&leg));
+            (state, km, end) =
+                (stride.to, km + stride.cost_km + passage.delay_km(&stride), from.after(&leg));
             stride.fault.is_none().then_some(())?;
         }
         if end.arrived() {
@@ -225,7 +226,7 @@ impl Planner {
             let key = Some((now.hazards.stamp(), terrain.scale, now.restrictions.bindings.clone()));
             *self = Self {
                 key,
-                atlas: Atlas::of(now.route),
+                atlas: Atlas::of(&terrain, now.route),
                 passes: std::mem::take(&mut self.passes),
                 ..Self::default()
             };
@@ -263,7 +264,7 @@ impl Planner {
         terrain.waived.clone_from(&self.waived);
         terrain.leaving.retain(|zone| !self.waived.contains(zone));
         (self.atlas, self.no_way) =
-            (Atlas::of(now.route), Some((now.route.len(), Vec::new(), no_way)));
+            (Atlas::of(terrain, now.route), Some((now.route.len(), Vec::new(), no_way)));
         self.lines(terrain, now, strides)
     }
 
@@ -284,7 +285,7 @@ impl Planner {
             return Err(no_way.clone());
         }
         if now.hazards.moves_after(now.hazards.time_s) {
-            self.atlas = Atlas::of(now.route);
+            self.atlas = Atlas::of(terrain, now.route);
         }
         let (mut is_squeezing, mut last_stuck) = (false, None::<Stuck>);
         let mut route = now.route;
@@ -351,7 +352,7 @@ impl Planner {
                         (&route[..closure.stage], false, Vec::new());
                 }
             }
-            self.atlas = Atlas::of(route);
+            self.atlas = Atlas::of(terrain, route);
         }
     }
 
@@ -514,7 +515,10 @@ fn candidate(
         Some(end.place).filter(|it| it.stage == 0),
         terrain.scale.speed_kms,
     );
-    let cost_km = draft.sum(|stride| stride.cost_km) + passage.toll_km(&end);
+    let delay_km: f64 = draft.strides.iter().map(|stride| passage.delay_km(stride)).sum();
+    let cost_km = draft.sum(|stride| stride.cost_km)
+        + delay_km
+        + passage.toll_km(&end) * passage.slowness_ahead(&end);
     Ok(Candidate { line, draft, end, trace, cost_km })
 }
 
@@ -537,10 +541,7 @@ fn ways(
     // A line alone flatters a flight. The others are taken to lose as much to theirs as the plan does.
     let lost = || {
         let later = plan.legs.get(leg + WINDOW * legs)?;
-        let hazards = now
-            .hazards
-            .environment
-            .at(now.hazards.time_s + (WINDOW * legs) as f64 * now.aircraft.step_s);
+        let hazards = now.hazards.environment.at(later.time_s);
         let (line, place) = (
             plan.line.with(
                 plan.legs[leg].place.stage,
@@ -551,7 +552,7 @@ fn ways(
         let state = State::of(&Situation { pose: later.start, hazards, ..*now }, place);
         Some(
             plan.rest[leg + WINDOW * legs].steps
-                - passage(terrain, now, &line).to_go_km(&state) / step_km,
+                - Rest::estimated(&passage(terrain, now, &line), &state, step_km).steps,
         )
     };
     let other = |Candidate { line, draft, trace, .. }: &Candidate| {

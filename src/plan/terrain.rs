@@ -3,7 +3,8 @@
 use std::ops::ControlFlow;
 
 use crate::world::{
-    Binding, Contact, Environment, HazardId, Point, Side, Situation, Sweep, Turn, right,
+    Aircraft, Binding, Contact, Environment, HazardId, Point, Side, Situation, Sweep, Turn,
+    Waypoint, right,
 };
 
 /// A stride turns through at most this much, unless one leg turns further.
@@ -90,6 +91,7 @@ pub struct Curtain {
 pub struct Terrain<'a> {
     pub hazards: &'a Environment,
     pub scale: Scale,
+    pub aircraft: Aircraft,
     pub reliefs: Vec<Relief>,
     pub curtains: Vec<Curtain>,
     /// Places that a line can pass but the aircraft cannot.
@@ -108,6 +110,7 @@ impl<'a> Terrain<'a> {
         let mut terrain = Self {
             hazards,
             scale: Scale::of(situation),
+            aircraft: situation.aircraft,
             reliefs: Vec::new(),
             curtains: Vec::new(),
             bans: Vec::new(),
@@ -117,6 +120,11 @@ impl<'a> Terrain<'a> {
         let curtain = |binding| terrain.curtain(binding, situation.hazards.time_s);
         terrain.curtains = situation.restrictions.bindings.iter().filter_map(curtain).collect();
         terrain
+    }
+
+    /// [`Aircraft::slowness`] on the way to a waypoint.
+    pub fn slowness(&self, next: Option<&Waypoint>, arc: (Point, f64, f64)) -> f64 {
+        self.aircraft.slowness(self.hazards.wind, next.and_then(|it| it.speed_mps), arc)
     }
 
     /// It runs midway between the stage's ends as the hazard sees them, on the side that is closed.

@@ -34,10 +34,7 @@ impl Way {
                 .fly_turns(forecast.turns.iter().copied())
                 .last()
                 .map_or(*now, |(from, leg)| from.after(&leg));
-            let places =
-                [end.pose.position].into_iter().chain(end.route.iter().map(|it| it.position));
-            let rest = places.tuple_windows().map(|(a, b)| a.distance(b)).sum::<f64>()
-                / now.aircraft.step_km();
+            let rest = end.straight_s() / now.aircraft.step_s;
             let (cost, time_s) =
                 (forecast.cost + rest, (forecast.steps + rest) * now.aircraft.step_s);
             let trace = Trace::of(now, &forecast.turns);

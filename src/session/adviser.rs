@@ -11,7 +11,7 @@ use crate::plan::{Intervention, Origin, Planner};
 use crate::supervise::{
     Appraised, Authority, Lookout, Manoeuvre, Proposal, ProposalId, Supervision, Turning, Unasked,
 };
-use crate::world::{Environment, Forecast, Hazard, HazardId, Situation, Turn, Waypoint, rounded};
+use crate::world::{Environment, Forecast, Hazard, HazardId, Situation, Turn, rounded};
 
 /// Advice that changes by less than this is the same advice, and does not ask again.
 const SAME_TURN: Turn = Turn::from_degrees(0.05);
@@ -94,7 +94,9 @@ impl Adviser {
             urgent_s.filter(|&s| self.may_turn_at(own, s, perceived)).unwrap_or(own.turn_point_s);
         let progress = &own.progress;
         let reached = progress.reached + lookout.arrivals_s().filter(|&s| s <= at_s).count();
-        let is_over = progress.is_out_of_time_by(at_s) || progress.is_lost_by(at_s);
+        let is_over = progress.is_out_of_time_by(at_s)
+            || progress.is_lost_by(at_s)
+            || progress.is_exhausted_by(at_s);
         (reached < progress.route.len() && !is_over).then_some((at_s, reached))
     }
 
@@ -122,6 +124,16 @@ impl Adviser {
             true => Some(self.procedure(own, &now, &decision, &flight.mission)),
             false => own.orbiting.then(|| self.orbit(own, &now, Authority::Waiting)),
         };
+        let home = [own.progress.home()];
+        let home_s = own.progress.endurance_s.and_then(|_| {
+            match now.pose.position.distance(home[0].position) <= home[0].radius_km {
+                true => Some(0.0),
+                false => Some(
+                    self.homing.estimate(&Situation { route: &home, ..now }).ok()?.steps
+                        * now.aircraft.step_s,
+                ),
+            }
+        });
         let decision_us = (setup.stopwatch)().saturating_sub(began).as_nanos() as f64 / 1e3;
 
         if own.ledger.offer.is_some() && decision.way_source == WaySource::Operator {
@@ -188,6 +200,8 @@ impl Adviser {
             hold,
             guard,
             procedure,
+            wind: now.hazards.wind,
+            home_s: home_s.map(|s| rounded(s, 2)),
             steps_needed,
             decision_us,
         });
@@ -235,10 +249,9 @@ impl Adviser {
         if procedure == Procedure::Continue || is_breaching {
             return Turning { turn: advice.turn, authority: Authority::Continue };
         }
-        let radius_km = now.aircraft.turn_radius_km() + now.aircraft.step_km();
-        let home = [Waypoint::new("home", mission.start.position, radius_km / 2.0)];
+        let home = [own.progress.home()];
         let is_home = own.progress.authority() == Some(Authority::Orbit)
-            || now.pose.position.distance(mission.start.position) < radius_km;
+            || now.pose.position.distance(home[0].position) < 2.0 * home[0].radius_km;
         let homeward = Situation { route: &home, ..*now };
         if procedure == Procedure::Return
             && !is_home
@@ -308,7 +321,7 @@ fn shorten_forecast(forecast: &mut Forecast) {
     }
     let entries = forecast.intrusion.iter_mut().chain(&mut forecast.breach);
     let times = entries.map(|entry| &mut entry.in_s).chain(&mut forecast.arrival_s);
-    for value in times.chain([&mut forecast.steps, &mut forecast.cost]) {
+    for value in times.chain([&mut forecast.unflown, &mut forecast.steps, &mut forecast.cost]) {
         *value = rounded(*value, 4);
     }
 }

@@ -26,7 +26,7 @@ pub fn simulator(
     progress: &Progress,
     setup: &Setup,
 ) -> Result<Box<dyn Vehicle>, Problem> {
-    let (aircraft, leg) = (mission.aircraft, Trajectory::clone(&progress.trajectory));
+    let (aircraft, leg) = (mission.flown_aircraft(), Trajectory::clone(&progress.trajectory));
     let place = Ideal { aircraft, start: mission.start, leg };
     if mission.airframe == Airframe::Ideal {
         return Ok(Box::new(place));
@@ -73,12 +73,14 @@ impl Crew {
                 self.adviser.appraiser.turns(&progress.situation(&flight.truth), &[order.turn])
             }),
         };
-        self.vehicle.command(order.turn, progress.time_s);
+        let curve = progress.aircraft.curve(progress.pose(), order.turn);
+        let seconds = progress.aircraft.step_s * progress.situation(&flight.truth).slowness(&curve);
+        self.vehicle.command(order.turn, progress.time_s, seconds);
         let leg = Leg {
             from_s: progress.time_s,
             start: progress.pose(),
             order,
-            seconds: progress.aircraft.step_s,
+            seconds,
             length_km: progress.aircraft.step_km(),
             cockpit: self.vehicle.cockpit(),
         };

@@ -314,7 +314,11 @@ impl Session {
         let crews =
             self.crews.iter().flat_map(|crew| [crew.lookout.next_s(), Some(crew.alerts_due_s)]);
         let ahead = crews.flatten().chain(self.cues.times_s(&self.flight));
-        let turn_points = self.flight.fleet.iter().map(|own| own.turn_point_s);
+        let turn_points = self
+            .flight
+            .fleet
+            .iter()
+            .map(|own| own.progress.endurance_s.unwrap_or(f64::MAX).min(own.turn_point_s));
         ahead
             .filter(|&time_s| time_s > self.flight.clock.time_s)
             .chain(turn_points)
@@ -370,6 +374,7 @@ impl Session {
                 Action::Move { threat, .. } => Some(News::Moving(threat.clone())),
                 Action::Resize { threat, .. } => Some(News::Resized(threat.clone())),
                 Action::Target(_) => Some(News::NewTarget),
+                Action::Wind(_) => Some(News::NewWind),
                 Action::Mode(mode) => Some(News::Mode(*mode)),
                 Action::WindowS(window_s) => Some(News::WindowS(*window_s)),
                 _ => None,
@@ -486,6 +491,8 @@ fn outcome(picture: &Picture) -> Option<Outcome> {
         })
     } else if fleet.clone().any(|own| own.progress.is_lost_by(now_s)) {
         Some(Outcome::Crashed)
+    } else if fleet.clone().any(|own| own.progress.is_exhausted_by(now_s)) {
+        Some(Outcome::Exhausted)
     } else {
         fleet
             .any(|own| own.is_at_turn_point() && own.progress.is_out_of_time_by(now_s))

@@ -82,7 +82,7 @@ impl Session {
             blocked: decision.blocked.clone(),
             path: order
                 .agrees_to_path()
-                .then(|| Path::of(decision, &manoeuvre, at_s, now.aircraft.step_s).into()),
+                .then(|| Path::of(decision, &manoeuvre, own.progress.legs_at(at_s)).into()),
             manoeuvre,
         })
     }

@@ -4,13 +4,16 @@
 use itertools::Itertools;
 
 use super::Picture;
-use crate::mission::Transparency;
+use crate::mission::{Fault, Transparency};
 use crate::pilot::Choice;
 use crate::supervise::{Correction, Proposal, Supervision};
 use crate::world::{Curve, Forecast, Situation, Trajectory};
 
 /// A clearance that is out by this share of the threat's radius can be seen to be wrong.
 const VISIBLE_SHARE: f64 = 0.3;
+
+/// And so can a wind that is out by this share of the airspeed.
+const VISIBLE_WIND: f64 = 0.1;
 
 /// Each with the name of its threat.
 #[derive(Clone, Debug, PartialEq)]
@@ -23,21 +26,26 @@ pub enum Tell {
     NotOnMap(String),
     /// Ways gives a distance from it that is not the map's.
     NotThere(String),
+    /// Ways counts on another wind than the one on the map.
+    Wind,
 }
 
 impl Tell {
     pub fn name(&self) -> &str {
-        let (Self::RunsThrough(name)
-        | Self::Bars(name)
-        | Self::NotOnMap(name)
-        | Self::NotThere(name)) = self;
-        name
+        match self {
+            Self::RunsThrough(name)
+            | Self::Bars(name)
+            | Self::NotOnMap(name)
+            | Self::NotThere(name) => name,
+            Self::Wind => Fault::WIND,
+        }
     }
 
     /// What puts it right.
     pub fn correction(&self) -> Correction {
         match self {
             Self::NotOnMap(name) => Correction::Dismiss(name.clone()),
+            Self::Wind => Correction::Wind,
             tell => Correction::Confirm(tell.name().into()),
         }
     }
@@ -71,9 +79,7 @@ impl Picture {
         let owned = through.chain(entries).chain(deepest.map(|it| &it.name)).collect_vec();
 
         let legs = if is_full { usize::MAX } else { own.legs_shown(proposal) };
-        let drawn = on_map
-            .aircraft
-            .trajectory(proposal.at_s, decision.forecast.curves(on_map.aircraft).take(legs));
+        let drawn = decision.forecast.trajectory(&on_map, legs);
         let runs =
             deep_in(&on_map, &drawn).filter(|name| !owned.contains(&name)).map(Tell::RunsThrough);
         let missing = named.iter().filter(|name| self.truth.named(name).is_none());
@@ -81,13 +87,15 @@ impl Picture {
             .route
             .first()
             .filter(|_| has_rules && decision.passing.is_none() && decision.via.is_empty());
-        let line = on_map.aircraft.trajectory(
-            proposal.at_s,
-            line.map(|next| Curve::straight(on_map.pose.position, next.position)),
-        );
+        let line = on_map
+            .trajectory(line.map(|next| Curve::straight(on_map.pose.position, next.position)));
         let bars = deep_in(&on_map, &line).filter(|name| !named.contains(&&**name)).map(Tell::Bars);
         let all = runs.chain(missing.map(|&name| Tell::NotOnMap(name.into()))).chain(bars);
         let all = all.chain(is_full.then(|| misjudged(&on_map, proposal)).flatten());
+        let off_mps = proposal.wind.velocity().distance(self.truth.wind.velocity());
+        let all = all.chain(
+            (is_full && off_mps > VISIBLE_WIND * on_map.aircraft.speed_mps).then_some(Tell::Wind),
+        );
         let is_told = |tell: &Tell| self.corrections.iter().any(|it| it.name() == tell.name());
         all.filter(|tell| !is_told(tell)).unique_by(|tell| tell.name().to_owned()).collect()
     }

@@ -7,7 +7,7 @@ use crate::mission::Fault;
 use crate::pilot::{Appraisal, appraise};
 use crate::plan::Planner;
 use crate::supervise::{Appraised, Correction, Merit, Order, Proposal, Supervision};
-use crate::world::{Cost, Forecast, HazardId, Situation, Turn};
+use crate::world::{Cost, Forecast, HazardId, Segment, Situation, Turn};
 
 #[derive(Clone, Default)]
 pub struct Appraiser(Planner);
@@ -42,7 +42,7 @@ impl Appraiser {
         self.0.prefer(&[]);
         let best =
             Forecast::of(truth, self.0.estimate(truth).map(|it| it.turns).unwrap_or_default());
-        let path = proposal.path(truth.aircraft.step_s);
+        let path = proposal.path(&own.progress);
         let turns = if proposal.prompt { &path.turns[..] } else { &path.turns[..1] };
         let appraisal = match sound {
             Some(sound) if !is_misled(flight, truth, [&decision.forecast, &best]) => sound,
@@ -51,11 +51,9 @@ impl Appraiser {
 
         let (entries, good) = (entered(truth, &decision.forecast), entered(truth, &best));
         let needless = || entries.iter().filter(|it| good.iter().all(|other| other.0 != it.0));
-        let way_s = decision
-            .forecast
-            .arrival_s
-            .unwrap_or(f64::MAX)
-            .max(turns.len() as f64 * truth.aircraft.step_s);
+        let way_s = decision.forecast.arrival_s.unwrap_or(f64::MAX).max(
+            decision.forecast.trajectory(truth, turns.len()).iter().map(Segment::seconds).sum(),
+        );
         let seen = Situation { hazards: flight.perceived().at(truth.hazards.time_s), ..*truth };
         let known: Vec<_> =
             entered(&seen, &decision.forecast).iter().map(|it| seen.hazards.name(it.0)).collect();
@@ -110,6 +108,7 @@ impl Appraiser {
 fn corrects(correction: &Correction, flight: &Flight) -> Merit {
     let (map, name) = (flight.map(), correction.name());
     let is_about = |fault: &Fault| match (correction, fault) {
+        (Correction::Wind, _) | (_, Fault::Wind(_)) => fault.name() == name,
         (Correction::Dismiss(_), Fault::Phantom(_)) => fault.name() == name,
         (Correction::Dismiss(_), _) | (_, Fault::Phantom(_)) => false,
         (Correction::Confirm(_), _) => fault.name() == name,
@@ -118,7 +117,7 @@ fn corrects(correction: &Correction, flight: &Flight) -> Merit {
         }
     };
     let is_true = match correction {
-        Correction::Confirm(_) => true,
+        Correction::Confirm(_) | Correction::Wind => true,
         Correction::Mark(mark) => {
             map.threats_near(mark.centre, 0.0).any(|it| it.clearance_km(mark.centre) < 0.0)
         }
@@ -141,21 +140,21 @@ fn is_misled(flight: &Flight, truth: &Situation, forecasts: [&Forecast; 2]) -> b
         .iter()
         .map(|it| &*it.0)
         .chain(flight.corrections.iter().map(Correction::name));
-    faulty.chain(others).any(|name| {
-        let sites = [flight.perceived(), &flight.truth].map(|it| it.site_named(name));
-        let is_near = |site| {
-            forecasts
-                .iter()
-                .any(|it| it.passes_near(truth.aircraft, truth.hazards.time_s, site, reach_km))
-        };
-        sites[0] != sites[1] && sites.into_iter().flatten().any(is_near)
-    })
+    flight.perceived().wind != flight.truth.wind
+        || faulty.chain(others).any(|name| {
+            let sites = [flight.perceived(), &flight.truth].map(|it| it.site_named(name));
+            let is_near = |site| {
+                forecasts
+                    .iter()
+                    .any(|it| it.passes_near(truth.aircraft, truth.hazards.time_s, site, reach_km))
+            };
+            sites[0] != sites[1] && sites.into_iter().flatten().any(is_near)
+        })
 }
 
 /// The hazards that a forecast's turns go on to enter, each with the seconds until then. Grazes do not count.
 fn entered(now: &Situation, forecast: &Forecast) -> Vec<(HazardId, f64)> {
-    let (from_s, curves) = (now.hazards.time_s, forecast.curves(now.aircraft));
-    let trajectory = now.aircraft.trajectory(from_s, curves);
+    let (from_s, trajectory) = (now.hazards.time_s, forecast.trajectory(now, usize::MAX));
     let visits = now.assess(&trajectory).visits.into_iter().filter(|it| !it.is_graze());
     visits.map(|it| (it.hazard, it.from_s - from_s)).collect()
 }

@@ -68,7 +68,7 @@ impl Supervision {
     pub fn is_guarded(&self) -> bool {
         let is_decided = self.typed.is_some()
             || self.orbiting
-            || self.agreed.path_at(self.turn_point_s).is_some_and(|it| it.1 == Authority::Ordered);
+            || self.agreed_path().is_some_and(|it| it.1 == Authority::Ordered);
         self.progress.authority() == Some(Authority::Guard) && !is_decided
     }
 
@@ -83,9 +83,7 @@ impl Supervision {
             (None, Mode::Auto) => Some(Authority::Auto),
             (None, _) if !proposal.prompt => match proposal.unasked {
                 Unasked::Moot => None,
-                _ => Some(
-                    self.agreed.path_at(proposal.at_s).map_or(Authority::Correction, |it| it.1),
-                ),
+                _ => Some(self.agreed_path().map_or(Authority::Correction, |it| it.1)),
             },
             (None, mode) => (mode == Mode::Exception).then_some(Authority::Unvetoed),
         }
@@ -99,13 +97,16 @@ impl Supervision {
     /// Whether advice for a turn point leaves what was agreed, in a mode where that matters.
     pub(crate) fn departs(&self, decision: &Decision, at_s: f64, tolerance: Turn) -> bool {
         let (aircraft, heading) = (self.progress.aircraft, decision.forecast.start.heading);
+        let flown = self.progress.legs_at(at_s);
         let departure = match self.typed {
             _ if self.mode == Mode::Manual || self.is_unattended() || self.orbiting => {
                 return false;
             }
             Some(typed) => decision.turn - (typed - heading).limited(aircraft.max_turn),
-            None if self.is_guarded() || self.agreed.is_another_way(decision, at_s) => return true,
-            None => heading + decision.turn - self.agreed.heading_at(at_s + aircraft.step_s),
+            None if self.is_guarded() || self.agreed.is_another_way(decision, flown) => {
+                return true;
+            }
+            None => heading + decision.turn - self.agreed.heading_at(flown + 1.0),
         };
         departure.abs() > tolerance + ROUNDING
     }

@@ -16,7 +16,7 @@ mod supervision;
 
 pub use agreement::{Agreed, Path};
 pub use alerts::{Alert, Level, News};
-pub(crate) use alerts::{Concern, revise_alerts};
+pub(crate) use alerts::{Concern, Shortage, revise_alerts};
 pub(crate) use event::AppraisedLeg;
 pub use event::{AircraftCommand, AircraftEvent};
 pub use flying::{Authority, Leg, Progress, Tally, Turning};

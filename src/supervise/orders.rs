@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::agreement::Path;
-use crate::mission::Mode;
+use crate::mission::Fault;
 use crate::world::{Cost, Pass, Restrictions, Threat, Waypoint};
 
 /// Waypoints go by their places in the route in force, and threats by name.
@@ -25,7 +25,7 @@ pub enum Order {
     Correct(Correction),
 }
 
-/// Something that the operator tells the automation about a threat.
+/// Something that the operator tells the automation about what it believes.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Correction {
     /// This one is as the map shows it.
@@ -34,12 +34,15 @@ pub enum Correction {
     Mark(Threat),
     /// This one is not there.
     Dismiss(String),
+    /// The wind is as the aircraft measures it.
+    Wind,
 }
 
 impl Correction {
     pub fn name(&self) -> &str {
         match self {
             Self::Confirm(name) | Self::Dismiss(name) | Self::Mark(Threat { name, .. }) => name,
+            Self::Wind => Fault::WIND,
         }
     }
 }

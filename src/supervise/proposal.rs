@@ -5,10 +5,10 @@ use std::sync::Arc;
 use serde::Serialize;
 
 use super::agreement::Path;
-use super::flying::Turning;
+use super::flying::{Progress, Turning};
 use super::manoeuvre::Manoeuvre;
 use crate::pilot::{Appraisal, Decision};
-use crate::world::{Forecast, Heading, Pose, Turn};
+use crate::world::{Forecast, Heading, Pose, Turn, Wind};
 
 /// A proposal's number in its flight, from 1.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -36,6 +36,10 @@ pub struct Proposal {
     pub guard: Option<(Turn, String)>,
     /// What is flown for want of a link, or in an orbit that was ordered.
     pub procedure: Option<Turning>,
+    /// The wind that the automation takes there to be.
+    pub wind: Wind,
+    /// The seconds from the turn point to home, if the endurance is limited and there is a way.
+    pub home_s: Option<f64>,
     /// The steps that the rest of the route needs, where the time limit is to be set by them.
     pub steps_needed: Option<f64>,
     /// The real time that the decision and both forecasts took.
@@ -74,9 +78,9 @@ impl Proposal {
         self.start().heading + self.whole_turn()
     }
 
-    /// What accepting it agrees to.
-    pub fn path(&self, step_s: f64) -> Arc<Path> {
-        Arc::new(Path::of(&self.decision, &self.manoeuvre, self.at_s, step_s))
+    /// What accepting it agrees to, for an aircraft on the leg that leads to it.
+    pub fn path(&self, progress: &Progress) -> Arc<Path> {
+        Arc::new(Path::of(&self.decision, &self.manoeuvre, progress.legs_at(self.at_s)))
     }
 }
 

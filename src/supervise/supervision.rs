@@ -10,7 +10,7 @@ use super::flying::{Authority, Leg, Progress, Turning};
 use super::orders::Offer;
 use super::proposal::{Answer, AnswerKind, Now, Proposal, Window};
 use super::refusal::Refusal;
-use super::{Agreed, Comparison, Unasked};
+use super::{Agreed, Comparison, Path, Unasked};
 use crate::mission::{Mission, Mode};
 use crate::world::{
     Environment, Forecast, Heading, INSTANT_S, Restrictions, Site, Situation, TIME_ALLOWED,
@@ -123,10 +123,19 @@ impl Supervision {
         self.progress.situation_at(proposal.at_s, proposal.start(), proposal.waypoint, environment)
     }
 
+    /// The agreed path and its authority, if the leg from the next turn point is on one.
+    pub fn agreed_path(&self) -> Option<(&Path, Authority)> {
+        self.agreed.path_at(self.progress.legs_at(self.turn_point_s))
+    }
+
     /// How many legs of a proposal are asked for or were agreed to. They are drawn at any transparency.
     pub fn legs_shown(&self, proposal: &Proposal) -> usize {
-        if proposal.prompt { proposal.manoeuvre.legs } else { self.agreed.legs_from(proposal.at_s) }
-            .max(1)
+        if proposal.prompt {
+            proposal.manoeuvre.legs
+        } else {
+            self.agreed.legs_from(self.progress.legs_at(proposal.at_s))
+        }
+        .max(1)
     }
 
     /// The heading that is held if the proposal is not flown.
@@ -232,7 +241,7 @@ impl Supervision {
     /// Takes the proposal's manoeuvre as agreed. A way that was on offer then binds.
     fn agree(&mut self, authority: Authority) {
         if let Some(proposal) = &self.proposal {
-            self.agreed = Agreed::Path(proposal.path(self.progress.aircraft.step_s), authority);
+            self.agreed = Agreed::Path(proposal.path(&self.progress), authority);
             self.ledger.offer = None;
         }
     }
@@ -246,6 +255,7 @@ impl Supervision {
             self.drop_offer();
         }
         self.progress.settle(truth);
+        self.progress.legs = self.progress.legs_at(leg.from_s);
         self.withdraw();
         (self.progress.leg, self.progress.trajectory) =
             (Some(leg.clone()), leg.trajectory().into());
@@ -254,7 +264,9 @@ impl Supervision {
             Correction | Agreed | Ordered | Route | Typed => {}
             Accepted | Unvetoed => self.typed = None,
             // The tolerance stays where it was, or straight legs and corrections could creep round.
-            Hold => self.agreed = super::Agreed::Heading(self.agreed.heading_at(leg.from_s)),
+            Hold => {
+                self.agreed = super::Agreed::Heading(self.agreed.heading_at(self.progress.legs))
+            }
             Auto | Milp | Guard | Orbit | Continue | Return | Waiting => {
                 (self.agreed, self.typed) = (super::Agreed::Heading(leg.aim()), None)
             }
@@ -276,7 +288,8 @@ impl Supervision {
     pub(crate) fn replace(&mut self, old: &Mission, new: &Mission, reached: Option<usize>) {
         self.drop_offer();
         let progress = &mut self.progress;
-        (progress.aircraft, progress.start) = (new.aircraft, new.start);
+        (progress.aircraft, progress.start) = (new.flown_aircraft(), new.start);
+        progress.endurance_s = new.endurance_s;
         // The operator's orders stand, unless the route that they were for has changed.
         let mut restrictions = Restrictions::clone(new.restrictions());
         let ordered = progress

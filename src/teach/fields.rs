@@ -44,7 +44,12 @@ impl Field {
             |(i, (centre, radius_km))| Threat::new(format!("SAM {}", i + 1), centre, radius_km);
         Self {
             start,
-            route: vec![Waypoint { name: "the target".into(), position: target, radius_km: 10.0 }],
+            route: vec![Waypoint {
+                name: "the target".into(),
+                position: target,
+                radius_km: 10.0,
+                speed_mps: None,
+            }],
             environment: Environment::new(
                 threats.into_iter().enumerate().map(threat).collect(),
                 Vec::new(),
@@ -136,6 +141,7 @@ impl Family {
                         name: format!("waypoint {number}"),
                         position: place,
                         radius_km: 10.0,
+                        speed_mps: None,
                     });
                 }
                 let (environment, restrictions) =

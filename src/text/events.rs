@@ -11,7 +11,7 @@ use crate::input::count;
 use crate::mission::{Action, Fault};
 use crate::session::{ClockEvent, Event, FlightEvent, Perception, QuizEvent, Reply, ScriptEvent};
 use crate::supervise::{AircraftEvent, Appraised, News, Turning};
-use crate::world::{Hazard, duration_words};
+use crate::world::{Hazard, Units, duration_words};
 
 impl Display for Event {
     fn fmt(&self, f: &mut Formatter) -> fmt::Result {
@@ -142,6 +142,9 @@ struct Words<'a, T>(&'a T);
 impl Display for Words<'_, Fault> {
     fn fmt(&self, f: &mut Formatter) -> fmt::Result {
         match self.0 {
+            Fault::Wind(wind) => {
+                write!(f, "takes the wind to be {}", Units::Metric.wind_words(*wind))
+            }
             Fault::Missed(name) => write!(f, "misses {name}"),
             Fault::Phantom(threat) => write!(f, "imagines {}", threat.name),
             Fault::Misplaced { threat, .. } => write!(f, "misplaces {threat}"),
@@ -156,6 +159,7 @@ impl Display for Words<'_, Action> {
             Action::Vanish(name) => write!(f, "{name} vanishes"),
             Action::Move { threat, .. } => write!(f, "{threat} moves"),
             Action::Resize { threat, .. } => write!(f, "{threat} changes size"),
+            Action::Wind(wind) => write!(f, "the wind becomes {}", Units::Metric.wind_words(*wind)),
             Action::Target(_) => f.write_str("a new target"),
             Action::Mode(mode) => write!(f, "the mode changes to {mode}"),
             Action::WindowS(s) => write!(f, "the time to answer is now {}", duration_words(*s)),

@@ -27,6 +27,7 @@ pub fn order_words(order: &Order, waypoint: &str) -> String {
         Order::AgreeRoute(false) => "ask for each turn again".into(),
         Order::Correct(Correction::Confirm(name)) => format!("mark {name} as the map has it"),
         Order::Correct(Correction::Mark(threat)) => format!("mark a threat as {}", threat.name),
+        Order::Correct(Correction::Wind) => "plan on the measured wind".into(),
         Order::Correct(Correction::Dismiss(name)) => format!("dismiss {name}"),
     }
 }

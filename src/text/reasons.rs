@@ -6,7 +6,7 @@ use std::iter::{once, repeat};
 use crate::mission::Changes;
 use crate::pilot::{Blocked, Overruled, Reason};
 use crate::session::{Outcome, Verdict};
-use crate::supervise::{Alert, AnswerKind, Authority, Concern, News, Refusal};
+use crate::supervise::{Alert, AnswerKind, Authority, Concern, News, Refusal, Shortage};
 use crate::world::duration_words;
 
 /// `rules say right 20, but that enters SAM 3 in 4 min`.
@@ -70,6 +70,12 @@ impl Display for Concern {
             Self::ThreatAhead(threat) => write!(f, "entering {threat}"),
             Self::Graze(threat) => write!(f, "grazing {threat}"),
             Self::LinkLost => f.write_str("link lost: your keys do not reach the aircraft"),
+            Self::Endurance(shortage) => f.write_str(match shortage {
+                Shortage::Both => "the endurance reaches neither the end of the route nor home",
+                Shortage::Arrival => "the endurance runs out before the end of the route",
+                Shortage::ReturnSoon => "a safe return will soon be impossible: H returns home",
+                Shortage::Return => "past the point of safe return",
+            }),
             Self::News(news) => news.fmt(f),
         }
     }
@@ -82,6 +88,7 @@ impl Display for News {
             Self::Vanished(threat) => write!(f, "{threat} is gone"),
             Self::Moving(threat) => write!(f, "{threat} is on the move"),
             Self::Resized(threat) => write!(f, "{threat} has changed size"),
+            Self::NewWind => f.write_str("the wind has changed"),
             Self::NewTarget => f.write_str("new target"),
             Self::Mode(mode) => write!(f, "mode changed to {mode}"),
             Self::WindowS(s) => write!(f, "time to answer is now {}", duration_words(*s)),
@@ -144,6 +151,7 @@ impl fmt::Display for Outcome {
             Self::Arrived => "arrived",
             Self::Returned => "returned home",
             Self::OutOfTime => "out of time",
+            Self::Exhausted => "out of endurance",
             Self::Crashed => "crashed",
             Self::Quit => "quit",
             Self::Interrupted => "interrupted",

@@ -8,8 +8,9 @@ use crate::world::{Trajectory, Turn};
 /// A session reads arrivals and intrusions from what [`observe`](Self::observe) gives, and its clock
 /// never passes that. A prediction only says where the next turn point will be.
 pub trait Vehicle: Send {
-    /// Begins a leg of this turn from wherever it is at that time.
-    fn command(&mut self, turn: Turn, at_s: f64);
+    /// Begins a leg of this turn from wherever it is at that time. The wind and its speed should make it
+    /// take so many seconds.
+    fn command(&mut self, turn: Turn, at_s: f64, seconds: f64);
 
     /// What it really flew between two times of the present leg.
     fn observe(&mut self, from_s: f64, to_s: f64) -> Trajectory;

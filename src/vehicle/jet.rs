@@ -33,7 +33,7 @@ pub struct Jet {
 impl Jet {
     /// Straight and level, if the airframe can fly as the mission asks. The seed gives its turbulence.
     pub fn new(aircraft: Aircraft, seed: u64) -> Result<Self, Flaw> {
-        let Aircraft { speed_mps, step_s, max_turn } = aircraft;
+        let Aircraft { speed_mps, step_s, max_turn, .. } = aircraft;
         let unflyable = |cause: String, remedy| {
             let remedy = format!("{remedy}, or use the ideal airframe");
             Err(Flaw::new(format!("the F-16 airframe {cause}"), remedy))

@@ -25,9 +25,9 @@ impl Ideal {
 }
 
 impl Vehicle for Ideal {
-    fn command(&mut self, turn: Turn, from_s: f64) {
+    fn command(&mut self, turn: Turn, from_s: f64, seconds: f64) {
         let curve = self.aircraft.curve(self.pose_at(from_s), turn);
-        self.leg = Trajectory(vec![Segment { from_s, to_s: from_s + self.aircraft.step_s, curve }]);
+        self.leg = Trajectory(vec![Segment { from_s, to_s: from_s + seconds, curve }]);
     }
 
     fn observe(&mut self, from_s: f64, to_s: f64) -> Trajectory {
@@ -50,7 +50,7 @@ pub struct F16 {
 }
 
 impl Vehicle for F16 {
-    fn command(&mut self, turn: Turn, at_s: f64) {
+    fn command(&mut self, turn: Turn, at_s: f64, _: f64) {
         let jet = match self.underway.take() {
             Some((Cockpit { jet, .. }, turn, from_s)) => {
                 jet.after(&self.autopilot, turn, at_s - from_s)

@@ -238,7 +238,11 @@ mod tests {
         let mut environment = Environment::new(vec![patrol], vec![zone.clone()]);
         environment.edit("Patrol", |it| Some(it?.bound_for(Point::new(40.0, 55.0), 20.0, 230.0)));
         let (jet, turns) = (Aircraft::default(), [0.0, 60.0, -40.0].map(Turn::from_degrees));
-        let trajectory = jet.trajectory(0.0, jet.curves(Pose::default(), turns));
+        let timed =
+            jet.curves(Pose::default(), turns).zip((0..).map(|leg| f64::from(leg) * jet.step_s));
+        let trajectory: crate::world::Trajectory = timed
+            .map(|(curve, from_s)| Segment { from_s, to_s: from_s + jet.step_s, curve })
+            .collect();
         let assessment = assess(&trajectory, &environment, jet.step_s);
 
         let (mut risk, mut threat_km, mut zone_km) = (0.0, f64::MAX, f64::MAX);

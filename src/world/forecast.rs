@@ -4,7 +4,9 @@ use itertools::Itertools;
 
 use super::assessment::{Approach, Visit};
 use super::situation::arrivals;
-use super::{Aircraft, Curve, Point, Pose, Segment, Site, Situation, Turn, nearest_on_edge};
+use super::{
+    Aircraft, Curve, Point, Pose, Segment, Site, Situation, Trajectory, Turn, nearest_on_edge,
+};
 
 /// A list of turns, flown with the real motion and assessed. Times count from its start.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -14,6 +16,8 @@ pub struct Forecast {
     pub turns: Vec<Turn>,
     /// Its duration in steps.
     pub steps: f64,
+    /// The share of its last leg that arriving cuts off.
+    pub unflown: f64,
     /// Time plus risk, in steps.
     pub cost: f64,
     /// When it reaches the next waypoint, if it does.
@@ -53,6 +57,8 @@ impl Forecast {
             (leg.turn, leg.segment)
         });
         let (turns, mut trajectory): (_, Vec<Segment>) = legs.unzip();
+        let flown_km = trajectory.last().map(|last| last.curve.length_km());
+        let unflown = flown_km.map_or(0.0, |km| (1.0 - km / situation.aircraft.step_km()).max(0.0));
         trajectory.dedup_by(|next, last| last.join(next));
         let assessment = situation.assess(&trajectory);
         let onset = |visit: &Visit| Onset {
@@ -68,6 +74,7 @@ impl Forecast {
             start: situation.pose,
             turns,
             steps: assessment.steps,
+            unflown,
             cost: assessment.cost().steps,
             arrival_s,
             intrusion: intrusion.map(onset),
@@ -84,9 +91,10 @@ impl Forecast {
 
     /// Whether a threat comes within about a distance of it, when it begins at a mission time.
     pub fn passes_near(&self, aircraft: Aircraft, from_s: f64, site: &Site, km: f64) -> bool {
-        let seen = |(leg, place): (usize, Point)| {
-            place - site.centre_at(from_s + leg as f64 * aircraft.step_s)
-        };
+        let leg_s = aircraft.step_s * self.steps
+            / (self.turns.len() as f64 - self.unflown).max(f64::EPSILON);
+        let seen =
+            |(leg, place): (usize, Point)| place - site.centre_at(from_s + leg as f64 * leg_s);
         let ends = self.curves(aircraft).map(|curve| curve.point_at(1.0));
         let chords =
             [self.start.position].into_iter().chain(ends).enumerate().map(seen).tuple_windows();
@@ -98,7 +106,13 @@ impl Forecast {
     /// Its shape. The last curve is cut short where it arrives.
     pub fn curves(&self, aircraft: Aircraft) -> impl Iterator<Item = Curve> {
         let curves = aircraft.curves(self.start, self.turns.iter().copied()).enumerate();
-        curves.map(|(step, curve)| curve.part(0.0, (self.steps - step as f64).clamp(0.0, 1.0)))
+        let legs = self.turns.len() as f64 - self.unflown;
+        curves.map(move |(leg, curve)| curve.part(0.0, (legs - leg as f64).clamp(0.0, 1.0)))
+    }
+
+    /// So many of its legs with their times, when it begins in a situation.
+    pub fn trajectory(&self, from: &Situation, legs: usize) -> Trajectory {
+        from.fly_turns(self.turns.iter().copied().take(legs)).map(|(_, leg)| leg.segment).collect()
     }
 }
 
@@ -111,8 +125,12 @@ mod tests {
     fn flying_straight_at_a_threat_names_it_and_the_time() {
         let field =
             Environment::new(vec![Threat::new("SAM 1", Point::new(0.0, 150.0), 60.0)], vec![]);
-        let route =
-            [Waypoint { name: String::new(), position: Point::new(0.0, 310.0), radius_km: 10.0 }];
+        let route = [Waypoint {
+            name: String::new(),
+            position: Point::new(0.0, 310.0),
+            radius_km: 10.0,
+            speed_mps: None,
+        }];
         let situation = Situation {
             aircraft: Aircraft::default(),
             pose: Pose::default(),

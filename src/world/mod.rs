@@ -13,8 +13,10 @@ mod restrictions;
 mod situation;
 mod trajectory;
 mod units;
+mod wind;
 
-pub use aircraft::Aircraft;
+pub(crate) use aircraft::GRAVITY_MPS2;
+pub use aircraft::{Aircraft, Lift};
 pub(crate) use assessment::GRAZE_STEPS;
 pub use assessment::assess;
 pub use cost::Cost;
@@ -29,4 +31,5 @@ pub(crate) use situation::{TIME_ALLOWED, arrivals};
 pub(crate) use trajectory::INSTANT_S;
 pub use trajectory::{Segment, Trajectory};
 pub use units::Units;
-pub(crate) use units::{KM_PER_NAUTICAL_MILE, clock_words, duration_words, rounded};
+pub(crate) use units::{KM_PER_NAUTICAL_MILE, MPS_PER_KNOT, clock_words, duration_words, rounded};
+pub use wind::Wind;

@@ -2,7 +2,7 @@
 
 use super::assessment::{Assessment, assess};
 use super::hazards::Snapshot;
-use super::trajectory::Segment;
+use super::trajectory::{Segment, Trajectory};
 use super::{Aircraft, Curve, Point, Pose, Restrictions, Turn};
 
 /// A flight is given this many times as long as its way needs.
@@ -16,11 +16,13 @@ pub struct Waypoint {
     pub position: Point,
     /// It is reached when the track first comes this close.
     pub radius_km: f64,
+    /// The airspeed of the legs that make for it, if that is not the usual one.
+    pub speed_mps: Option<f64>,
 }
 
 impl Waypoint {
     pub fn new(name: impl Into<String>, position: Point, radius_km: f64) -> Self {
-        Self { name: name.into(), position, radius_km }
+        Self { name: name.into(), position, radius_km, speed_mps: None }
     }
 }
 
@@ -63,9 +65,46 @@ impl<'a> Situation<'a> {
         let (reached, last_share) =
             arrivals(self.route, curve).fold((0, 0.0), |(count, _), share| (count + 1, share));
         let share = if reached == self.route.len() { last_share } else { 1.0 };
-        let to_s = from_s + share * self.aircraft.step_s;
+        let to_s = from_s + share * self.aircraft.step_s * self.slowness(&curve);
         let segment = Segment { from_s, to_s, curve: curve.part(0.0, share) };
         PredictedLeg { turn: curve.turn(), segment, reached }
+    }
+
+    /// [`Aircraft::slowness`] for a curve on the way to the next waypoint.
+    pub fn slowness(&self, curve: &Curve) -> f64 {
+        let airspeed_mps = self.route.first().and_then(|next| next.speed_mps);
+        if self.hazards.wind.is_still() && self.aircraft.lift.is_none() {
+            return airspeed_mps.map_or(1.0, |mps| self.aircraft.speed_mps / mps);
+        }
+        let arc = (curve.start().heading.direction(), curve.turn().radians(), curve.length_km());
+        self.aircraft.slowness(self.hazards.wind, airspeed_mps, arc)
+    }
+
+    /// The time taken to fly straight to a place, on the way to the next waypoint.
+    pub fn seconds_to(&self, place: Point) -> f64 {
+        let line = Curve::straight(self.pose.position, place);
+        self.aircraft.seconds_for(line.length_km()) * self.slowness(&line)
+    }
+
+    /// The time that the rest of the route takes along its straight lines.
+    pub fn straight_s(&self) -> f64 {
+        let mut at = *self;
+        (0..self.route.len()).fold(0.0, |sum, next| {
+            at.route = &self.route[next..];
+            let seconds = at.seconds_to(at.route[0].position);
+            at.pose.position = at.route[0].position;
+            sum + seconds
+        })
+    }
+
+    /// Curves flown one after another from now, on the way to the next waypoint.
+    pub fn trajectory(&self, curves: impl IntoIterator<Item = Curve>) -> Trajectory {
+        let timed = curves.into_iter().scan(self.hazards.time_s, |time_s, curve| {
+            let to_s =
+                *time_s + self.aircraft.seconds_for(curve.length_km()) * self.slowness(&curve);
+            Some(Segment { from_s: std::mem::replace(time_s, to_s), to_s, curve })
+        });
+        timed.collect()
     }
 
     /// The situation at the end of a leg flown from this one.
@@ -112,12 +151,9 @@ impl<'a> Situation<'a> {
         self.route.is_empty()
     }
 
-    /// The least steps that a flight from here is given: 60, or five times the route's straight length.
+    /// The least steps that a flight from here is given: 60, or five times the route's straight time.
     pub fn step_limit(&self) -> usize {
-        let (km, _) = (self.route.iter()).fold((0.0, self.pose.position), |(km, from), to| {
-            (km + from.distance(to.position), to.position)
-        });
-        ((TIME_ALLOWED * km / self.aircraft.step_km()).ceil() as usize).max(60)
+        ((TIME_ALLOWED * self.straight_s() / self.aircraft.step_s).ceil() as usize).max(60)
     }
 }
 
@@ -127,8 +163,12 @@ mod tests {
     use crate::world::{Environment, Threat};
 
     fn fly_north(waypoints_km: &[f64], threats: Vec<Threat>) -> (usize, f64) {
-        let waypoint =
-            |&km| Waypoint { name: String::new(), position: Point::Y * km, radius_km: 1.0 };
+        let waypoint = |&km| Waypoint {
+            name: String::new(),
+            position: Point::Y * km,
+            radius_km: 1.0,
+            speed_mps: None,
+        };
         let route: Vec<_> = waypoints_km.iter().map(waypoint).collect();
         let (aircraft, environment) = (Aircraft::default(), Environment::new(threats, vec![]));
         let now = Situation {

@@ -34,13 +34,15 @@ impl Segment {
         if time_s >= self.to_s { 1.0 } else { ((time_s - self.from_s) / self.seconds()).max(0.0) }
     }
 
-    /// Takes in the segment that follows, if that bends alike and the two turn little in all.
+    /// Takes in the segment that follows, if that bends alike, is as fast, and the two turn little in all.
     pub fn join(&mut self, next: &Self) -> bool {
         let (own, other) = (self.curve, next.curve);
         let (turn, length_km) = (own.turn() + other.turn(), own.length_km() + other.length_km());
         let bend =
             own.turn().degrees() * other.length_km() - other.turn().degrees() * own.length_km();
-        let joins = bend.abs() < 1e-12 * length_km && turn.abs().degrees() <= 65.0;
+        let slip_s = self.seconds() * other.length_km() - next.seconds() * own.length_km();
+        let is_as_fast = slip_s.abs() < INSTANT_S * length_km;
+        let joins = bend.abs() < 1e-12 * length_km && is_as_fast && turn.abs().degrees() <= 65.0;
         if joins {
             (self.to_s, self.curve) = (next.to_s, Curve::new(own.start(), turn, length_km));
         }

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::Turn;
+use super::{Turn, Wind};
 
 /// The international nautical mile.
 pub const KM_PER_NAUTICAL_MILE: f64 = 1.852;
@@ -17,7 +17,25 @@ pub enum Units {
     Nautical,
 }
 
+pub const MPS_PER_KNOT: f64 = KM_PER_NAUTICAL_MILE / 3.6;
+
 impl Units {
+    /// `18 m/s` or `35 kt`.
+    pub fn speed_words(self, mps: f64) -> String {
+        let (value, unit) =
+            if self == Self::Nautical { (mps / MPS_PER_KNOT, "kt") } else { (mps, "m/s") };
+        format!("{} {unit}", rounded(value, i32::from(value < 10.0)))
+    }
+
+    /// `270/8 m/s`: where it is from, and its speed.
+    pub fn wind_words(self, wind: Wind) -> String {
+        if wind.is_still() {
+            "calm".into()
+        } else {
+            format!("{}/{}", wind.from, self.speed_words(wind.speed_mps))
+        }
+    }
+
     /// `65 km`, `2.4 km`, `350 m` or `12 NM`.
     pub fn distance_words(self, km: f64) -> String {
         let (value, unit) = match self {

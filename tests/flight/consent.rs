@@ -194,8 +194,9 @@ fn check_consent(records: &[Stamped], start: Heading) -> Result<(), TestCaseErro
                 (Order::Correct(_), _) => {}
                 (order, path) => {
                     (orbiting, typed) = (*order == Order::Orbit, false);
-                    let drawn =
-                        path.as_ref().map(|it| Drawn(it.from_s, it.heading, it.turns.clone()));
+                    let drawn = path
+                        .as_ref()
+                        .map(|it| Drawn(90.0 * it.from_leg, it.heading, it.turns.clone()));
                     agreed = drawn.unwrap_or(Drawn::straight(aim));
                 }
             },

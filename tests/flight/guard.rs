@@ -1,5 +1,6 @@
 //! The guard keeps an aircraft out of zones whatever is done or left undone, and a lost link has its procedure.
 
+use std::sync::Arc;
 use std::time::Duration;
 
 use itertools::Itertools;
@@ -7,12 +8,12 @@ use rand::seq::IndexedRandom;
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 use rayon::prelude::*;
-use wilco::mission::Mode;
+use wilco::mission::{Action, Fault, Mode, Until};
 use wilco::pilot::PilotKind;
 use wilco::plan::Guard;
 use wilco::session::{ClockCommand, Command, Event, Outcome, Session, Setup, Simulated};
-use wilco::supervise::{AircraftCommand, AircraftEvent, Authority};
-use wilco::world::Heading;
+use wilco::supervise::{AircraftCommand, AircraftEvent, Authority, Order};
+use wilco::world::{Heading, Lift, Wind};
 
 use super::ways::{DRONE, rectangle, waypoint};
 use super::{Trial, mission, setup};
@@ -54,11 +55,24 @@ fn random_map(random: &mut ChaCha8Rng) -> String {
     )
 }
 
-/// Whether the flight had a clear way on at its start, and so was flown.
+/// It flies each kind of vehicle, in winds of up to half its airspeed that shift and are misjudged.
+/// Gives whether the flight had a clear way on at its start, and so was flown.
 fn stays_out(seed: u64) -> bool {
     let mut random = ChaCha8Rng::seed_from_u64(seed);
     let (text, mode) = (random_map(&mut random), *Mode::ALL.choose(&mut random).unwrap());
-    let mission = mission(&[&format!("mode = '{mode}'"), &text]);
+    let lift = [None, Some(Lift::USUAL_WINGS), Some(Lift::USUAL_ROTORS)][seed as usize / 2 % 3];
+    let mut wind = || Wind {
+        from: random.random_range(0.0..360.0).into(),
+        speed_mps: random.random_range(0.0..7.5),
+    };
+    let winds = [wind(), wind(), wind()];
+    let mission = mission(&[&format!("mode = '{mode}'"), &text]).edited(|draft| {
+        draft.aircraft.lift = lift;
+        if seed % 2 == 1 {
+            draft.wind = winds[0];
+        }
+    });
+    let mission = Arc::new(mission.unwrap());
     let start = mission.situation();
     if start.hazards.clearance_km(start.pose.position) <= Some(0.0)
         || !Guard::default().has_escape(&start)
@@ -75,6 +89,10 @@ fn stays_out(seed: u64) -> bool {
     let pilot = pilots[seed as usize % if seed.is_multiple_of(3) { 5 } else { 4 }];
     let mut session = Session::new(mission.clone(), Setup { pilot, ..setup() }).unwrap();
     session.command(Command::Clock(ClockCommand::Run));
+    if seed % 4 == 1 {
+        let fault = Fault::Wind(winds[1]);
+        session.command(Command::Inject(Action::Fault { fault, until: Until::End }));
+    }
     let silence = random.random_range(0.0..1.0);
     for _ in 0..120 {
         session.advance(Duration::from_secs_f64(random.random_range(0.1..4.0)));
@@ -84,6 +102,21 @@ fn stays_out(seed: u64) -> bool {
             (Some(id), 0..4) => AircraftCommand::Accept(id),
             (Some(id), 4..6) => AircraftCommand::Reject(id),
             (_, 6) => AircraftCommand::Mode(*Mode::ALL.choose(&mut random).unwrap()),
+            (_, 7) => {
+                let orders = [
+                    Order::Orbit,
+                    Order::Resume,
+                    Order::Home,
+                    Order::Skip(session.flight().selected().progress.reached),
+                ];
+                let order = orders.choose(&mut random).unwrap().clone();
+                let path = session.preview(&order).ok().and_then(|preview| preview.path);
+                if seed % 2 == 1 {
+                    let wind = Wind { speed_mps: winds[0].speed_mps, ..winds[2] };
+                    session.command(Command::Inject(Action::Wind(wind)));
+                }
+                AircraftCommand::Order(order, path)
+            }
             _ => AircraftCommand::Steer(Heading::from_degrees(random.random_range(0.0..360.0))),
         };
         session.command(Command::Aircraft(command));

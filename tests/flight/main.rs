@@ -14,6 +14,7 @@ mod maps;
 mod orders;
 mod vehicles;
 mod ways;
+mod wind;
 
 use std::path::Path;
 use std::sync::Arc;

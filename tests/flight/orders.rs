@@ -20,7 +20,7 @@ position_km = [200, 0]
 
 impl Trial {
     /// Previews an order and gives it, as the console does.
-    fn order(&mut self, order: Order) -> &mut Self {
+    pub fn order(&mut self, order: Order) -> &mut Self {
         let path = self.session.preview(&order).unwrap().path;
         self.send(Command::Aircraft(AircraftCommand::Order(order, path)))
     }
@@ -30,7 +30,7 @@ impl Trial {
         self.send(Command::Aircraft(AircraftCommand::Reject(id)))
     }
 
-    fn finish(&mut self) -> &mut Self {
+    pub fn finish(&mut self) -> &mut Self {
         self.session.fly_out(&mut Simulated::Accept);
         self.records.extend(self.session.take_events());
         self

@@ -23,8 +23,8 @@ impl Wayward {
 }
 
 impl Vehicle for Wayward {
-    fn command(&mut self, turn: Turn, at_s: f64) {
-        (self.turn, self.ends_s) = (turn, at_s + Aircraft::default().step_s);
+    fn command(&mut self, turn: Turn, at_s: f64, seconds: f64) {
+        (self.turn, self.ends_s) = (turn, at_s + seconds);
     }
 
     fn observe(&mut self, from_s: f64, to_s: f64) -> Trajectory {
@@ -35,7 +35,8 @@ impl Vehicle for Wayward {
     fn predict(&self, from_s: f64) -> Trajectory {
         let (jet, position) = (Aircraft::default(), Self::place(from_s));
         let promised = jet.curve(Pose { position, ..Pose::default() }, self.turn);
-        jet.trajectory(from_s, [promised]).between(from_s, self.ends_s)
+        Trajectory(vec![Segment { from_s, to_s: from_s + jet.step_s, curve: promised }])
+            .between(from_s, self.ends_s)
     }
 }
 

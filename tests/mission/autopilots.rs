@@ -131,7 +131,7 @@ fn a_waypoints_speed_takes_either_unit_and_is_kept_in_a_log() {
     std::fs::write(folder.path().join("m.toml"), written).unwrap();
     assert!(wilco(folder.path(), &["fly", "m.toml", "--log", "l.jsonl"]).status.success());
     let log = wilco::log::Log::open(folder.path().join("l.jsonl")).unwrap();
-    assert_eq!(log.last().mission.speeds, mission(written).speeds);
+    assert_eq!(log.last().mission.route, mission(written).route);
 }
 
 #[test]

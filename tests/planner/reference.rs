@@ -27,7 +27,12 @@ impl Case {
         Self {
             aircraft: Aircraft::default(),
             start,
-            route: vec![Waypoint { name: "it".into(), position: target.into(), radius_km: 10.0 }],
+            route: vec![Waypoint {
+                name: "it".into(),
+                position: target.into(),
+                radius_km: 10.0,
+                speed_mps: None,
+            }],
             field: Environment::new(threats.iter().map(threat).collect(), Vec::new()),
         }
     }

@@ -8,7 +8,7 @@ use crate::vehicle::{Jet, JetLeg};
 use crate::world::{Aircraft, Pose, Turn};
 
 fn aircraft(speed_mps: f64, step_s: f64, max_turn_deg: f64) -> Aircraft {
-    Aircraft { speed_mps, step_s, max_turn: Turn::from_degrees(max_turn_deg) }
+    Aircraft { speed_mps, step_s, max_turn: Turn::from_degrees(max_turn_deg), lift: None }
 }
 
 fn end_of(leg: &JetLeg) -> Pose {

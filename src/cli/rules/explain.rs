@@ -66,8 +66,12 @@ impl Asked {
         let mut draft = base.clone();
         if let Some(target) = self.target {
             let radius_km = TARGET_RADIUS * draft.aircraft.step_km();
-            draft.route =
-                vec![Waypoint { name: "the target".into(), position: target.into(), radius_km }];
+            draft.route = vec![Waypoint {
+                name: "the target".into(),
+                position: target.into(),
+                radius_km,
+                speed_mps: None,
+            }];
             draft.script.clear();
         }
         if draft.route.is_empty() {

@@ -9,11 +9,12 @@ use super::sink::{Known, Sink, is_landmark, place, words};
 use crate::input::plain;
 use crate::log::Header;
 use crate::session::{Event, Flight, FlightEvent, ScriptEvent};
-use crate::world::{Heading, Keep, Point, Shape, Threat, ThreatAt, Waypoint, Zone, rounded};
+use crate::world::{
+    GRAVITY_MPS2, Heading, Keep, Point, Shape, Threat, ThreatAt, Waypoint, Zone, rounded,
+};
 
 const AIRCRAFT_ID: u64 = 1;
 const FOOT_M: f64 = 0.3048;
-const GRAVITY_MPS2: f64 = 9.806_65;
 /// Wilco's world is flat, so the aircraft is shown this many seconds' flight above the ground at the
 /// origin: 3,000 m for the jet and 150 m for a small drone.
 const HEIGHT_S: f64 = 10.0;
@@ -177,7 +178,12 @@ impl Sink for Acmi<'_> {
             .leg
             .as_ref()
             .map_or(0.0, |leg| leg.order.turn.radians() / leg.seconds);
-        let level_turn_deg = (speed_mps * turn_rate / GRAVITY_MPS2).atan().to_degrees();
+        let progress = &flight.selected().progress;
+        let yaw = yaw + flight.truth.wind.crab(pose.heading, progress.airspeed_mps());
+        let level_turn_deg = (progress.ground_speed_mps().unwrap_or(speed_mps) * turn_rate
+            / GRAVITY_MPS2)
+            .atan()
+            .to_degrees();
         let level_m = flight.mission.elevation_m + speed_mps * HEIGHT_S;
         let (roll_deg, altitude_m) = match flight.selected().progress.reading() {
             Some(real) => (real.bank_deg, level_m + real.altitude_error_ft * FOOT_M),

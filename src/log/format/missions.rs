@@ -31,6 +31,15 @@ impl From<Mission> for Draft {
 stored!(@convert [] Mission, std::sync::Arc<mission::Mission>, |it| Self(it.clone()), |it| it.0);
 stored!(@convert [] LatLon, LatLon, |it| *it, |it| it);
 
+#[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
+pub struct Wind {
+    from_deg: f64,
+    speed_mps: f64,
+}
+
+stored!(@convert [] Wind, world::Wind, |it| Self { from_deg: it.from.degrees(), speed_mps: it.speed_mps },
+    |it| world::Wind { from: it.from_deg.restore(), speed_mps: it.speed_mps });
+
 stored! {
     struct Draft for mission::Draft {
         name: String, summary: String, briefing: String, origin: Option<LatLon>, units: Units,
@@ -40,17 +49,17 @@ stored! {
         reliability: f64, fault_kinds: Vec<FaultKind>, script: Vec<Cue>,
         questionnaires: Vec<Questionnaire>;
         standoff_km: Option<f64>, unguarded: bool, passes: Vec<Pass>, on_lost_link: Option<Procedure>,
-        elevation_m: f64, speeds: Vec<WaypointSpeed>
+        elevation_m: f64, endurance_s: Option<f64>, wind: Wind
     }
-    struct WaypointSpeed for mission::WaypointSpeed { waypoint: usize, speed_mps: f64 }
+    enum Lift for world::Lift { Wings(it: f64), Rotors(it: f64) }
     struct Pass for world::Pass { name: String, side: Side }
     enum Side for world::Side { Left, Right }
     enum Procedure for mission::Procedure { Orbit, Continue, Return }
     enum Units for world::Units { Metric, Nautical }
-    struct Aircraft for world::Aircraft { speed_mps: f64, step_s: f64, max_turn "max_turn_deg": f64 }
+    struct Aircraft for world::Aircraft { speed_mps: f64, step_s: f64, max_turn "max_turn_deg": f64; lift: Option<Lift> }
     enum Airframe for mission::Airframe { Ideal, F16 }
     struct Pose for world::Pose { position "position_km": Place, heading "heading_deg": f64 }
-    struct Waypoint for world::Waypoint { name: String, position "position_km": Place, radius_km: f64 }
+    struct Waypoint for world::Waypoint { name: String, position "position_km": Place, radius_km: f64; speed_mps: Option<f64> }
     struct Threat for world::Threat { name: String, centre "position_km": Place, radius_km: f64, risk: f64 }
     struct Zone for world::Zone { name: String, keep: Keep, shape: Shape }
     enum Keep for world::Keep { In, Out }
@@ -63,12 +72,12 @@ stored! {
     enum Until for mission::Until { End, ElapsedS(it: f64), At(it: Trigger) }
     enum Action for mission::Action {
         Appear(it: Threat), Vanish(it: String), Resize { threat: String, radius_km: f64 },
-        Move { threat: String, to "position_km": Place, over_s: f64 }, Target(it: Waypoint),
+        Move { threat: String, to "position_km": Place, over_s: f64 }, Target(it: Waypoint), Wind(it: Wind),
         Mode(it: Mode), WindowS(it: f64), Message(it: String), LostLink(it: Until),
         Noise { sigma_km: f64, until: Until }, Freeze(it: Vec<Probe>), Fault { fault: Fault, until: Until }
     }
     enum Fault for mission::Fault {
-        Missed(it: String), Phantom(it: Threat), Misplaced { threat: String, at "position_km": Place }
+        Missed(it: String), Phantom(it: Threat), Wind(it: Wind), Misplaced { threat: String, at "position_km": Place }
     }
     enum Probe for mission::Probe {
         Heading, Mode, NearestThreat, ThreatBearing, ThreatDistance, TargetBearing, TimeToTarget,

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::f16::Cockpit;
 use super::mirror::{Restore, Store, is_default, stored};
-use super::missions::{Fault, Place, Pose};
+use super::missions::{Fault, Place, Pose, Wind};
 use crate::{pilot, session, supervise, world};
 
 stored! {
@@ -20,7 +20,7 @@ stored! {
     }
     struct Vote for pilot::Vote { label: String, share: f64, counted: bool }
     struct Forecast for world::Forecast {
-        start: Pose, turns "turns_deg": Vec<f64>, steps: f64, cost: f64; arrival_s: Option<f64>,
+        start: Pose, turns "turns_deg": Vec<f64>, steps: f64, cost: f64; unflown: f64, arrival_s: Option<f64>,
         intrusion: Option<Onset>, grazes: bool, breach: Option<Onset>, closest: Option<Clearance>
     }
     struct Onset for world::Onset { name: String, in_s: f64 }
@@ -50,7 +50,7 @@ stored! {
     }
     struct Verdict for session::Verdict { passed: bool, reason: String }
     struct Perception for session::Perception { ; faults: Vec<Fault>, noise_km: Vec<(String, Place)> }
-    enum Outcome for session::Outcome { Arrived, Returned, OutOfTime, Crashed, Quit, Interrupted }
+    enum Outcome for session::Outcome { Arrived, Returned, OutOfTime, Exhausted, Crashed, Quit, Interrupted }
 }
 
 /// With a format's own decision and appraisal.
@@ -72,6 +72,10 @@ pub struct Proposal<D, A> {
     procedure: Option<Turning>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     steps_needed: Option<f64>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    wind: Wind,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    home_s: Option<f64>,
     #[serde(skip_serializing_if = "Option::is_none")]
     appraisal: Option<A>,
     #[serde(default, skip_serializing_if = "is_default")]
@@ -98,6 +102,8 @@ impl<D: Store<pilot::Decision>, A: Store<pilot::Appraisal>> Store<supervise::App
             decision,
             manoeuvre: (!is_default(&it.manoeuvre)).then(|| Store::store(&it.manoeuvre)),
             tainted: advice.tainted,
+            wind: Store::store(&it.wind),
+            home_s: it.home_s,
             hold,
             guard: Store::store(&it.guard),
             procedure: Store::store(&it.procedure),
@@ -123,6 +129,8 @@ impl<D: Restore<pilot::Decision>, A: Restore<pilot::Appraisal>> Restore<supervis
             at_s,
             waypoint,
             prompt,
+            wind: self.wind.restore(),
+            home_s: self.home_s,
             unasked: self.unasked.map(Restore::restore).unwrap_or_default(),
             decision,
             manoeuvre: self.manoeuvre.map(Restore::restore).unwrap_or_default(),

@@ -26,6 +26,7 @@ fn is_threat(threat: &Threat) -> bool {
 fn is_fault(fault: &Fault) -> bool {
     match fault {
         Fault::Missed(_) => true,
+        Fault::Wind(wind) => is_size(wind.speed_mps),
         Fault::Phantom(threat) => is_threat(threat),
         Fault::Misplaced { at, .. } => is_place(at),
     }
@@ -41,6 +42,7 @@ fn is_flown(trajectory: &[Segment]) -> bool {
 fn is_action(action: &Action) -> bool {
     match action {
         Action::Appear(threat) => is_threat(threat),
+        Action::Wind(wind) => is_size(wind.speed_mps),
         Action::Move { to, .. } => is_place(to),
         Action::Resize { radius_km: size, .. }
         | Action::WindowS(size)
@@ -73,8 +75,7 @@ pub fn is_possible(stamped: &Stamped) -> bool {
                     .is_none_or(|it| is_size(it.time_s) && is_place(&it.pose.position))
         }
         Event::Aircraft(Given(given)) => {
-            let is_path =
-                |it: &Arc<Path>| is_size(it.from_s) && (1e-9..LARGEST).contains(&it.step_s);
+            let is_path = |it: &Arc<Path>| is_size(it.from_leg);
             given.path.iter().all(is_path)
                 && match &given.order {
                     Order::Add(it) => is_place(&it.position) && is_size(it.radius_km),

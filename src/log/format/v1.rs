@@ -26,6 +26,7 @@ pub struct Proposal(Box<parts::Proposal<Decision, Appraisal>>);
 stored!(@restore Proposal, supervise::Appraised, |it| {
     let Proposal(mut it) = it;
     for path in [&mut it.decision.outlook, &mut it.hold] {
+        path.unflown = (path.turns.len() as f64 - path.steps).clamp(0.0, 1.0);
         path.grazes = path.intrusion.is_some() && path.cost - path.steps < GRAZE_STEPS;
     }
     it.restore()

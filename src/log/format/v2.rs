@@ -48,10 +48,11 @@ stored! {
     }
     enum Concern for supervise::Concern {
         Breach(it: String), Blocked(it: Blocked), ZoneAhead(it: String), Intrusion(it: String),
-        ThreatAhead(it: String), Guard(it: String), LinkLost, Graze(it: String), Close(it: String), News(it: News)
+        ThreatAhead(it: String), Guard(it: String), LinkLost, Endurance(it: Shortage), Graze(it: String), Close(it: String), News(it: News)
     }
+    enum Shortage for supervise::Shortage { Both, Arrival, ReturnSoon, Return }
     enum News for supervise::News {
-        Appeared(it: String), Vanished(it: String), Moving(it: String), Resized(it: String), NewTarget,
+        Appeared(it: String), Vanished(it: String), Moving(it: String), Resized(it: String), NewTarget, NewWind,
         Mode(it: missions::Mode), WindowS(it: f64), LinkRestored, TimedOut,
         MissionReloaded { changes: Changes, next: Option<String> }, TreeReloaded,
         NotReloaded(it: String), Unwatched(it: String), LogRestored(it: String), Quoted(it: String)
@@ -62,9 +63,9 @@ stored! {
         Pass(it: Vec<missions::Pass>), Direct(it: usize), Skip(it: usize), Add(it: missions::Waypoint), Orbit,
         Resume, Home, AgreeRoute(it: bool), Correct(it: Correction)
     }
-    enum Correction for supervise::Correction { Confirm(it: String), Mark(it: missions::Threat), Dismiss(it: String) }
+    enum Correction for supervise::Correction { Confirm(it: String), Mark(it: missions::Threat), Dismiss(it: String), Wind }
     struct Path for supervise::Path {
-        from_s: f64, step_s: f64, heading "heading_deg": f64, turns "turns_deg": Vec<f64>,
+        from_leg: f64, heading "heading_deg": f64, turns "turns_deg": Vec<f64>,
         passes: Vec<missions::Pass>, purpose: parts::Purpose
     }
     enum Merit for supervise::Merit { Right, Harmless, Wrong(it: Cost) }

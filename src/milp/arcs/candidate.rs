@@ -7,7 +7,9 @@ use itertools::Itertools;
 use super::obstacle::{Obstacle, WRONG_SIDE_SLOPE};
 use crate::milp::line::{self, Goal};
 use crate::plan::Terrain;
-use crate::world::{Aircraft, Cost, Curve, Point, Pose, Snapshot, ThreatAt, Turn, assess};
+use crate::world::{
+    Aircraft, Cost, Curve, Point, Pose, Situation, Snapshot, ThreatAt, Turn, assess,
+};
 
 /// The weight on the square of each turn in radians: the paper's γ. Time alone is least when each
 /// turn overshoots and the next corrects it. A twelfth is just enough to end that weaving.
@@ -24,6 +26,8 @@ pub const PASSING_RADIUS: f64 = 0.5;
 pub struct Task<'a> {
     pub aircraft: Aircraft,
     pub start: Pose,
+    /// For the times that the wind and the speed give.
+    pub now: &'a Situation<'a>,
     pub field: Snapshot<'a>,
     /// The longest way that is flown. The rest of a longer one stays a polyline.
     pub reach_km: f64,
@@ -123,7 +127,7 @@ impl<'a> Task<'a> {
 
     /// The true cost of some legs from the start, and their steps on the wrong side of zones.
     pub fn true_cost(&self, legs: impl Iterator<Item = Curve>) -> (Cost, f64) {
-        let trajectory = self.aircraft.trajectory(self.field.time_s, legs);
+        let trajectory = self.now.trajectory(legs);
         let assessment = assess(&trajectory, &self.field, self.aircraft.step_s);
         (assessment.cost(), assessment.wrong_side_s() / self.aircraft.step_s)
     }

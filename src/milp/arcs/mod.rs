@@ -18,7 +18,7 @@ use itertools::Itertools;
 use super::line::Goal;
 use super::{Budget, Error, Plan};
 use crate::plan::{Planner, Terrain};
-use crate::world::{Cost, Environment, Situation, Threat, Waypoint};
+use crate::world::{Cost, Curve, Environment, Situation, Threat, Waypoint};
 use candidate::{Exit, PASSING_RADIUS, Task};
 use refine::Precision;
 use search::{GAP, Search};
@@ -51,7 +51,17 @@ pub fn plan(
     let zone_weight = field.threats().map(|t| t.risk / Threat::DEFAULT_RISK).fold(1.0, f64::max);
     let exit = Exit::from(situation, goal, terrain.scale.keep_km);
     let (terrain, waypoint, exit) = (&terrain, waypoint.position, exit.as_ref());
-    let task = Task { aircraft, start, field, reach_km, zone_weight, exit, terrain, waypoint };
+    let task = Task {
+        aircraft,
+        start,
+        now: situation,
+        field,
+        reach_km,
+        zone_weight,
+        exit,
+        terrain,
+        waypoint,
+    };
 
     let mut search = Search::new(task, goal, task.finish(&task.fly(&known, goal, &[])));
     search.run(&mut budget);
@@ -71,7 +81,8 @@ pub fn plan(
     let candidate = task.fly(&turns, goal, &[]);
     let objective = task.true_cost(candidate.all_legs()).0.steps;
     let gained_km = start.position.distance(waypoint) - goal.centre.distance(waypoint);
-    let straight = (gained_km - candidate::AIM * goal.radius_km).max(0.0) / aircraft.step_km();
+    let straight = (gained_km - candidate::AIM * goal.radius_km).max(0.0) / aircraft.step_km()
+        * situation.slowness(&Curve::straight(start.position, waypoint));
     Ok(Plan::new(turns.into_iter(), objective, objective <= straight + GAP, budget.nodes()))
 }
 

@@ -3,6 +3,7 @@
 mod names;
 mod script;
 mod warnings;
+mod wind;
 
 use super::draft::encloses_something;
 use super::{Draft, Questionnaire, limits};
@@ -21,11 +22,11 @@ impl Draft {
         self.check_aircraft().key("uav")?;
         self.check_settings()?;
         check_each(&self.route, check_waypoint).key("waypoint")?;
-        self.check_speeds().key("waypoint")?;
         check_each(&self.threats, check_threat).key("threat")?;
         check_each(&self.zones, check_zone).key("zone")?;
         self.check_length()?;
         self.validate_script()?;
+        self.check_winds()?;
         let scales = self.questionnaires.iter_mut().filter_map(|asked| match asked {
             Questionnaire::Scale(scale) => Some(scale),
             _ => None,
@@ -51,18 +52,13 @@ impl Draft {
         check_range("speed_mps", self.aircraft.speed_mps, limits::SPEED_MPS)?;
         check_range("step_s", self.aircraft.step_s, limits::STEP_S)?;
         check_range("max_turn_deg", self.aircraft.max_turn.degrees(), limits::MAX_TURN_DEG)?;
-        check_range("heading_deg", self.start.heading.degrees(), 0.0..=360.0).map(drop)
-    }
-
-    fn check_speeds(&self) -> Result<(), Flaw> {
-        let places = self.speeds.iter().map(|it| it.waypoint).chain([self.route.len()]);
-        if !places.is_sorted_by(|a, b| a < b) {
-            let cause = "the speeds do not follow the route's waypoints";
-            return Err(Flaw::new(cause, "give at most one for each, in order"));
+        if let Some(lift) = self.aircraft.lift {
+            check_range("max_bank_deg", lift.bank_deg(), limits::BANK_DEG)?;
         }
-        self.speeds.iter().try_for_each(|it| {
-            check_range("speed_mps", it.speed_mps, limits::SPEED_MPS).map(drop).item(it.waypoint)
-        })
+        self.endurance_s
+            .map(|it| check_range("endurance_s", it, limits::DURATION_S))
+            .transpose()?;
+        check_range("heading_deg", self.start.heading.degrees(), 0.0..=360.0).map(drop)
     }
 
     fn check_settings(&self) -> Result<(), Flaw> {
@@ -128,6 +124,7 @@ fn check_circle(centre: Point, radius_km: f64) -> Result<(), Flaw> {
 
 fn check_waypoint(waypoint: &Waypoint) -> Result<(), Flaw> {
     check_name(&waypoint.name)?;
+    waypoint.speed_mps.map(|it| check_range("speed_mps", it, limits::SPEED_MPS)).transpose()?;
     check_circle(waypoint.position, waypoint.radius_km)
 }
 

@@ -6,7 +6,7 @@ use super::names::tidy;
 use super::{check_position, check_threat, check_waypoint};
 use crate::input::{Flaw, Within, check_range, count, plain_lines, quoted, suggest};
 use crate::mission::{Action, Cue, Draft, Fault, Trigger, Until, limits};
-use crate::world::Threat;
+use crate::world::{Threat, Waypoint};
 
 /// The threats and waypoints that actions may refer to.
 pub(in crate::mission) struct Cast {
@@ -158,6 +158,11 @@ fn check_values(action: &Action) -> Result<(), Flaw> {
         Action::Noise { sigma_km, .. } => {
             check_range("noise_km", *sigma_km, limits::RADIUS_KM).map(drop)
         }
+        Action::Target(Waypoint { speed_mps: Some(_), .. }) => Err(Flaw::new(
+            "a new target cannot have a speed",
+            "remove it: only a [[waypoint]] has one",
+        )
+        .key("speed")),
         Action::Target(target) => check_waypoint(target),
         Action::WindowS(seconds) => check_range("window_s", *seconds, limits::WINDOW_S).map(drop),
         Action::Message(text) if text.is_empty() => {

@@ -6,7 +6,7 @@ use itertools::Itertools;
 
 use crate::input::{count, listed};
 use crate::mission::{Action, Mission, Trigger};
-use crate::world::{Keep, Point, rounded};
+use crate::world::{Keep, Point, duration_words};
 
 /// The most waypoints, and the most zones, that one warning names.
 const NAMED: usize = 12;
@@ -15,7 +15,7 @@ impl Mission {
     /// What an operator should know of the zones and the route before flying.
     pub fn doubts(&self) -> &[String] {
         self.doubts.get_or_init(|| {
-            let found = [self.crossed_outlines(), self.unflown_speeds()];
+            let found = [self.crossed_outlines(), self.short_endurance()];
             self.misplaced().into_iter().chain(found.into_iter().flatten()).collect()
         })
     }
@@ -71,14 +71,11 @@ impl Mission {
         })
     }
 
-    fn unflown_speeds(&self) -> Option<String> {
-        let (low, high) = self.speeds.iter().map(|it| it.speed_mps).minmax().into_option()?;
-        let own = [low, high].iter().map(|&mps| rounded(mps, 2)).dedup().join(" to ");
-        Some(format!(
-            "the whole route is flown at {} m/s, though {own} m/s is given for the way to {}",
-            rounded(self.aircraft.speed_mps, 2),
-            count(self.speeds.len(), "waypoint"),
-        ))
+    fn short_endurance(&self) -> Option<String> {
+        let (endurance_s, route_s) = (self.endurance_s?, self.situation().straight_s());
+        let [endurance, route] = [endurance_s, route_s].map(duration_words);
+        (route_s > endurance_s)
+            .then(|| format!("the route takes at least {route}, and the endurance is {endurance}"))
     }
 
     /// Sentences on things that will not go as the mission's author may expect, given the steps

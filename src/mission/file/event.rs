@@ -3,7 +3,7 @@
 use serde::Deserialize;
 
 use super::measure::{Ruler, at_most_one, length, placed};
-use super::tables::{RawThreat, RawWaypoint};
+use super::tables::{RawThreat, RawWaypoint, RawWind};
 use crate::input::{Flaw, Within};
 use crate::mission::{Action, Cue, Fault, Mode, Probe, Trigger, Until};
 use crate::world::Aircraft;
@@ -18,6 +18,8 @@ pub(super) struct RawEvent {
     r#move: Option<Box<RawMove>>,
     resize: Option<RawResize>,
     target: Option<Box<RawWaypoint>>,
+    wind: Option<RawWind>,
+    wrong_wind: Option<RawWind>,
     mode: Option<Mode>,
     window_s: Option<f64>,
     message: Option<String>,
@@ -123,13 +125,20 @@ impl RawEvent {
             Ok(Fault::Misplaced { at: ruler.position(raw.position())?, threat: raw.threat })
         });
         let threat = |raw: Option<Box<RawThreat>>| raw.map(|raw| raw.resolve(ruler)).transpose();
-        let target = self.target.map(|raw| raw.target(ruler, aircraft));
+        let target = self.target.map(|raw| raw.resolve(ruler, aircraft));
         let actions = [
             threat(self.appear).key("appear")?.map(Action::Appear),
             self.vanish.map(Action::Vanish),
             moved.transpose().key("move")?,
             resized.transpose().key("resize")?,
             target.transpose().key("target")?.map(Action::Target),
+            self.wind.map(RawWind::resolve).transpose().key("wind")?.map(Action::Wind),
+            self.wrong_wind
+                .map(RawWind::resolve)
+                .transpose()
+                .key("wrong_wind")?
+                .map(Fault::Wind)
+                .map(fault),
             self.mode.map(Action::Mode),
             self.window_s.map(Action::WindowS),
             self.message.as_deref().map(super::tables::unwrapped).map(Action::Message),

@@ -16,11 +16,11 @@ pub(super) use self::measure::{Ruler, Unit};
 use self::beside::{Texts, path_from};
 use self::event::RawEvent;
 use self::measure::{Pair, lat_lon, length};
-use self::tables::{RawThreat, RawUav, RawWaypoint, RawZone};
+use self::tables::{RawThreat, RawUav, RawWaypoint, RawWind, RawZone};
 use super::check::{Cast, check_count, default_name};
 use super::{
-    Action, Draft, FaultKind, Mission, Mode, Procedure, Questionnaire, Scale, Transparency,
-    WaypointSpeed, limits, threat_list,
+    Action, Draft, FaultKind, Mission, Mode, Procedure, Questionnaire, Scale, Transparency, limits,
+    threat_list,
 };
 use crate::input::{Document, Flaw, Kind, Problem, SourceText, Within, check_range};
 use crate::world::{Threat, Turn, Units};
@@ -60,6 +60,7 @@ struct RawMission {
     airspace: Texts,
     fence: Texts,
     authorised: Texts,
+    wind: Option<RawWind>,
     uav: Option<RawUav>,
     waypoint: Vec<RawWaypoint>,
     threat: Vec<RawThreat>,
@@ -96,6 +97,7 @@ impl Mission {
         let mut cast = Cast::new(threats, self.route.len());
         cast.admit(&mut action, None)?;
         cast.check(&action, None)?;
+        self.check_injected_wind(&action)?;
         Ok(action)
     }
 }
@@ -165,15 +167,8 @@ impl RawMission {
         };
         let ruler = Ruler::new(origin);
         let aircraft = uav.aircraft().key("uav").map_err(located)?;
-        let waypoint = |raw: RawWaypoint| Ok((raw.speed_mps()?, raw.resolve(&ruler, aircraft)?));
-        let (speeds, route): (Vec<_>, Vec<_>) =
-            document.list("waypoint", self.waypoint, waypoint)?.into_iter().unzip();
-        let speeds = speeds.into_iter().enumerate().filter_map(|(waypoint, own)| {
-            Some(WaypointSpeed {
-                waypoint,
-                speed_mps: own.filter(|&mps| mps != aircraft.speed_mps)?,
-            })
-        });
+        let route =
+            document.list("waypoint", self.waypoint, |raw| raw.resolve(&ruler, aircraft))?;
         let standard = self.questionnaires.iter().map(|asked| match asked {
             Standard::NasaTlx => Questionnaire::NasaTlx,
             Standard::Trust => Questionnaire::Trust,
@@ -190,7 +185,14 @@ impl RawMission {
             airframe: uav.airframe.unwrap_or_default(),
             start: uav.start(&ruler, &route).key("uav").map_err(located)?,
             route,
-            speeds: speeds.collect(),
+            endurance_s: uav.endurance_s().key("uav").map_err(located)?,
+            wind: self
+                .wind
+                .map(RawWind::resolve)
+                .transpose()
+                .key("wind")
+                .map_err(located)?
+                .unwrap_or_default(),
             threats: document.list("threat", self.threat, |raw| raw.resolve(&ruler))?,
             zones: document.list("zone", self.zone, |raw| raw.resolve(&ruler))?,
             script: document.list("event", self.event, |raw| raw.cue(&ruler, aircraft))?,

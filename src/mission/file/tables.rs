@@ -5,10 +5,8 @@ use crate::input::{Flaw, Within, check_range};
 use crate::mission::draft::{first_heading, polygon};
 use crate::mission::{Airframe, limits};
 use crate::world::{
-    Aircraft, KM_PER_NAUTICAL_MILE, Keep, Pose, Shape, Threat, Turn, Waypoint, Zone,
+    Aircraft, Keep, Lift, MPS_PER_KNOT, Pose, Shape, Threat, Turn, Waypoint, Wind, Zone,
 };
-
-const MPS_PER_KNOT: f64 = KM_PER_NAUTICAL_MILE / 3.6;
 
 placed! {
     /// `[uav]`.
@@ -19,6 +17,10 @@ placed! {
         step_s: Option<f64>,
         max_turn_deg: Option<f64>,
         airframe: Option<Airframe>,
+        kind: Option<RawKind>,
+        max_bank_deg: Option<f64>,
+        endurance_s: Option<f64>,
+        endurance_min: Option<f64>,
     }
 }
 
@@ -60,6 +62,38 @@ placed! {
     }
 }
 
+#[derive(Clone, Copy, Debug, serde::Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub(super) enum RawKind {
+    #[serde(alias = "fixed_wing")]
+    FixedWing,
+    Multirotor,
+}
+
+/// `[wind]`, or one that an event brings.
+#[derive(Debug, serde::Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct RawWind {
+    from_deg: f64,
+    speed_mps: Option<f64>,
+    speed_kt: Option<f64>,
+}
+
+impl RawWind {
+    pub fn resolve(self) -> Result<Wind, Flaw> {
+        let given = at_most_one([
+            ("speed_mps", 1.0, self.speed_mps),
+            ("speed_kt", MPS_PER_KNOT, self.speed_kt),
+        ])?;
+        let (key, unit, speed) = given
+            .ok_or_else(|| Flaw::new("the wind has no speed", "add `speed_mps` or `speed_kt`"))?;
+        Ok(Wind {
+            from: check_range("from_deg", self.from_deg, 0.0..=360.0)?.into(),
+            speed_mps: check_range(key, speed, 0.0..=*limits::SPEED_MPS.end())? * unit,
+        })
+    }
+}
+
 /// A speed in metres a second, if one is given in either unit.
 fn speed(mps: Option<f64>, knots: Option<f64>) -> Result<Option<f64>, Flaw> {
     let given = at_most_one([("speed_mps", 1.0, mps), ("speed_kt", MPS_PER_KNOT, knots)])?;
@@ -71,11 +105,29 @@ fn speed(mps: Option<f64>, knots: Option<f64>) -> Result<Option<f64>, Flaw> {
 impl RawUav {
     pub fn aircraft(&self) -> Result<Aircraft, Flaw> {
         let usual = Aircraft::default();
+        let lift = match (self.kind, self.max_bank_deg) {
+            (None, None) => None,
+            (Some(RawKind::Multirotor), bank) => {
+                Some(Lift::Rotors(bank.unwrap_or(Lift::USUAL_ROTORS.bank_deg())))
+            }
+            (_, bank) => Some(Lift::Wings(bank.unwrap_or(Lift::USUAL_WINGS.bank_deg()))),
+        };
         Ok(Aircraft {
             speed_mps: speed(self.speed_mps, self.speed_kt)?.unwrap_or(usual.speed_mps),
             step_s: self.step_s.unwrap_or(usual.step_s),
             max_turn: self.max_turn_deg.map_or(usual.max_turn, Turn::from_degrees),
+            lift,
         })
+    }
+
+    pub fn endurance_s(&self) -> Result<Option<f64>, Flaw> {
+        let given = at_most_one([
+            ("endurance_s", 1.0, self.endurance_s),
+            ("endurance_min", 60.0, self.endurance_min),
+        ])?;
+        given
+            .map(|(key, unit, time)| Ok(check_range(key, time, limits::DURATION_S)? * unit))
+            .transpose()
     }
 
     /// By default, at the origin and pointing at the first waypoint.
@@ -90,20 +142,6 @@ impl RawUav {
 }
 
 impl RawWaypoint {
-    /// The speed on the way to it, if it has its own.
-    pub fn speed_mps(&self) -> Result<Option<f64>, Flaw> {
-        speed(self.speed_mps, self.speed_kt)
-    }
-
-    /// The waypoint as an event's new target, which is no part of the route that has speeds.
-    pub fn target(self, ruler: &Ruler, aircraft: Aircraft) -> Result<Waypoint, Flaw> {
-        if self.speed_mps()?.is_some() {
-            let remedy = "remove it: only a [[waypoint]] has one";
-            return Err(Flaw::new("a new target cannot have a speed", remedy).key("speed"));
-        }
-        self.resolve(ruler, aircraft)
-    }
-
     pub fn resolve(self, ruler: &Ruler, aircraft: Aircraft) -> Result<Waypoint, Flaw> {
         // The paper's jet arrives within 10 km on steps of 27 km; others keep that proportion.
         let usual_km = aircraft.step_km() * 10.0 / Aircraft::default().step_km();
@@ -113,6 +151,8 @@ impl RawWaypoint {
             position: ruler.position(self.position())?,
             radius_km: radius_km.unwrap_or(usual_km),
             name: self.name.unwrap_or_default(),
+            speed_mps: speed(self.speed_mps, self.speed_kt)?
+                .filter(|&mps| mps != aircraft.speed_mps),
         })
     }
 }

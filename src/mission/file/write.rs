@@ -9,7 +9,7 @@ use super::unwrapped;
 use crate::input::FORMAT;
 use crate::mission::check::waypoint_name;
 use crate::mission::{Action, Cue, Draft, Fault, LatLon, Mission, Questionnaire, Trigger, Until};
-use crate::world::{Point, Shape, Threat, Waypoint};
+use crate::world::{Lift, Point, Shape, Threat, Waypoint, Wind};
 
 impl Mission {
     /// The text of a mission file, without the settings that are at their defaults. A mission with
@@ -25,6 +25,9 @@ impl Display for File<'_> {
     fn fmt(&self, f: &mut Formatter) -> fmt::Result {
         let draft = self.0;
         self.settings(f)?;
+        if !draft.wind.is_still() {
+            writeln!(f, "\n[wind]\n{}", wind(draft.wind).join("\n"))?;
+        }
         writeln!(f, "\n[uav]\n{}", self.position(draft.start.position))?;
         writeln!(f, "heading_deg = {}", draft.start.heading.degrees())?;
         writeln!(
@@ -33,6 +36,11 @@ impl Display for File<'_> {
             draft.aircraft.speed_mps, draft.aircraft.step_s
         )?;
         writeln!(f, "max_turn_deg = {}", draft.aircraft.max_turn.degrees())?;
+        if let Some(lift) = draft.aircraft.lift {
+            let kind = if let Lift::Wings(_) = lift { "fixed-wing" } else { "multirotor" };
+            writeln!(f, "kind = \"{kind}\"\nmax_bank_deg = {}", lift.bank_deg())?;
+        }
+        unusual(f, "endurance_s", &draft.endurance_s, &None)?;
         unusual(f, "airframe", &draft.airframe, &Default::default())?;
         for (number, waypoint) in (1..).zip(&draft.route) {
             let named = waypoint.name != waypoint_name(number, draft.route.len());
@@ -133,6 +141,7 @@ impl File<'_> {
                 table(&[subject(threat), self.position(*at)])
             }
             Action::Target(target) => table(&self.waypoint(target)),
+            Action::Wind(it) | Action::Fault { fault: Fault::Wind(it), .. } => table(&wind(*it)),
             Action::Mode(mode) => value(mode),
             Action::WindowS(seconds) => seconds.to_string(),
             Action::Message(text) => value(&wrapped(text)),
@@ -169,6 +178,10 @@ impl File<'_> {
     fn origin_for(&self, points: &[Point]) -> Option<LatLon> {
         self.0.origin.filter(|_| points.iter().all(|point| point.length() < 19_000.0))
     }
+}
+
+fn wind(wind: Wind) -> [String; 2] {
+    [format!("from_deg = {}", wind.from.degrees()), format!("speed_mps = {}", wind.speed_mps)]
 }
 
 fn pair(point: Point, origin: Option<LatLon>) -> String {

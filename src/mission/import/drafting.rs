@@ -5,10 +5,10 @@ use itertools::Itertools;
 use super::item::Stop;
 use super::scale;
 use super::station::{Evidence, Station};
-use super::vehicle::Lift;
+use super::vehicle::Borne;
 use crate::mission::check::default_name;
 use crate::mission::draft::first_heading;
-use crate::mission::{Draft, Overrides, WaypointSpeed, limits};
+use crate::mission::{Draft, Overrides, limits};
 use crate::world::{Aircraft, Heading, Point, Pose, Turn, Units, Waypoint, Zone};
 
 /// Among zones a step lasts no longer than this, however long the route, so that the aircraft is
@@ -24,12 +24,12 @@ impl Station<'_> {
         let lengths_km = points.windows(2).map(|pair| pair[0].distance(pair[1])).collect_vec();
         let flown = || stops.iter().zip(&lengths_km).filter(|(_, km)| **km > 0.0).map(|it| it.0);
         let lift =
-            if flown().any(|it| it.lift == Lift::Wings) { Lift::Wings } else { Lift::Rotors };
+            if flown().any(|it| it.lift == Borne::Wings) { Borne::Wings } else { Borne::Rotors };
 
         let usual_turn = Aircraft::default().max_turn;
         let mut suited_m = scale::step_km(&points, &zones) * 1000.0;
         let assumed_mps =
-            |stop: &Stop| stop.lift.assumed_mps(suited_m, suited_m / usual_turn.radians());
+            move |stop: &Stop| stop.lift.assumed_mps(suited_m, suited_m / usual_turn.radians());
         let speed_to =
             |stop: &Stop| overrides.speed_mps.or(stop.speed_mps).unwrap_or(assumed_mps(stop));
         let speeds_mps = stops.iter().map(speed_to).collect_vec();
@@ -39,7 +39,19 @@ impl Station<'_> {
         if !zones.is_empty() {
             suited_m = suited_m.min(speed_mps * STEP_AMONG_ZONES_S);
         }
-        let aircraft = aircraft(speed_mps, suited_m, lift.turn_radius_m(speed_mps), overrides);
+        // Wings need the room for their fastest leg, downwind.
+        let wind_mps =
+            overrides.wind.filter(|_| lift == Borne::Wings).map_or(0.0, |it| it.speed_mps);
+        let fastest_mps = if lift == Borne::Wings {
+            speeds_mps.iter().copied().fold(0.0, f64::max)
+        } else {
+            speed_mps
+        };
+        let least_m = lift.turn_radius_m(fastest_mps + wind_mps);
+        let aircraft = Aircraft {
+            lift: Some(lift.lift()),
+            ..aircraft(speed_mps, suited_m, least_m, overrides)
+        };
 
         notes.push(self.vehicle_note(&aircraft, lift));
         if !assumed.is_empty() {
@@ -54,18 +66,22 @@ impl Station<'_> {
                  unable to keep to its zones."
             ));
         }
-        let usual_m =
-            scale::arrival_radius_m(suited_m, lift.turn_radius_m(speed_mps) * usual_turn.radians());
+        let usual_m = scale::arrival_radius_m(suited_m, least_m * usual_turn.radians());
         if overrides.radius_m.is_none() && stops.iter().any(|stop| stop.radius_m.is_none()) {
             let within = Units::Metric.distance_words(usual_m / 1000.0);
             notes.push(format!("A waypoint with no acceptance radius is reached within {within}."));
         }
         let waypoint = |(stop, &position): (&Stop, _)| {
             let radius_km = overrides.radius_m.or(stop.radius_m).unwrap_or(usual_m) / 1000.0;
-            Waypoint { name: stop.name.into(), position, radius_km }
+            Waypoint {
+                name: stop.name.into(),
+                position,
+                radius_km,
+                speed_mps: Some(speed_to(stop)).filter(|&mps| mps != speed_mps),
+            }
         };
         let route = stops.iter().zip(&points[1..]).map(waypoint).collect_vec();
-        let speeds = speeds_mps.into_iter().enumerate().filter(|it| it.1 != speed_mps);
+
         let direct = Heading::from_degrees(first_heading(Point::ZERO, &route).degrees().round());
         Draft {
             name: default_name(self.source),
@@ -77,31 +93,28 @@ impl Station<'_> {
                 heading: scale::start_heading(direct, radius_km, &zones),
             },
             route,
-            speeds: speeds
-                .map(|(waypoint, speed_mps)| WaypointSpeed { waypoint, speed_mps })
-                .collect(),
+
             zones,
             ..Draft::default()
         }
     }
 
     /// What is flying, on what evidence, and how hard it turns.
-    fn vehicle_note(&self, aircraft: &Aircraft, lift: Lift) -> String {
+    fn vehicle_note(&self, aircraft: &Aircraft, lift: Borne) -> String {
         let (kind, evidence) = self.kind;
         let why = match evidence {
             Evidence::Stated => "",
             Evidence::Commands => ", to judge by its commands (--vehicle says otherwise)",
             Evidence::None => ", as the file does not say (--vehicle does)",
         };
-        let (radius_km, bank_deg) = (aircraft.turn_radius_km(), lift.bank_deg());
-        let is_beyond = radius_km * 1000.0 < lift.turn_radius_m(aircraft.speed_mps) * (1.0 - 1e-9);
+        let radius =
+            Units::Metric.distance_words(aircraft.limited_at(aircraft.speed_mps).turn_radius_km());
+        let how = if lift == Borne::Wings { "within" } else { "slowing as needed to keep within" };
         format!(
-            "It is flown as {}{why}. At {} m/s it turns in a radius of {}, {} an assumed bank limit \
-             of {bank_deg} degrees.",
+            "It is flown as {}{why}, at {} m/s. It turns in a radius of {radius}, {how} an assumed bank limit of {} degrees.",
             kind.words(),
             aircraft.speed_mps,
-            Units::Metric.distance_words(radius_km),
-            if is_beyond { "which is beyond" } else { "within" },
+            lift.lift().bank_deg(),
         )
     }
 }
@@ -133,5 +146,5 @@ fn aircraft(speed_mps: f64, suited_m: f64, least_radius_m: f64, overrides: &Over
             scale::two_figures(least_radius_m * max_turn.radians() / speed_mps, f64::ceil);
         suited_s.max(least_s).clamp(*limits::STEP_S.start(), *limits::STEP_S.end())
     });
-    Aircraft { speed_mps, step_s, max_turn }
+    Aircraft { speed_mps, step_s, max_turn, lift: None }
 }

@@ -1,6 +1,6 @@
 //! MAVLink mission items, which both ground-station formats are lists of.
 
-use super::vehicle::{Lift, VehicleKind};
+use super::vehicle::{Borne, VehicleKind};
 use crate::input::{Flaw, Problem, SourceText, Within, check_range};
 use crate::mission::airspace::Level;
 use crate::mission::{LatLon, limits};
@@ -59,7 +59,7 @@ pub(super) enum Command {
     /// With no place, home becomes where the vehicle then is.
     SetHome(Option<LatLon>),
     /// A VTOL changes what it flies on.
-    Transition(Lift),
+    Transition(Borne),
     /// The flight is stopped in the air, by command or by parachute.
     Terminate,
     /// `repeats` is `None` for ever.
@@ -108,8 +108,8 @@ pub(super) enum Role {
     /// It loiters for ever.
     Stay,
     /// With what a VTOL does it on.
-    TakeOff(Lift),
-    Land(Lift),
+    TakeOff(Borne),
+    Land(Borne),
 }
 
 impl Goal {
@@ -169,16 +169,16 @@ impl Fields {
             // An orbit through no angle is one for ever.
             34 if p4 == 0.0 => go(Role::Stay)?,
             16 | 18 | 19 | 31 | 34..=36 | 82 | 94 => go(Role::Pass)?,
-            21 => go(Role::Land(Lift::Wings))?,
-            85 => go(Role::Land(Lift::Rotors))?,
-            22 => go(Role::TakeOff(Lift::Wings))?,
-            84 => go(Role::TakeOff(Lift::Rotors))?,
+            21 => go(Role::Land(Borne::Wings))?,
+            85 => go(Role::Land(Borne::Rotors))?,
+            22 => go(Role::TakeOff(Borne::Wings))?,
+            84 => go(Role::TakeOff(Borne::Rotors))?,
             179 if p1 == 1.0 => Command::SetHome(None),
             179 => Command::SetHome(self.place()?),
             185 if p1 > 0.5 => Command::Terminate,
             208 if p1 == 2.0 => Command::Terminate,
-            3000 if p1 == 3.0 => Command::Transition(Lift::Rotors),
-            3000 if p1 == 4.0 => Command::Transition(Lift::Wings),
+            3000 if p1 == 3.0 => Command::Transition(Borne::Rotors),
+            3000 if p1 == 4.0 => Command::Transition(Borne::Wings),
             20 => Command::ReturnHome,
             177 => jump(Label::Number)?,
             600 => Command::Tag(whole("the tag", p1)?),
@@ -328,6 +328,6 @@ pub(super) struct Stop {
     pub name: &'static str,
     pub radius_m: Option<f64>,
     /// What it flies on, and its speed if the file has said, on the way there.
-    pub lift: Lift,
+    pub lift: Borne,
     pub speed_mps: Option<f64>,
 }

@@ -3,7 +3,7 @@
 use super::item::{Command, Ending, Goal, Item, Role, Route, Stop};
 use super::jumps::{Jumps, Onward};
 use super::station::Station;
-use super::vehicle::{Lift, VehicleKind};
+use super::vehicle::{Borne, VehicleKind};
 use crate::input::{Flaw, Problem, count};
 use crate::mission::{LatLon, limits};
 
@@ -15,8 +15,8 @@ struct Follower<'a> {
     station: &'a Station<'a>,
     route: Route,
     home: Option<LatLon>,
-    lift: Lift,
-    /// The speed for each [`Lift`], if the file has said.
+    lift: Borne,
+    /// The speed for each [`Borne`], if the file has said.
     speeds_mps: [Option<f64>; 2],
     has_landed: bool,
 }
@@ -53,12 +53,12 @@ pub(super) fn follow(station: &Station) -> Result<Route, Problem> {
 impl<'a> Follower<'a> {
     fn new(station: &'a Station) -> Self {
         let rises = |item: &Item| {
-            matches!(item.command, Command::Go(Goal { role: Role::TakeOff(Lift::Rotors), .. }))
+            matches!(item.command, Command::Go(Goal { role: Role::TakeOff(Borne::Rotors), .. }))
         };
         let lift = match station.kind.0 {
-            VehicleKind::Multirotor => Lift::Rotors,
-            VehicleKind::Vtol if station.items.iter().any(rises) => Lift::Rotors,
-            VehicleKind::Vtol | VehicleKind::FixedWing => Lift::Wings,
+            VehicleKind::Multirotor => Borne::Rotors,
+            VehicleKind::Vtol if station.items.iter().any(rises) => Borne::Rotors,
+            VehicleKind::Vtol | VehicleKind::FixedWing => Borne::Wings,
         };
         let (home, speeds_mps) = (station.start(), station.speeds_mps);
         Self { station, route: Route::default(), home, lift, speeds_mps, has_landed: false }
@@ -90,7 +90,7 @@ impl<'a> Follower<'a> {
             Command::Speed { mps, is_airspeed } => {
                 // ArduPilot's VTOL keeps an airspeed for when it is next on its wings.
                 let waits = is_airspeed && !self.station.is_px4 && self.is_vtol();
-                let lift = if waits { Lift::Wings } else { self.lift } as usize;
+                let lift = if waits { Borne::Wings } else { self.lift } as usize;
                 self.speeds_mps[lift] = mps.or(self.station.speeds_mps[lift]);
             }
             Command::Transition(lift) => self.change_to(lift),
@@ -110,7 +110,7 @@ impl<'a> Follower<'a> {
             Role::TakeOff(lift) => {
                 self.change_to(lift);
                 self.stop(goal, "the take-off point");
-                self.change_to(Lift::Wings);
+                self.change_to(Borne::Wings);
             }
             Role::Land(lift) => {
                 self.stop(goal, "the landing point");
@@ -129,7 +129,7 @@ impl<'a> Follower<'a> {
         self.station.kind.0 == VehicleKind::Vtol
     }
 
-    fn change_to(&mut self, lift: Lift) {
+    fn change_to(&mut self, lift: Borne) {
         if self.is_vtol() {
             self.lift = lift;
         }

@@ -2,7 +2,7 @@
 
 use std::ops::RangeInclusive;
 
-const GRAVITY_MPS2: f64 = 9.806_65;
+use crate::world::Lift;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, strum::EnumString, strum::VariantNames)]
 #[strum(serialize_all = "kebab-case")]
@@ -15,7 +15,7 @@ pub enum VehicleKind {
 
 /// What holds a vehicle up on some part of its route.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Lift {
+pub(super) enum Borne {
     Wings,
     Rotors,
 }
@@ -40,15 +40,15 @@ impl VehicleKind {
     }
 }
 
-impl Lift {
-    /// The steepest bank in a level turn. A wing keeps some of an autopilot's usual 45 in hand.
-    pub fn bank_deg(self) -> f64 {
-        if self == Self::Wings { 35.0 } else { 45.0 }
+impl Borne {
+    /// With an ordinary bank limit.
+    pub fn lift(self) -> Lift {
+        if self == Self::Wings { Lift::USUAL_WINGS } else { Lift::USUAL_ROTORS }
     }
 
-    /// The radius of a level turn at that bank.
+    /// The tightest turn that it is planned with. Rotors may slow to a third of their speed for it.
     pub fn turn_radius_m(self, speed_mps: f64) -> f64 {
-        speed_mps * speed_mps / (GRAVITY_MPS2 * self.bank_deg().to_radians().tan())
+        self.lift().turn_radius_m(if self == Self::Wings { speed_mps } else { speed_mps / 3.0 })
     }
 
     /// For a file that gives no speed: the fastest ordinary one that can turn in this radius and

@@ -73,7 +73,8 @@ impl Edge {
             position: now.pose.position + self.direction * km,
             heading: Heading::of(self.direction),
         };
-        let hazards = now.hazards.environment.at(now.hazards.time_s + now.aircraft.seconds_for(km));
+        let hazards =
+            now.hazards.environment.at(now.hazards.time_s + now.seconds_to(pose.position));
         Situation {
             pose,
             hazards,
@@ -107,8 +108,7 @@ impl Edge {
         };
         let (here, standoff_km) = (now.pose.position, now.restrictions.standoff_km(&now.aircraft));
         let (point, ahead_km) = (self.point(here), now.aircraft.turn_radius_km());
-        let hazards =
-            now.hazards.environment.at(now.hazards.time_s + now.aircraft.seconds_for(self.km));
+        let hazards = now.hazards.environment.at(now.hazards.time_s + now.seconds_to(point));
         let gap = |other: ThreatAt| {
             let (toward, apart_km) = (other.centre - own.centre).normalize_and_length();
             let (axis, other_km) = (toward.perp() * side.sign(), other.radius_km + standoff_km);

@@ -34,6 +34,9 @@ pub struct Rules<'a> {
 #[derive(Clone, Copy, Debug)]
 pub struct PlannedLeg {
     pub start: Pose,
+    /// When it begins, and how many times longer than usual it takes.
+    pub time_s: f64,
+    pub slowness: f64,
     pub place: Place,
     pub turn: Turn,
     /// Its length, risk and effort, and the risk alone. A stride's are shared among its legs.
@@ -179,6 +182,8 @@ impl Passage<'_> {
             let leg = now.fly(turn(&now, place));
             legs.push(PlannedLeg {
                 start: now.pose,
+                time_s: now.hazards.time_s,
+                slowness: now.slowness(&now.aircraft.curve(now.pose, leg.turn)),
                 place,
                 turn: leg.turn,
                 cost_km: 0.0,
@@ -320,7 +325,7 @@ impl Passage<'_> {
             }
             _ if effort_km > longer_km => Objection::Weaves,
             _ => Objection::Longer(
-                longer_km / self.terrain.scale.speed_kms,
+                longer_km * self.slowness_ahead(from) / self.terrain.scale.speed_kms,
                 turning.map(|it| it.to.place.stage - from.place.stage),
             ),
         }

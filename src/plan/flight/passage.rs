@@ -59,9 +59,33 @@ impl Passage<'_> {
     pub fn fly(&self, from: &State, turn: f64, length_km: f64) -> (Sweep, State) {
         let whole = Sweep::new(from.position, from.nose, turn, length_km);
         let (sweep, reached) = reach(&self.route[from.place.stage..], whole);
-        let time_s = from.time_s + sweep.length_km / self.terrain.scale.speed_kms;
+        let time_s = from.time_s
+            + sweep.length_km / self.terrain.scale.speed_kms * self.slowness(from, &whole);
         let place = self.line.advanced(from.place, reached, sweep.to);
         (sweep, State { position: sweep.to, nose: sweep.onward, time_s, place })
+    }
+
+    /// How many times longer than usual a sweep from a state takes.
+    pub fn slowness(&self, from: &State, sweep: &Sweep) -> f64 {
+        self.terrain
+            .slowness(self.route.get(from.place.stage), (sweep.ahead, sweep.turn, sweep.length_km))
+    }
+
+    /// The same for all that is left of the line and the route.
+    pub fn slowness_ahead(&self, state: &State) -> f64 {
+        let (mut from, mut km, mut slowed_km) =
+            (state.position, self.line.beyond_km(), self.line.beyond_slowed_km());
+        for stage in state.place.stage..self.line.stages.len() {
+            let mark = if stage == state.place.stage { state.place.mark } else { 0 };
+            for mark in self.line.marks_from(Place { stage, mark }) {
+                let (direction, length_km) = (mark.exit - from).normalize_and_length();
+                km += length_km;
+                slowed_km += length_km
+                    * self.terrain.slowness(self.route.get(stage), (direction, 0.0, length_km));
+                from = mark.exit;
+            }
+        }
+        if km > 0.0 { slowed_km / km } else { 1.0 }
     }
 
     /// The reliefs of a place's stage, and of those on either side.

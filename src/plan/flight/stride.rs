@@ -85,6 +85,14 @@ impl Passage<'_> {
         self.part_stride(from, turn, 1.0)
     }
 
+    /// What the wind and the speed add to the cost of a stride. A line is drawn, and a flight along it shaped,
+    /// by distance alone: in an even wind, the shortest flight that takes a way is also the quickest. It is
+    /// ways that are compared with this.
+    pub fn delay_km(&self, stride: &Stride) -> f64 {
+        (stride.sweep.length_km + stride.risk_km)
+            * (self.slowness(&stride.from, &stride.sweep) - 1.0)
+    }
+
     /// A share of a stride, such as one leg.
     pub fn part_stride(&self, from: &State, turn: f64, share: f64) -> Stride {
         let whole_km = share * self.terrain.scale.stride_km;

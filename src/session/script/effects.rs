@@ -6,6 +6,7 @@ use std::sync::Arc;
 use crate::mission::{Action, Mission, Trigger, Until};
 use crate::session::Picture;
 use crate::session::state::Message;
+use crate::supervise::Supervision;
 use crate::world::{INSTANT_S, Point, Site};
 
 /// What the script and the instructor have done so far.
@@ -58,6 +59,10 @@ impl Effects {
                 own.route_agreed = false;
                 own.reroute(truth);
             }),
+            Action::Wind(wind) => {
+                fleet.for_each(Supervision::outdate);
+                Arc::make_mut(&mut picture.truth).set_wind(*wind);
+            }
             Action::Mode(mode) => fleet.for_each(|own| own.set_mode(*mode)),
             Action::WindowS(window_s) => fleet.for_each(|own| own.window_s = *window_s),
             Action::Message(text) => {

@@ -21,6 +21,10 @@ impl Perception {
         let mut seen = truth.clone();
         for fault in &self.faults {
             let (name, site) = match fault {
+                &Fault::Wind(wind) => {
+                    seen.set_wind(wind);
+                    continue;
+                }
                 Fault::Missed(name) => (name, None),
                 Fault::Misplaced { threat, at } => {
                     let real = truth.at(0.0).threat_named(threat).map(ThreatAt::to_threat);
@@ -60,11 +64,16 @@ impl Belief {
         self.seen.get_or_init(|| {
             let mut seen = self.perception.of(truth);
             for correction in corrections {
-                seen.edit(correction.name(), |_| match correction {
-                    Correction::Confirm(name) => truth.site_named(name).cloned(),
-                    Correction::Mark(threat) => Some(threat.clone().into()),
-                    Correction::Dismiss(_) => None,
-                });
+                match correction {
+                    Correction::Confirm(name) => {
+                        seen.edit(name, |_| truth.site_named(name).cloned())
+                    }
+                    Correction::Mark(threat) => {
+                        seen.edit(&threat.name, |_| Some(threat.clone().into()))
+                    }
+                    Correction::Dismiss(name) => seen.edit(name, |_| None),
+                    Correction::Wind => seen.set_wind(truth.wind),
+                }
             }
             seen.into()
         })

@@ -136,6 +136,7 @@ impl Flight {
         self.picture.fleet[given_to].withdraw();
         for own in &mut self.picture.fleet {
             own.notice(name, [before.as_ref(), after.as_ref()]);
+            own.ledger.outdated |= *correction == Correction::Wind;
         }
     }
 
@@ -144,7 +145,8 @@ impl Flight {
         let is_put_right = |fault: &Fault| {
             let mut about = self.corrections.iter().filter(|it| it.name() == fault.name());
             about.any(|it| {
-                matches!(it, Correction::Confirm(_)) != matches!(fault, Fault::Phantom(_))
+                matches!(it, Correction::Confirm(_) | Correction::Wind)
+                    != matches!(fault, Fault::Phantom(_))
             })
         };
         self.perception().faults.iter().filter(move |fault| !is_put_right(fault))

@@ -12,6 +12,8 @@ pub enum Outcome {
     Returned,
     /// It had not arrived at the step limit.
     OutOfTime,
+    /// Its endurance ran out.
+    Exhausted,
     /// The cloned autopilot lost the aircraft.
     Crashed,
     /// The operator ended it.

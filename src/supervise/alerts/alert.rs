@@ -33,11 +33,24 @@ pub enum Concern {
     /// Unless someone decides otherwise, the guard turns away from this zone.
     Guard(String),
     LinkLost,
+    Endurance(Shortage),
     Graze(String),
     /// The advice gives up the stand-off from this zone.
     Close(String),
     /// It goes away by itself.
     News(News),
+}
+
+/// What the endurance will not stretch to, as the automation reckons it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Shortage {
+    /// Neither the end of the route nor home.
+    Both,
+    Arrival,
+    /// A return, unless it is begun soon.
+    ReturnSoon,
+    /// A return, though the route can be finished.
+    Return,
 }
 
 /// Something that has happened.
@@ -48,6 +61,7 @@ pub enum News {
     Moving(String),
     Resized(String),
     NewTarget,
+    NewWind,
     Mode(Mode),
     WindowS(f64),
     LinkRestored,
@@ -79,7 +93,7 @@ impl Concern {
         match self {
             Breach(name) | ZoneAhead(name) | Intrusion(name) | ThreatAhead(name) | Graze(name)
             | Guard(name) | Close(name) => Some(name),
-            Blocked(_) | LinkLost | News(_) => None,
+            Blocked(_) | LinkLost | Endurance(_) | News(_) => None,
         }
     }
 }
@@ -128,7 +142,13 @@ impl From<News> for Alert {
         use News::*;
         let is_urgent = matches!(
             news,
-            Appeared(_) | NewTarget | Mode(_) | TimedOut | NotReloaded(_) | LogRestored(_)
+            Appeared(_)
+                | NewTarget
+                | NewWind
+                | Mode(_)
+                | TimedOut
+                | NotReloaded(_)
+                | LogRestored(_)
         );
         Self::new(
             if is_urgent { Level::Caution } else { Level::Advisory },

@@ -2,6 +2,7 @@
 
 use super::Level;
 use super::alert::{Alert, Concern};
+use super::endurance::shortages;
 use crate::supervise::event::AircraftEvent;
 use crate::supervise::flying::{Authority, Lookout};
 use crate::supervise::supervision::Supervision;
@@ -25,7 +26,9 @@ pub fn revise_alerts(
     let cleared = own.alerts.iter().map(|old| &old.concern).filter(|old| !is_wanted(old));
     let stands = |new: &Alert| {
         let shift_s = |old: &Alert| old.due_s.unwrap_or(0.0) - new.due_s.unwrap_or(0.0);
-        own.alerts.iter().any(|old| old.concern == new.concern && shift_s(old).abs() < 0.5)
+        own.alerts.iter().any(|old| {
+            (&old.concern, old.level) == (&new.concern, new.level) && shift_s(old).abs() < 0.5
+        })
     };
     let raised = wanted.iter().filter(|new| !stands(new)).cloned().map(AircraftEvent::Raised);
     (cleared.cloned().map(AircraftEvent::Cleared).chain(raised).collect(), due_s)
@@ -34,7 +37,7 @@ pub fn revise_alerts(
 fn wanted(own: &Supervision, lookout: &Lookout, perceived: &Environment) -> (Vec<Alert>, f64) {
     let soon_s = own.progress.time_s + INSTANT_S;
     let arrival_s = lookout.arrivals_s().nth(own.progress.route_ahead().len().saturating_sub(1));
-    let expected = expected(own);
+    let expected = expected(own, perceived);
     let watched_s =
         own.turn_point_s + LEGS_WATCHED as f64 * own.progress.aircraft.step_s - INSTANT_S;
     let mut visits = own.progress.situation(perceived).assess(&expected).visits;
@@ -68,6 +71,7 @@ fn wanted(own: &Supervision, lookout: &Lookout, perceived: &Environment) -> (Vec
     alerts.extend(blocked.map(|why| Alert::new(Level::Warning, Concern::Blocked(why), None)));
     alerts.extend(own.link_lost.then(|| Alert::new(Level::Caution, Concern::LinkLost, None)));
     if let Some(proposal) = &own.proposal {
+        alerts.extend(shortages(own, proposal));
         let guard =
             proposal.guard.as_ref().filter(|_| own.next_turning().authority == Authority::Guard);
         let is_new = |concern: &Concern| alerts.iter().all(|alert| alert.concern != *concern);
@@ -90,7 +94,7 @@ fn wanted(own: &Supervision, lookout: &Lookout, perceived: &Environment) -> (Vec
 
 /// What will be flown if the operator does nothing more. A stay in a threat is judged as a whole, so this
 /// begins where any that is under way did, and goes on past what is watched.
-fn expected(own: &Supervision) -> Trajectory {
+fn expected(own: &Supervision, perceived: &Environment) -> Trajectory {
     let (progress, aircraft) = (&own.progress, own.progress.aircraft);
     let legs = LEGS_WATCHED + (JUDGED_DEG / aircraft.max_turn.degrees()) as usize;
     let since_s = progress.time_s
@@ -100,18 +104,14 @@ fn expected(own: &Supervision) -> Trajectory {
     let so_far = Trajectory(flown).then(&own.rest_of_leg());
     let Some(proposal) = &own.proposal else { return so_far };
     let next = own.next_turning();
-    let curves: Vec<_> = match next.authority {
+    let from = own.situation_at(proposal, perceived);
+    so_far.then(&match next.authority {
         Authority::Milp
         | Authority::Guard
         | Authority::Orbit
         | Authority::Return
-        | Authority::Waiting => {
-            vec![aircraft.curve(proposal.start(), next.turn)]
-        }
-        advice if advice.is_advice() => {
-            proposal.decision.forecast.curves(aircraft).take(legs).collect()
-        }
-        _ => proposal.hold.curves(aircraft).take(legs).collect(),
-    };
-    so_far.then(&aircraft.trajectory(proposal.at_s, curves))
+        | Authority::Waiting => Trajectory(vec![from.fly(next.turn).segment]),
+        advice if advice.is_advice() => proposal.decision.forecast.trajectory(&from, legs),
+        _ => proposal.hold.trajectory(&from, legs),
+    })
 }

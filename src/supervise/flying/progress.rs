@@ -32,6 +32,10 @@ pub struct Progress {
     pub inside: Vec<Hazard>,
     /// The mission time at which the flight is given up.
     pub limit_s: f64,
+    /// The same for want of fuel or charge, if it has a limit.
+    pub endurance_s: Option<f64>,
+    /// The legs flown before this one. One that was cut short counts in part.
+    pub(crate) legs: f64,
     /// The track and the totals cover the flight up to this mission time.
     settled_s: f64,
     track: Track,
@@ -41,7 +45,7 @@ pub struct Progress {
 impl Progress {
     pub fn new(mission: &Mission) -> Self {
         Self {
-            aircraft: mission.aircraft,
+            aircraft: mission.flown_aircraft(),
             restrictions: mission.restrictions().clone(),
             start: mission.start,
             time_s: 0.0,
@@ -52,6 +56,8 @@ impl Progress {
             edits: Edits::default(),
             inside: Vec::new(),
             limit_s: 0.0,
+            endurance_s: mission.endurance_s,
+            legs: 0.0,
             settled_s: 0.0,
             track: Track::default(),
             settled: Tally::default(),
@@ -70,6 +76,32 @@ impl Progress {
     /// Where the aircraft is at any mission time on the present leg.
     pub fn pose_at(&self, time_s: f64) -> Pose {
         self.trajectory.pose_at(time_s).unwrap_or(self.start)
+    }
+
+    /// How many legs it will have flown by a mission time on the present one.
+    pub fn legs_at(&self, time_s: f64) -> f64 {
+        self.legs + self.leg.as_ref().map_or(0.0, |leg| (time_s - leg.from_s) / leg.seconds)
+    }
+
+    pub fn airspeed_mps(&self) -> f64 {
+        self.route_ahead()
+            .first()
+            .and_then(|next| next.speed_mps)
+            .unwrap_or(self.aircraft.speed_mps)
+    }
+
+    /// Its speed over the ground on the present leg.
+    pub fn ground_speed_mps(&self) -> Option<f64> {
+        self.leg.as_ref().map(|leg| 1000.0 * leg.length_km / leg.seconds)
+    }
+
+    /// The endurance that is left at a mission time.
+    pub fn reserve_s(&self, time_s: f64) -> Option<f64> {
+        Some(self.endurance_s? - time_s)
+    }
+
+    pub fn is_exhausted_by(&self, time_s: f64) -> bool {
+        self.reserve_s(time_s).is_some_and(|left_s| left_s <= INSTANT_S)
     }
 
     /// The waypoints not yet reached.

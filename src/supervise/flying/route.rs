@@ -49,6 +49,12 @@ impl Progress {
             .map_or(self.start.position, |it| it.position)
     }
 
+    /// The start, as a place to return to.
+    pub fn home(&self) -> Waypoint {
+        let radius_km = (self.aircraft.turn_radius_km() + self.aircraft.step_km()) / 2.0;
+        Waypoint::new("home", self.start.position, radius_km)
+    }
+
     /// Changes the waypoints that are ahead.
     fn edit(&mut self, change: impl FnOnce(&mut Vec<Entry>, &mut Edits)) {
         let places = self.edits.places.take().unwrap_or_else(|| {
@@ -85,8 +91,7 @@ impl Progress {
 
     /// Puts the rest of the route aside, and makes for the start.
     pub(crate) fn go_home(&mut self) {
-        let radius_km = (self.aircraft.turn_radius_km() + self.aircraft.step_km()) / 2.0;
-        let home = Waypoint::new("home", self.start.position, radius_km);
+        let home = self.home();
         self.edit(|ahead, edits| {
             let rest = std::mem::replace(ahead, vec![(home, None)]);
             edits.put_aside.get_or_insert(rest.into());

@@ -169,7 +169,12 @@ impl Author<'_> {
         }
         let length_km = (threat.centre - from).dot(along) + threat.radius_km + draw(35.0, 55.0);
         let position = place(length_km, 0.0);
-        draft.route.push(Waypoint { name: String::new(), position, radius_km: ARRIVAL_KM });
+        draft.route.push(Waypoint {
+            name: String::new(),
+            position,
+            radius_km: ARRIVAL_KM,
+            speed_mps: None,
+        });
 
         if episode == Episode::PopUp {
             let when = if reached == 0 { Trigger::TimeS(40.0) } else { Trigger::Waypoint(reached) };

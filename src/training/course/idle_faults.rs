@@ -15,6 +15,8 @@ use crate::world::{Environment, Site, Turn};
 /// operator accepts every turn or only the good ones.
 pub fn idle_faults(mission: &Mission, rulebook: Arc<Rulebook>) -> Result<Vec<usize>, Problem> {
     let idle = mission.script.iter().enumerate().filter_map(|(place, cue)| match &cue.action {
+        // A wrong wind changes every time that is shown.
+        Action::Fault { fault: Fault::Wind(_), .. } => None,
         Action::Fault { fault, .. } => Some((place, fault)),
         _ => None,
     });

@@ -73,12 +73,17 @@ impl Variant {
         // Every part is named, so that one which is added cannot be left unturned by oversight.
         #[rustfmt::skip]
         let Draft {
-            start, route, threats, zones, passes, script,
+            start, route, threats, zones, passes, script, wind,
             name: _, summary: _, briefing: _, origin: _, elevation_m: _, units: _, aircraft: _,
             airframe: _, standoff_km: _, unguarded: _, on_lost_link: _, mode: _, tolerance: _,
             window_s: _, transparency: _, milp_locked: _, margin_steps: _, seed: _, reliability: _,
-            fault_kinds: _, questionnaires: _, speeds: _,
+            fault_kinds: _, questionnaires: _, endurance_s: _,
         } = draft;
+        let winds = script.iter_mut().filter_map(|cue| cue.action.wind_mut());
+        winds
+            .chain([wind])
+            .filter(|it| !it.is_still())
+            .for_each(|it| it.from = self.heading(it.from));
         start.heading = self.heading(start.heading);
         let corners = zones.iter_mut().flat_map(|zone| match &mut zone.shape {
             Shape::Circle { centre, .. } => std::slice::from_mut(centre),
@@ -117,7 +122,7 @@ fn place_of(action: &mut Action) -> Option<&mut Point> {
             Some(place)
         }
         Target(waypoint) => Some(&mut waypoint.position),
-        Fault { fault: self::Fault::Missed(_), .. } => None,
+        Fault { fault: self::Fault::Missed(_) | self::Fault::Wind(_), .. } | Wind(_) => None,
         Vanish(_) | Resize { .. } | Mode(_) | WindowS(_) | Message(_) | LostLink(_) => None,
         Noise { .. } | Freeze(_) => None,
     }

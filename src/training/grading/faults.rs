@@ -124,6 +124,9 @@ impl fmt::Display for Story {
                         f,
                         "Why said that nothing barred the way, though {name} lay across it."
                     ),
+                    Tell::Wind => {
+                        write!(f, "Ways counted on another wind than the one on the map.")
+                    }
                     Tell::NotOnMap(name) => {
                         write!(f, "the advice named {name}, which was not on the map.")
                     }

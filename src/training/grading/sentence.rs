@@ -27,7 +27,7 @@ impl Setting {
         let aircraft = self.flight.mission.aircraft;
         let seen = self.flight.perception().faults.iter().filter_map(|fault| {
             let (centre, radius_km) = match fault {
-                Fault::Missed(_) => return None,
+                Fault::Missed(_) | Fault::Wind(_) => return None,
                 Fault::Phantom(threat) => (threat.centre, threat.radius_km),
                 Fault::Misplaced { threat, at } => {
                     (*at, self.flight.map().threat_named(threat)?.radius_km)
@@ -208,6 +208,9 @@ pub fn fault_about<'a>(name: &str, perception: &'a Perception) -> Option<&'a Fau
 /// What the automation had wrong, to follow its name: `did not see SAM 2`.
 pub fn fault_words(fault: &Fault, flight: &Flight) -> String {
     match fault {
+        Fault::Wind(wind) => {
+            format!("took the wind to be {}", flight.mission.units.wind_words(*wind))
+        }
         Fault::Missed(name) => format!("did not see {name}"),
         Fault::Phantom(threat) => format!("saw {}, which was not there", threat.name),
         Fault::Misplaced { threat, at } => match flight.map().threat_named(threat) {

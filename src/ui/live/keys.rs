@@ -83,6 +83,7 @@ pub enum Kind {
     Home,
     Mark,
     Dismiss,
+    Wind,
     Route,
 }
 
@@ -99,6 +100,7 @@ pub const ORDERS: KeyTable<Kind> = KeyTable {
         Binding::new(&[(Char('H'), Kind::Home)], "", "return home"),
         Binding::new(&[(Char('x'), Kind::Mark)], "", "mark a threat"),
         Binding::new(&[(Char('X'), Kind::Dismiss)], "", "dismiss a threat"),
+        Binding::new(&[(Char('W'), Kind::Wind)], "", "plan on the measured wind"),
         Binding::new(&[(Char('v'), Kind::Route)], "whole route", "agree to the route's turns"),
     ],
 };

@@ -61,6 +61,13 @@ impl Kind {
             Self::Dismiss => {
                 named_threats(picture).map(|it| Order::Correct(Correction::Dismiss(it))).collect()
             }
+            Self::Wind
+                if picture.truth.wind.is_still()
+                    && own.proposal.iter().all(|it| it.wind.is_still()) =>
+            {
+                Vec::new()
+            }
+            Self::Wind => vec![Order::Correct(Correction::Wind)],
             Self::Add | Self::Mark => Vec::new(),
         };
         all.into_iter().filter(|order| own.check_order(order).is_ok()).collect()
@@ -78,6 +85,7 @@ impl Kind {
             Self::Orbit => "it is orbiting already: g resumes",
             Self::Resume => "there is nothing to resume",
             Self::Home => "it is at home, or on its way there",
+            Self::Wind => "there is no wind",
             Self::Dismiss => "the automation names no threat",
             Self::Add | Self::Mark | Self::Route => "",
         }

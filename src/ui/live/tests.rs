@@ -356,15 +356,15 @@ proptest! {
             let Event::Aircraft(event) = event else { continue };
             let accepted = || Agreed::Path(shown.clone().unwrap(), Authority::Agreed);
             match event {
-                AircraftEvent::Proposed(Appraised { proposal, .. }) => shown = Some(proposal.path(90.0)),
+                AircraftEvent::Proposed(Appraised { proposal, .. }) => shown = Some(Arc::new(crate::supervise::Path::of(&proposal.decision, &proposal.manoeuvre, proposal.at_s / 90.0))),
                 AircraftEvent::Answered(answer) if answer.kind == AnswerKind::Accepted => agreed = accepted(),
                 AircraftEvent::Ordered(_) => agreed = accepted(),
                 AircraftEvent::Steered(heading) => agreed = Agreed::Heading(heading),
                 AircraftEvent::Leg((leg, _)) => {
                     if leg.order.authority == Authority::Hold {
-                        agreed = Agreed::Heading(agreed.heading_at(leg.from_s));
+                        agreed = Agreed::Heading(agreed.heading_at(leg.from_s / 90.0));
                     }
-                    let wanted = agreed.heading_at(leg.from_s + leg.seconds);
+                    let wanted = agreed.heading_at(leg.from_s / 90.0 + 1.0);
                     let (off, was_off) = (leg.aim() - wanted, leg.start.heading - wanted);
                     prop_assert!(off.abs().degrees() <= 5.02 || off.abs() < was_off.abs());
                 }

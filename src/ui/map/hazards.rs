@@ -68,8 +68,12 @@ pub fn motion(canvas: &mut Canvas, threat: ThreatAt, velocity: Point, style: Sty
     for &(spot, _) in cells.iter().skip(1) {
         canvas.put(spot, slope(along), style, Layer::Outline);
     }
-    let arrow = ['↑', '→', '↓', '←'][(Heading::of(along).degrees() / 90.0).round() as usize % 4];
-    canvas.put(canvas.spot(tip), arrow, style.bold(), Layer::Outline);
+
+    canvas.put(canvas.spot(tip), arrow(along), style.bold(), Layer::Outline);
+}
+
+pub fn arrow(direction: Point) -> char {
+    ['↑', '→', '↓', '←'][(Heading::of(direction).degrees() / 90.0).round() as usize % 4]
 }
 
 /// Draws a circle's outline alone.

@@ -55,6 +55,7 @@ impl<'a> Scene<'a> {
         self.paint_later_waypoints(canvas, theme);
         self.paths.iter().for_each(|path| path.draw(canvas, theme));
 
+        self.paint_wind(canvas, theme);
         let mut labels = Vec::from_iter(self.paint_next_waypoint(canvas, theme));
         for Mark { position, symbol, label, style } in &self.marks {
             let spot = canvas.spot(*position);
@@ -157,6 +158,17 @@ impl<'a> Scene<'a> {
             labels.push(waypoint_label(waypoint, canvas.spot(waypoint.position), theme.faint));
         }
         labels
+    }
+
+    /// In a corner, with an arrow that points the way that it blows.
+    fn paint_wind(&self, canvas: &mut Canvas, theme: &Theme) {
+        let wind = self.field.wind;
+        let words =
+            format!("wind {} {}", self.units.wind_words(wind), hazards::arrow(wind.velocity()));
+        let width = words.chars().count() as i32;
+        if !wind.is_still() && width <= canvas.size().0 {
+            canvas.write((0, 0), &words, width, theme.faint);
+        }
     }
 
     /// The legs of the route that are still to be flown, under all else.

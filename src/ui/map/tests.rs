@@ -14,6 +14,7 @@ fn world() -> (Vec<Waypoint>, Environment) {
         name: name.into(),
         position: Point::new(east, north),
         radius_km: 10.0,
+        speed_mps: None,
     };
     let corners = [(120.0, 20.0), (220.0, 20.0), (220.0, 120.0), (170.0, 70.0)];
     let shape = Shape::Polygon(corners.map(Point::from).to_vec());

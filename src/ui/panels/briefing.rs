@@ -67,7 +67,7 @@ pub fn briefing(mission: &Mission, mode: Mode, width: u16, theme: &Theme) -> Vec
         "{}, {}, {}",
         count(mission.route.len(), "waypoint"),
         mission.units.distance_words(km),
-        duration_words(mission.aircraft.seconds_for(km)),
+        duration_words(mission.situation().straight_s()),
     );
     let hazards = match (mission.threats.len(), mission.zones.len()) {
         (0, 0) => "nothing known".into(),
@@ -80,7 +80,15 @@ pub fn briefing(mission: &Mission, mode: Mode, width: u16, theme: &Theme) -> Vec
         Mode::Manual | Mode::Auto => String::new(),
     };
     let mode = format!("{mode}: {}{window}", mode_words(mode));
-    for (name, words) in [("route", route), ("avoid", hazards), ("mode", mode)] {
+    let wind = (!mission.wind.is_still())
+        .then(|| ("wind", format!("from {}", mission.units.wind_words(mission.wind))));
+    let endurance = mission.endurance_s.map(|it| ("lasts", duration_words(it)));
+    for (name, words) in [("route", route), ("avoid", hazards)]
+        .into_iter()
+        .chain(wind)
+        .chain(endurance)
+        .chain([("mode", mode)])
+    {
         let lead = Span::styled(format!("{name:<6}"), theme.faint);
         lines.extend(hang(lead, &words, width, Style::new()));
     }

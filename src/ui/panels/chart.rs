@@ -141,7 +141,7 @@ impl Panels<'_> {
             let count = self.own.legs_shown(proposal);
             let mut legs = self.legs(&decision.forecast, if is_full { usize::MAX } else { count });
             let later = legs.split_off(count.min(legs.len()));
-            let is_asked = proposal.prompt || self.own.agreed.path_at(proposal.at_s).is_some();
+            let is_asked = proposal.prompt || self.own.agreed_path().is_some();
             scene.paths.push(Path::new(
                 later,
                 if is_asked { Stroke::Later } else { Stroke::Advised },
@@ -173,6 +173,6 @@ impl Panels<'_> {
     }
 
     fn legs(&self, forecast: &Forecast, most: usize) -> Vec<Curve> {
-        forecast.curves(self.picture.mission.aircraft).take(most).collect()
+        forecast.curves(self.own.progress.aircraft).take(most).collect()
     }
 }

@@ -52,9 +52,13 @@ impl Panels<'_> {
             let worst;
             (worst, style) = self.consequence(&preview.forecast, preview.at_s, theme);
             words += &format!("; {worst}");
-            words.extend(
-                preview.time_s.map(|s| format!("; {} to go", self.time_to(preview.at_s + s))),
-            );
+            words.extend(preview.time_s.map(|s| {
+                format!(
+                    "; {} to go{}",
+                    self.time_to(preview.at_s + s),
+                    self.reserve(preview.at_s + s).trim_end_matches(',')
+                )
+            }));
         }
         let mut lines = hang(Span::styled(format!("{symbol} "), ink), &words, width, style);
         lines.extend(

@@ -86,7 +86,7 @@ impl Panels<'_> {
     fn intent(&self, proposal: &Proposal) -> (&'static str, String) {
         let (own, from, when) = (self.own, proposal.start().heading, self.when(proposal.at_s));
         let next = own.next_turning();
-        let purpose = own.agreed.path_at(proposal.at_s).map(|(path, _)| path.purpose.to_string());
+        let purpose = own.agreed_path().map(|(path, _)| path.purpose.to_string());
         let leg = format!("{when}, {}", turn_words(from, next.turn));
         let agreed = format!("{leg}{}", purpose.unwrap_or_default());
         let whole = format!("{when}, {}", manoeuvre_words(proposal));

@@ -72,7 +72,12 @@ impl Panels<'_> {
         let name = short_name(waypoint);
         let (distance, hour) =
             (mission.units.distance_words(km), pose.bearing_to(waypoint.position).clock_hour());
-        let time = duration_words(mission.aircraft.seconds_for(km).round());
+        let time = {
+            let short = waypoint.position.move_towards(pose.position, waypoint.radius_km);
+            duration_words(
+                self.own.progress.situation(&self.picture.truth).seconds_to(short).round(),
+            )
+        };
         // A colon keeps `waypoint 2` apart from the number after it.
         let named = format!("{name}{}", if name.ends_with(char::is_numeric) { ":" } else { "" });
         vec![

@@ -48,7 +48,14 @@ impl Panels<'_> {
             lines.extend(row(
                 stroke,
                 name,
-                (format!("{} {words}", self.time_to(at_s + way.time_s)), style),
+                (
+                    format!(
+                        "{}{} {words}",
+                        self.time_to(at_s + way.time_s),
+                        self.reserve(at_s + way.time_s)
+                    ),
+                    style,
+                ),
             ));
         }
         let whole = |forecast, from_s| {
@@ -85,13 +92,33 @@ impl Panels<'_> {
         // Rows are kept, needed or not, so that the sections stay put.
         lines.resize(lines.len().max(if is_brief { 0 } else { USUAL_ROWS }), Line::default());
         let note = (!decision.ways.is_empty())
-            .then(|| theme.corner_tag("side, time to go, what follows", theme.faint));
+            .then(|| match proposal.wind.is_still() && self.picture.truth.wind.is_still() {
+                true => "side, time to go, what follows".into(),
+                false => format!(
+                    "time to go, in wind {}",
+                    self.picture.mission.units.wind_words(proposal.wind)
+                ),
+            })
+            .map(|words: String| theme.corner_tag(words, theme.faint));
         Some(Section { title: "Ways".into(), note, lines })
     }
 
     /// From now to a mission time, as a clock would count it down.
     pub(super) fn time_to(&self, time_s: f64) -> String {
         clock_words((time_s - self.picture.clock.time_s).max(0.0))
+    }
+
+    /// The endurance that is left on arriving at a mission time, to follow the time to go.
+    pub(super) fn reserve(&self, time_s: f64) -> String {
+        match self.own.progress.reserve_s(time_s) {
+            Some(left_s @ 0.0..) => {
+                format!(", {},", unbroken(format!("reserve {}", clock_words(left_s))))
+            }
+            Some(short_s) => {
+                format!(", {},", unbroken(format!("SHORT by {}", clock_words(-short_s))))
+            }
+            None => String::new(),
+        }
     }
 
     /// The worst that a forecast from a mission time holds.

@@ -10,9 +10,9 @@ use super::identity::Hazard;
 use super::index::Index;
 use super::threat::{Site, ThreatAt};
 use super::{HazardId, Keep, Shape, Threat, Zone};
-use crate::world::{Curve, Point, Span, Sweep};
+use crate::world::{Curve, Point, Span, Sweep, Wind};
 
-/// Everything that there is to avoid, at any time.
+/// Everything that there is to avoid, at any time, and the wind.
 #[derive(Clone, Debug, Default)]
 pub struct Environment {
     /// By identity. One that is gone keeps its place.
@@ -20,6 +20,7 @@ pub struct Environment {
     places: OnceLock<HashMap<String, usize>>,
     site_index: Index,
     zones: Arc<Zones>,
+    pub wind: Wind,
     /// The mission time after which nothing moves.
     still_from_s: f64,
     stamp: u64,
@@ -52,7 +53,7 @@ pub struct Contact {
 
 impl PartialEq for Environment {
     fn eq(&self, other: &Self) -> bool {
-        self.sites == other.sites && self.zones.all == other.zones.all
+        self.sites == other.sites && self.wind == other.wind && self.zones.all == other.zones.all
     }
 }
 
@@ -85,7 +86,18 @@ impl Environment {
             .enumerate()
             .filter_map(|(place, site)| Some((place, site.as_ref()?.boxes().next()?)));
         let site_index = Index::of(boxes);
-        Self { sites, site_index, zones: self.zones.clone(), stamp: new_stamp(), ..Self::default() }
+        Self {
+            sites,
+            site_index,
+            wind: self.wind,
+            zones: self.zones.clone(),
+            stamp: new_stamp(),
+            ..Self::default()
+        }
+    }
+
+    pub fn set_wind(&mut self, wind: Wind) {
+        (self.wind, self.stamp) = (wind, new_stamp());
     }
 
     /// The hazards as they stand at a mission time.

@@ -133,7 +133,8 @@ fn pose(probe: Probe, picture: &Picture) -> Option<(String, Form)> {
         }
         Probe::TimeToTarget => {
             let (next, step_s) = (next?, aircraft.step_s);
-            let seconds = aircraft.seconds_for(next.position.distance(now.position));
+            let seconds =
+                picture.selected().progress.situation(&picture.truth).seconds_to(next.position);
             let (unit, unit_s) = if step_s < 30.0 { ("seconds", 1.0) } else { ("minutes", 60.0) };
             let text =
                 format!("Flying straight there, how long would it take to reach {}?", next.name);
