@@ -44,7 +44,11 @@ const FORMATS: [Format; 7] = [
         ],
     },
     Format { name: "OpenAir", write: open_air, python: AEROFILES },
-    Format { name: "KML", write: kml, python: ["from fastkml import KML", "KML.parse(path)"] },
+    Format {
+        name: "KML",
+        write: kml,
+        python: ["from fastkml import KML", "KML.parse(path, validate=False)"],
+    },
     Format {
         name: "GeoJSON",
         write: geojson,
@@ -56,7 +60,7 @@ const AEROFILES: [&str; 2] =
     ["from aerofiles.openair import Reader", "list(Reader(open(path, encoding='latin-1')))"];
 const FASTKML_ZIPPED: [&str; 2] = [
     "from fastkml import KML; from zipfile import ZipFile",
-    "KML.parse(ZipFile(path).open('doc.kml'))",
+    "KML.parse(ZipFile(path).open('doc.kml'), validate=False)",
 ];
 
 fn main() -> Result<()> {

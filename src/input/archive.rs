@@ -24,7 +24,8 @@ pub(super) fn unpack_kml(bytes: &[u8], byte_limit: u64) -> Result<Vec<Vec<u8>>, 
         if !archive.name_for_index(place).is_some_and(is_kml) {
             continue;
         }
-        let (entry, mut file) = (archive.by_index(place).map_err(damaged)?, Vec::new());
+        let entry = archive.by_index(place).map_err(damaged)?;
+        let mut file = Vec::with_capacity(entry.size().min(room) as usize);
         let read = entry.take(room.saturating_add(1)).read_to_end(&mut file);
         let size = read.map_err(|error| damaged(error.into()))?;
         room = room.checked_sub(size as u64).ok_or_else(|| {

@@ -32,7 +32,9 @@ impl SourceText {
         let files = archive::unpack_kml(&bytes, byte_limit)
             .map_err(|flaw| Problem::new(&name, flaw.cause, flaw.remedy))?;
         let files: Vec<_> = files.iter().map(|file| Self::decode(&name, file)).try_collect()?;
-        Ok(Self::new(name, files.iter().map(Self::text).join("\n")))
+        Ok(files.into_iter().exactly_one().unwrap_or_else(|several| {
+            Self::new(name, several.collect_vec().iter().map(Self::text).join("\n"))
+        }))
     }
 
     /// Decodes UTF-8, UTF-16 with a byte-order mark, or an encoding that the format provides for.
@@ -43,7 +45,7 @@ impl SourceText {
             let (text, _, still) = encoding.decode(bytes);
             (source, malformed) = (Self::new(source.name(), text), still);
         }
-        if source.text().contains('\0') {
+        if memchr::memchr(0, source.text().as_bytes()).is_some() {
             return Err(source.whole_problem(
                 "this is not a text file, or is UTF-16 with no byte-order mark",
                 "check that it is the right file, and save it as UTF-8 text",

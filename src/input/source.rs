@@ -20,7 +20,7 @@ impl SourceText {
     /// Text that is already in memory.
     pub fn new(name: impl Into<String>, text: impl Into<String>) -> Self {
         let mut text = text.into();
-        if text.contains('\r') {
+        if memchr::memchr(b'\r', text.as_bytes()).is_some() {
             // In two statements, so that a large text is not held three times.
             text = text.replace("\r\n", "\n");
             text = text.replace('\r', "\n");

@@ -236,6 +236,12 @@ fn shared_ground_station_cases_give_the_right_results() {
     assert_eq!(set_home.route.last().unwrap().position, home);
     assert_eq!(case("small-route.txt planner.fen").zones[0].shape.edges().count(), 4);
     assert_has(case("bowtie.plan").doubts().concat(), "crosses itself");
+    let avoiding = ["fly", "ardupilot_avoid_mission.txt", "ardupilot_avoid_fence.txt", "--json"];
+    for args in [&avoiding[..], &["fly", "hku_six_obstacles.plan", "--json"]] {
+        let flight = wilco(&shared.join("missions"), args).stdout;
+        let flight: serde_json::Value = serde_json::from_slice(&flight).unwrap();
+        assert!(flight["closest_zone_m"].as_f64().unwrap() >= 4.99, "{args:?} keeps its stand-off");
+    }
     let real = std::fs::read_dir(shared.join("missions")).unwrap();
     let real: Vec<_> = real.filter_map(|entry| mission::load(entry.unwrap().path()).ok()).collect();
     assert_eq!(real.len(), 10);

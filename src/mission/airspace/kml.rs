@@ -3,7 +3,11 @@
 //! It is read as plain XML. The `kml` crate gives no line for a fault, and never returns from a
 //! file that is cut short among its coordinates.
 
+use std::borrow::Cow;
 use std::mem::take;
+
+use arrayvec::ArrayVec;
+use itertools::Itertools;
 
 use super::area::{Airspace, Area, Edges, Line, Outline, Terms, lon_lat};
 use super::heights::{Layer, Level};
@@ -62,7 +66,9 @@ pub(super) fn read(airspace: &mut Airspace) -> Result<(), Problem> {
             "Polygon" | "LinearRing" => placemark.polygons.push(take(&mut geometry)),
             "LineString" => placemark.lines.push(take(&mut geometry).outer),
             "coord" if parent == "Track" => {
-                geometry.outer.push(lon_lat(&numbers(element.text().split_whitespace())?)?);
+                geometry
+                    .outer
+                    .push(lon_lat(&position(element.text(), element.text().split_whitespace())?)?);
             }
             "Track" => placemark.lines.push(take(&mut geometry).outer),
             "Point" => {
@@ -115,35 +121,37 @@ impl Geometry {
 /// The places of a list of `longitude,latitude[,height]`, and the greatest height.
 fn coordinates(text: &str) -> Result<(Vec<LatLon>, f64), Flaw> {
     // Google Earth allows space beside a comma, so hand-written files have it.
-    let mut joined = String::with_capacity(text.len());
-    for word in text.split_whitespace() {
-        if !joined.ends_with(',') && !word.starts_with(',') {
-            joined.push(' ');
-        }
-        joined.push_str(word);
-    }
+    let is_gap = |c: char| c.is_ascii_whitespace();
+    let is_loose = |(at, _)| text[..at].ends_with(is_gap) || text[at + 1..].starts_with(is_gap);
+    let text = match text.match_indices(',').any(is_loose) || !text.is_ascii() {
+        true => Cow::Owned(text.split(',').map(|it| it.split_whitespace().join(" ")).join(",")),
+        false => Cow::Borrowed(text),
+    };
     let (mut places, mut highest_m) = (Vec::new(), 0.0_f64);
-    for tuple in joined.split_whitespace() {
-        let numbers = numbers(tuple.split_terminator(','))?;
-        if numbers.len() > 3 {
-            let cause = format!("the position {} has more than three numbers", quoted(tuple));
-            return Err(Flaw::new(
-                cause,
-                "write decimals with a point, and part positions by spaces",
-            ));
-        }
+    for tuple in text.split_ascii_whitespace() {
+        let numbers = position(tuple, tuple.split_terminator(','))?;
         places.push(lon_lat(&numbers)?);
         highest_m = highest_m.max(numbers.get(2).copied().unwrap_or(0.0));
     }
     Ok((places, highest_m))
 }
 
-fn numbers<'a>(words: impl Iterator<Item = &'a str>) -> Result<Vec<f64>, Flaw> {
-    let number = |word: &str| {
-        word.parse().ok().filter(|number: &f64| number.is_finite()).ok_or_else(|| {
-            let cause = format!("the coordinate {} is not a number", quoted(word));
-            Flaw::new(cause, "write each position as longitude,latitude in decimal degrees")
-        })
-    };
-    words.map(number).collect()
+/// The numbers of one position, which `words` are the parts of.
+fn position<'a>(
+    whole: &str,
+    words: impl Iterator<Item = &'a str>,
+) -> Result<ArrayVec<f64, 3>, Flaw> {
+    let mut numbers = ArrayVec::new();
+    for word in words {
+        let number =
+            word.parse().ok().filter(|number: &f64| number.is_finite()).ok_or_else(|| {
+                let cause = format!("the coordinate {} is not a number", quoted(word));
+                Flaw::new(cause, "write each position as longitude,latitude in decimal degrees")
+            })?;
+        numbers.try_push(number).map_err(|_| {
+            let cause = format!("the position {} has more than three numbers", quoted(whole));
+            Flaw::new(cause, "write decimals with a point, and part positions by spaces")
+        })?;
+    }
+    Ok(numbers)
 }

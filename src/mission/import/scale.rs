@@ -15,6 +15,8 @@ const STEPS_A_LEG: f64 = 8.0;
 /// How many times finer the step may get for close waypoints or tight zones. Beyond that, a few
 /// awkward places would make the whole flight tedious.
 const FINER: f64 = 8.0;
+/// What the default stand-off takes from the room to turn at a waypoint, on the smallest scales.
+const LEAST_STANDOFF_KM: f64 = 0.005;
 /// Comparisons of a point with an edge, at most, in looking for tight places.
 const COMPARISONS: usize = 2_000_000;
 
@@ -44,7 +46,7 @@ pub(super) fn step_km(points: &[Point], zones: &[Zone]) -> f64 {
         quartile(1),
         // The start may face the outline. A waypoint can be passed along it, so it matters less.
         least_clearance(start, zones, 1) / 1.2,
-        least_clearance(waypoints, zones, samples).max(roomy / 2.0),
+        (least_clearance(waypoints, zones, samples) - LEAST_STANDOFF_KM).max(roomy / 3.0),
         // A U-turn needs a passage of two steps, and some to spare.
         narrowest_passage(zones, samples, 2.5 * roomy) / 2.5,
     ];
