@@ -4,7 +4,7 @@ use std::path::Path;
 
 use wilco::input::SourceText;
 use wilco::mission::{self, LatLon, Mission, Opened, Overrides, VehicleKind};
-use wilco::world::{Keep, Point, Turn};
+use wilco::world::{Keep, Point, Turn, Wind};
 
 use crate::flown::fly_cleanly;
 use crate::{assert_has, open, wilco};
@@ -56,11 +56,12 @@ fn speeds(mission: &Mission) -> Vec<f64> {
     (0..mission.route.len()).map(|place| mission.speed_mps_to(place)).collect()
 }
 
+/// The bank in the hardest turn, at the speed at which that turn is flown.
 fn bank_deg(mission: &Mission) -> f64 {
     let aircraft = mission.aircraft;
-    (aircraft.speed_mps.powi(2) / (9.806_65 * aircraft.turn_radius_km() * 1000.0))
-        .atan()
-        .to_degrees()
+    let hardest = (Point::Y, aircraft.max_turn.radians(), aircraft.step_km());
+    let speed_mps = aircraft.speed_mps / aircraft.slowness(Wind::default(), None, hardest);
+    (speed_mps.powi(2) / (9.806_65 * aircraft.turn_radius_km() * 1000.0)).atan().to_degrees()
 }
 
 #[test]
@@ -115,7 +116,7 @@ fn each_waypoint_keeps_the_speed_that_leads_to_it() {
     let fixed_wing = mission(&plan(1, &rows));
     assert_eq!((speeds(&fixed_wing), fixed_wing.aircraft.speed_mps), (vec![3.0, 3.0, 20.0], 20.0));
     assert_eq!(mission(&fixed_wing.to_toml()), fixed_wing);
-    assert_has(fixed_wing.doubts().concat(), "flown at 20 m/s, though 3 m/s is given");
+    assert_eq!(fixed_wing.doubts(), [""; 0]);
     assert_eq!(speeds(&mission(&wpl(&rows))), [3.0, 3.0, 10.0]);
     let hover = (3000, 3.0, 0.0, None);
     let vtol = mission(&plan(20, &[to(84, 1.0), to(16, 2.0), hover, to(16, 3.0), to(85, 9.0)]));
@@ -137,7 +138,7 @@ fn a_waypoints_speed_takes_either_unit_and_is_kept_in_a_log() {
 #[test]
 fn no_import_turns_harder_than_its_vehicle_can_bank() {
     let turn = Some(Turn::from_degrees(20.0));
-    for (vehicle, limit_deg) in [(1, 35.0), (2, 45.0), (20, 35.0)] {
+    for (vehicle, limit_deg) in [(1, 35.0), (2, 30.0), (20, 35.0)] {
         for (speed_mps, step_s, max_turn) in [
             (None, None, None),
             (Some(33.0), None, None),
@@ -148,7 +149,10 @@ fn no_import_turns_harder_than_its_vehicle_can_bank() {
             let overrides = Overrides { speed_mps, step_s, max_turn, ..Overrides::default() };
             let mission = Opened::from_sources(&[source], &overrides).unwrap().mission;
             let bank_deg = bank_deg(&mission);
-            assert!((limit_deg - 3.0..=limit_deg).contains(&bank_deg), "{overrides:?}: {bank_deg}");
+            assert!(
+                (limit_deg - 3.0..=limit_deg + 1e-9).contains(&bank_deg),
+                "{overrides:?}: {bank_deg}"
+            );
             assert_has(&mission.briefing, &format!("within an assumed bank limit of {limit_deg}"));
         }
     }
@@ -166,7 +170,7 @@ fn a_list_of_waypoints_shows_its_vehicle_by_its_commands() {
     }
     let overrides = Overrides { vehicle: Some(VehicleKind::FixedWing), ..Overrides::default() };
     let told = Opened::from_sources(&[SourceText::new("w", wpl(&[to(16, 1.0)]))], &overrides);
-    assert_has(told.unwrap().notes.concat(), "a fixed wing. At 12 m/s");
+    assert_has(told.unwrap().notes.concat(), "a fixed wing, at 12 m/s");
 }
 
 #[test]
@@ -246,7 +250,7 @@ fn shared_ground_station_cases_give_the_right_results() {
     let real: Vec<_> = real.filter_map(|entry| mission::load(entry.unwrap().path()).ok()).collect();
     assert_eq!(real.len(), 10);
     for mission in real {
-        let limit_deg = if mission.briefing.contains("a multirotor") { 45.0 } else { 35.0 };
-        assert!(bank_deg(&mission) <= limit_deg, "{}", mission.name);
+        let limit_deg = if mission.briefing.contains("a multirotor") { 30.0 } else { 35.0 };
+        assert!(bank_deg(&mission) <= limit_deg + 1e-9, "{}", mission.name);
     }
 }
