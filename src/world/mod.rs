@@ -18,7 +18,7 @@ mod wind;
 pub(crate) use aircraft::GRAVITY_MPS2;
 pub use aircraft::{Aircraft, Lift};
 pub(crate) use assessment::GRAZE_STEPS;
-pub use assessment::assess;
+pub use assessment::{Visit, assess};
 pub use cost::Cost;
 pub use forecast::{Clearance, Forecast, Onset};
 pub use geometry::{Curve, Heading, Point, Pose, Turn};

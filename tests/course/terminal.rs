@@ -73,7 +73,7 @@ fn a_short_course_runs_from_its_start_to_the_debrief() {
     let mut pty = sit(home.path());
     begin(&mut pty);
     land(pty.send("7\r"));
-    pty.send("\r").wait_for("Trust:").send("6\r").wait_for("misses 1 (at most 0)");
+    pty.send("\r").wait_for("Trust:").send("6\r").wait_for("missed 1 (at most 0)");
     pty.wait_for("Where is the target? Said 7 o'clock; it was 2 o'clock.");
     pty.wait_for("Accepted right").send(" ").wait_for("You have not passed").send("\r");
     assert!(pty.wait_for_exit().success() && pty.is_restored());
@@ -92,7 +92,7 @@ fn a_short_course_runs_from_its_start_to_the_debrief() {
     .unwrap();
     fs::remove_dir_all(home.path().join("class")).unwrap();
     let report = wilco(&["report", "a.jsonl"], home.path());
-    for words in ["Ada L/ove", "misses 1 (at most 0)", "1 of 2 right", "Said 7 o'clock", "trust"] {
+    for words in ["Ada L/ove", "missed 1 (at most 0)", "1 of 2 right", "Said 7 o'clock", "trust"] {
         assert!(report.contains(words), "{words} in {report}");
     }
 }
@@ -111,7 +111,7 @@ fn a_course_goes_on_from_wherever_it_was_cut_off() {
 
     let mut pty = sit(home.path());
     pty.wait_for("from where you stopped").send("\r").wait_for("The flight is over").send("\r");
-    pty.wait_for("Trust:").send("2\r").wait_for("misses 1 (at most 0)").send("q").wait_for_exit();
+    pty.wait_for("Trust:").send("2\r").wait_for("missed 1 (at most 0)").send("q").wait_for_exit();
     let [log] = &files(home.path(), "jsonl")[..] else { panic!("one flight, one log") };
     assert!(wilco(&["report", log.to_str().unwrap()], home.path()).contains("2 of 2 right"));
 }

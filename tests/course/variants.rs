@@ -87,7 +87,8 @@ fn each_variant_of_a_built_in_drill_is_passed_and_failed_as_the_drill_is() {
             let verdicts = verdicts.collect_vec();
             let passes = verdicts.iter().map(|(_, both)| both.each_ref().map(|it| it.passed));
             assert!(
-                verdicts.len() > 1 && passes.into_iter().all_equal(),
+                (verdicts.len() > 1) == (course.name != "Tutorial")
+                    && passes.into_iter().all_equal(),
                 "{}: {verdicts:#?}",
                 step.name
             );

@@ -144,7 +144,7 @@ fn check_consent(records: &[Stamped], start: Heading) -> Result<(), TestCaseErro
     use AircraftEvent::*;
     let (mut mode, mut agreed, mut aim) = (Mode::Consent, Drawn::straight(start), start);
     let mut shown = None::<Arc<Proposal>>;
-    let (mut typed, mut orbiting, mut route_agreed, mut link_lost) = (false, false, false, false);
+    let (mut typed, mut orbiting, mut route_agreed, mut link_lost) = (None, false, false, false);
     for record in records {
         let event = match &record.event {
             Event::Aircraft(event) => event,
@@ -157,10 +157,10 @@ fn check_consent(records: &[Stamped], start: Heading) -> Result<(), TestCaseErro
             _ => continue,
         };
         match event {
-            ModeSet { mode: new } => (mode, agreed, typed) = (*new, Drawn::straight(aim), false),
+            ModeSet { mode: new } => (mode, agreed, typed) = (*new, Drawn::straight(aim), None),
             &Steered(heading) => {
                 shown = None;
-                (agreed, typed, orbiting) = (Drawn::straight(heading), true, false)
+                (agreed, typed, orbiting) = (Drawn::straight(heading), Some(heading), false)
             }
             Proposed(Appraised { proposal, .. }) => {
                 let weight: f64 =
@@ -193,7 +193,7 @@ fn check_consent(records: &[Stamped], start: Heading) -> Result<(), TestCaseErro
                 (&Order::AgreeRoute(on), _) => route_agreed = on,
                 (Order::Correct(_), _) => {}
                 (order, path) => {
-                    (orbiting, typed) = (*order == Order::Orbit, false);
+                    (orbiting, typed) = (*order == Order::Orbit, None);
                     let drawn = path
                         .as_ref()
                         .map(|it| Drawn(90.0 * it.from_leg, it.heading, it.turns.clone()));
@@ -203,8 +203,7 @@ fn check_consent(records: &[Stamped], start: Heading) -> Result<(), TestCaseErro
             Leg((leg, _)) => {
                 let (authority, wanted) =
                     (leg.order.authority, agreed.heading_at(leg.from_s + leg.seconds));
-                let (before, after) =
-                    ((wanted - leg.start.heading).abs(), (wanted - leg.aim()).abs());
+                let after = (wanted - leg.aim()).abs();
                 let is_rightful = match authority {
                     Authority::Guard => {
                         shown.is_none() || shown.iter().any(|it| it.guard.is_some())
@@ -216,7 +215,12 @@ fn check_consent(records: &[Stamped], start: Heading) -> Result<(), TestCaseErro
                         (leg.aim() - aim).abs() < Turn::from_degrees(1e-6)
                             || leg.order.turn.abs().degrees() == 65.0
                     }
-                    Authority::Typed => typed && (after < before || after.degrees() < 1e-6),
+                    // An own heading stands until a leg of accepted advice is flown.
+                    Authority::Typed => typed.is_some_and(|own| {
+                        let [before, after] =
+                            [leg.start.heading, leg.aim()].map(|it| (own - it).abs());
+                        after < before || after.degrees() < 1e-6
+                    }),
                     _ => after <= Turn::from_degrees(5.02),
                 };
                 prop_assert!(
@@ -225,6 +229,7 @@ fn check_consent(records: &[Stamped], start: Heading) -> Result<(), TestCaseErro
                 );
 
                 (aim, shown) = (leg.aim(), None);
+                typed.take_if(|_| matches!(authority, Authority::Accepted | Authority::Unvetoed));
                 match authority {
                     Authority::Hold => agreed = Drawn::straight(agreed.heading_at(leg.from_s)),
                     Authority::Guard

@@ -1,5 +1,6 @@
 //! An aircraft's legs, and what comes of them.
 
+mod edits;
 mod leg;
 mod lookout;
 mod progress;

@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
+use super::edits::Edits;
 use super::leg::{Authority, Leg};
-use super::route::Edits;
 use super::tally::Tally;
 use super::track::Track;
 use crate::mission::Mission;

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use crate::world::{Environment, Segment, assess};
+use crate::world::{Environment, INSTANT_S, Segment, Visit, assess};
 
 /// What a flight has cost, and how its prompts were answered.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -29,6 +29,8 @@ pub struct Exposure {
     pub deepest_km: f64,
     pub deepest_share: f64,
     pub risk: f64,
+    /// The latest stay, as one visit.
+    pub last: Option<Visit>,
 }
 
 impl Tally {
@@ -55,6 +57,16 @@ impl Tally {
             exposure.deepest_km = exposure.deepest_km.max(visit.deepest_km);
             exposure.deepest_share = exposure.deepest_share.max(visit.deepest_share);
             exposure.risk += visit.risk;
+            exposure.last = Some(match exposure.last {
+                Some(last) if visit.from_s <= last.to_s + INSTANT_S => Visit {
+                    to_s: visit.to_s,
+                    deepest_km: last.deepest_km.max(visit.deepest_km),
+                    deepest_share: last.deepest_share.max(visit.deepest_share),
+                    risk: last.risk + visit.risk,
+                    ..last
+                },
+                _ => visit,
+            });
         }
     }
 }

@@ -10,7 +10,7 @@ use crate::mission::{Action, Mission, Mode};
 use crate::session::{Automation, Flight, Outcome, Stamped};
 use crate::supervise::{AnswerKind, Tally};
 use crate::text::outcome_words;
-use crate::training::grading::{Blunder, Detection, Findings, Grader};
+use crate::training::grading::{Blunder, Detection, Findings, GradedAnswer, Grader};
 
 /// A graded flight. It dereferences to its [`Findings`].
 #[derive(Clone, Debug, PartialEq)]
@@ -115,7 +115,10 @@ impl Debrief {
             |mode| mode == self.mission.mode || actions.clone().contains(&Action::Mode(mode));
         let asks = |mode| matches!(mode, Mode::Consent | Mode::Exception);
         let heard = self.answers.iter().filter(|graded| !graded.answer.link_lost);
-        let bad = heard.clone().filter(|graded| graded.bad).count();
+        // The refusal of a way that a refusal brought earns nothing more, so it is no further chance.
+        let is_chance =
+            |it: &GradedAnswer| it.grade.is_some() || it.answer.kind == AnswerKind::TimedOut;
+        let bad = heard.clone().filter(|graded| graded.bad && is_chance(graded)).count();
         let shown = self.stories.iter().filter(|story| story.shown.is_some()).count();
         let good = heard.filter(|graded| !graded.bad && !graded.tainted).count();
         let chances = Chances { bad: shown.max(bad + self.unnoticed()), good };

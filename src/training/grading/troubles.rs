@@ -111,7 +111,9 @@ impl Troubles {
         }
         // With no link, only what had been chosen before is the operator's doing.
         let is_theirs = is_linked || self.in_force.is_some() && leg.order.authority.is_advice();
-        if is_trifle(appraisal.loss()) || !is_theirs {
+        // Good advice that was asked for and flown is nobody's mistake, whatever it loses.
+        let is_blameless = self.open.is_none() && self.in_force.is_none() && point.answer.is_some();
+        if is_trifle(appraisal.loss()) || !is_theirs || is_blameless {
             return;
         }
         let cause = self.in_force.clone();
@@ -157,11 +159,14 @@ impl Troubles {
         let Some(place) = self.inside.iter().position(|it| it.0 == *hazard) else { return };
         let ((_, from_s), now_s) = (self.inside.remove(place), flight.clock.time_s);
         let Some(open) = &mut self.open else { return };
-        let (progress, name) = (&flight.selected().progress, hazard.name());
-        let mut track = progress.track().rev().take_while(|it| it.to_s > from_s).collect_vec();
-        track.reverse();
-        let visits = progress.situation(&flight.truth).assess(&track).visits;
-        let visit = visits.iter().rfind(|it| flight.truth.name(it.hazard) == name);
+        let name = hazard.name();
+        let visit = flight
+            .selected()
+            .progress
+            .tally(&flight.truth)
+            .threats
+            .get(name)
+            .and_then(|it| it.last);
         if visit.is_some_and(|it| it.is_graze()) {
             return;
         }

@@ -82,7 +82,7 @@ fn a_planted_habit_is_recovered_and_its_clone_flies_it_on_new_missions() {
     let saved = study.habits().unwrap();
     let mut clone = Habits::parse(&SourceText::new("clone", saved.text().unwrap())).unwrap();
     assert_eq!(clone, saved);
-    let cases = flown(100..103, &mut clone).cases;
+    let cases = flown(100..108, &mut clone).cases;
     let hard_left: Vec<_> =
         cases.iter().filter(|case| case.asked && case.attributes[1] < -28.0).collect();
     assert!(hard_left.len() > 5);

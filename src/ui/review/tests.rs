@@ -133,7 +133,7 @@ fn on_a_short_screen_the_plots_and_the_milp_take_turns() {
 fn the_closing_debrief_opens_each_mistake_and_is_returned_to() {
     let (rig, _folder) = review(Simulated::Accept);
     let mut rig = Rig::new(rig.screen.closing(), 80, 24);
-    await_text(&mut rig, "the automation alone");
+    await_text(&mut rig, "automation alone");
     insta::assert_snapshot!("debrief_80x24", rig.key(Key::Down).text());
     assert!(rig.keys("\n").text().contains("Mistake 1 of"));
     assert!(rig.keys("q").text().contains("Debrief: Faulty sensor"));
