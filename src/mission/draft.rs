@@ -1,7 +1,8 @@
 //! A mission's parts, before they are checked.
 
 use super::{
-    Action, Airframe, Cue, FaultKind, LatLon, Mode, Procedure, Questionnaire, Transparency,
+    Action, Airframe, Cue, FaultKind, LatLon, Member, Mode, Procedure, Questionnaire, Traffic,
+    Transparency,
 };
 use crate::input::count;
 use crate::world::{
@@ -31,6 +32,11 @@ pub struct Draft {
     pub route: Vec<Waypoint>,
     /// How long it can fly, if that has a limit.
     pub endurance_s: Option<f64>,
+    /// Every aircraft, if they have callsigns. The five parts above are then copies of the first's.
+    pub fleet: Vec<Member>,
+    pub traffic: Vec<Traffic>,
+    /// The distance that aircraft keep from one another, if not the default.
+    pub separation_km: Option<f64>,
     /// The wind at the start.
     pub wind: Wind,
     pub threats: Vec<Threat>,
@@ -80,6 +86,9 @@ impl Default for Draft {
             start: Pose::default(),
             route: Vec::new(),
             endurance_s: None,
+            fleet: Vec::new(),
+            traffic: Vec::new(),
+            separation_km: None,
             wind: Wind::default(),
             threats: Vec::new(),
             zones: Vec::new(),
@@ -117,10 +126,17 @@ impl Draft {
             (zones(Keep::Out, false), "keep-out polygon"),
             (zones(Keep::In, true), "keep-in circle"),
             (zones(Keep::In, false), "keep-in polygon"),
+            (self.traffic.len(), "other flight"),
             (self.script.len(), "event"),
         ];
         let length = self.units.distance_words(self.route_km());
-        let route = format!("{} over {length}", count(self.route.len(), "waypoint"));
+        let route = match self.fleet.len() {
+            ..2 => format!("{} over {length}", count(self.route.len(), "waypoint")),
+            size => format!(
+                "{size} aircraft with {}",
+                count(self.fleet.iter().map(|it| it.route.len()).sum(), "waypoint")
+            ),
+        };
         let others = others.into_iter().filter(|&(n, _)| n > 0).map(|(n, noun)| count(n, noun));
         std::iter::once(route).chain(others).collect::<Vec<_>>().join(", ")
     }

@@ -16,6 +16,8 @@ pub const ZONES: usize = 10_000;
 pub const CORNERS: usize = 500_000;
 /// Holes in one polygon of an airspace file.
 pub const HOLES: usize = 1_000;
+/// Aircraft in a fleet, and flights of traffic.
+pub const AIRCRAFT: usize = 500;
 /// Scripted actions.
 pub const CUES: usize = 10_000;
 /// The route's straight length in steps, which bounds how long any flight can last.

@@ -5,10 +5,12 @@
 
 mod airspace;
 mod builtin;
+mod call;
 mod check;
 mod draft;
 mod fence;
 mod file;
+mod fleet;
 mod geodesy;
 mod import;
 pub mod limits;
@@ -22,14 +24,17 @@ mod script;
 mod settings;
 mod threat_list;
 
+use std::borrow::Cow;
 use std::ops::Deref;
 use std::sync::{Arc, OnceLock};
 
 pub(crate) use airspace::summarise;
 pub(crate) use builtin::Builtin;
 pub use builtin::{builtin, builtins};
+pub use call::{Call, Request};
 pub use draft::Draft;
 pub(crate) use file::{threat_list_of, unwrapped};
+pub use fleet::{Member, Traffic};
 pub use geodesy::LatLon;
 pub use import::VehicleKind;
 pub(crate) use import::count_fence_zones;
@@ -84,6 +89,28 @@ impl Mission {
         let mut draft = self.draft.clone();
         edit(&mut draft);
         Self::new(draft)
+    }
+
+    /// The mission as one aircraft flies it: its own parts are that aircraft's, and so is its mode.
+    pub fn alone(&self, place: usize) -> Cow<'_, Self> {
+        let Some(member) = self.fleet.get(place) else { return Cow::Borrowed(self) };
+        let mut draft = Draft {
+            fleet: vec![member.clone()],
+            mode: member.mode.unwrap_or(self.mode),
+            ..self.draft.clone()
+        };
+        draft.swap_with(&mut member.clone());
+        let restrictions = Restrictions {
+            tracking_km: draft.tracking_km(),
+            ..Restrictions::clone(&self.restrictions)
+        }
+        .into();
+        Cow::Owned(Self {
+            draft,
+            environment: self.environment.clone(),
+            restrictions,
+            doubts: OnceLock::new(),
+        })
     }
 
     /// The threats and zones at the start, indexed.

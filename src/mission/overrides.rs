@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 
 use super::{Draft, VehicleKind};
+use crate::input::Flaw;
 use crate::world::{Turn, Wind};
 
 /// Values that take the place of a file's own, or of those chosen to suit it.
@@ -28,13 +29,20 @@ pub struct Overrides {
 }
 
 impl Overrides {
-    pub(super) fn apply(&self, draft: &mut Draft) {
+    pub(super) fn apply(&self, draft: &mut Draft) -> Result<(), Flaw> {
+        draft.elevation_m = self.elevation_m.unwrap_or(draft.elevation_m);
+        draft.wind = self.wind.unwrap_or(draft.wind);
+        draft.each_aircraft(|draft| {
+            self.apply_to_aircraft(draft);
+            Ok(())
+        })
+    }
+
+    fn apply_to_aircraft(&self, draft: &mut Draft) {
         let aircraft = &mut draft.aircraft;
         aircraft.speed_mps = self.speed_mps.unwrap_or(aircraft.speed_mps);
         aircraft.step_s = self.step_s.unwrap_or(aircraft.step_s);
         aircraft.max_turn = self.max_turn.unwrap_or(aircraft.max_turn);
-        draft.elevation_m = self.elevation_m.unwrap_or(draft.elevation_m);
-        draft.wind = self.wind.unwrap_or(draft.wind);
         draft.endurance_s = self.endurance_s.or(draft.endurance_s);
         if self.speed_mps.is_some() {
             draft.route.iter_mut().for_each(|waypoint| waypoint.speed_mps = None);

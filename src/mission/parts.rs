@@ -138,29 +138,31 @@ impl<'a> Parts<'a> {
         if self.overrides.vehicle.is_some() {
             self.notes.push("--vehicle is for imports: this mission gives its own [uav].".into());
         }
-        self.overrides.apply(&mut draft);
+        self.overrides.apply(&mut draft).map_err(|flaw| main.locate(flaw))?;
         Ok(draft)
     }
 
-    /// The mission of the one ground-station file that has a route or, with none, of a line on a map.
+    /// The mission of the ground-station files that have routes or, with none, of a line on a map.
     fn imported(&mut self) -> Result<(&'a SourceText, Draft), Problem> {
-        let place = match self.stations.iter().positions(Station::is_flyable).collect_vec()[..] {
-            [only] => only,
-            [first, second, ..] => {
-                return Err(two_routes(self.stations[first].source, self.stations[second].source));
-            }
-            [] => {
-                let station = self.line()?;
-                self.stations.push(station);
-                self.stations.len() - 1
-            }
-        };
-        let station = &self.stations[place];
-        let (main, origin, levels) = (station.source, station.origin(), station.levels().to_vec());
+        let mut flown = self.stations.iter().positions(Station::is_flyable).collect_vec();
+        if flown.is_empty() {
+            let station = self.line()?;
+            flown.push(self.stations.len());
+            self.stations.push(station);
+        }
+        let first = &self.stations[flown[0]];
+        let (main, origin, home_m) = (first.source, first.origin(), first.elevation_m);
+        let levels =
+            flown.iter().flat_map(|&place| self.stations[place].levels()).copied().collect_vec();
         self.check_authorised(main)?;
-        self.notes = station.route_notes();
-        let zones = self.zones((origin, Point::ZERO), &levels, station.elevation_m)?;
-        Ok((main, self.stations[place].draft(zones, self.overrides, &mut self.notes)))
+        if let [only] = flown[..] {
+            self.notes = self.stations[only].route_notes();
+            let zones = self.zones((origin, Point::ZERO), &levels, home_m)?;
+            return Ok((main, self.stations[only].draft(zones, self.overrides, &mut self.notes)));
+        }
+        let zones = self.zones((origin, Point::ZERO), &levels, home_m)?;
+        let stations = flown.iter().map(|&place| &self.stations[place]).collect_vec();
+        Ok((main, Station::fleet(&stations, zones, self.overrides, &mut self.notes)))
     }
 
     /// The route along the line of the first file that has any.
@@ -274,6 +276,6 @@ impl<'a> Parts<'a> {
 fn two_routes(first: &SourceText, second: &SourceText) -> Problem {
     second.whole_problem(
         format!("this has a route, and so has {}", first.name()),
-        "give one mission at a time, with its fences, airspace and lists of threats",
+        "give one mission file at a time; only ground-station files are flown together",
     )
 }

@@ -13,16 +13,18 @@ const F16_LAG_S: f64 = 3.0;
 
 impl Draft {
     pub(super) fn restrictions(&self, environment: &Environment) -> Result<Restrictions, Flaw> {
-        let lag_s = if self.airframe == Airframe::F16 { F16_LAG_S } else { 0.0 };
+        if self.fleet.len() > 1 && !self.passes.is_empty() {
+            let cause =
+                "each aircraft of a fleet has its own way, so a side cannot be chosen for all";
+            return Err(Flaw::new(cause, "leave out `--pass`, and order the way in flight"));
+        }
         if let Some(twice) = self.passes.iter().duplicates_by(|pass| &pass.name).next() {
             let cause = format!("a side is given twice for {}", quoted(&twice.name));
             return Err(Flaw::new(cause, "give one `--pass` for each threat or zone"));
         }
         Ok(Restrictions {
             standoff_km: self.standoff_km,
-            tracking_km: self.aircraft.speed_mps / 1000.0
-                * lag_s
-                * self.aircraft.max_turn.radians(),
+            tracking_km: self.tracking_km(),
             guard: !self.unguarded,
             bindings: self
                 .passes
@@ -30,6 +32,11 @@ impl Draft {
                 .map(|pass| self.binding(pass, environment))
                 .try_collect()?,
         })
+    }
+
+    pub(super) fn tracking_km(&self) -> f64 {
+        let lag_s = if self.airframe == Airframe::F16 { F16_LAG_S } else { 0.0 };
+        self.aircraft.speed_mps / 1000.0 * lag_s * self.aircraft.max_turn.radians()
     }
 
     /// A pass is for the first stage whose straight line meets the hazard, or else comes nearest.

@@ -102,7 +102,7 @@ impl<'a> Revision<'a> {
         let words = differing!(
             name "name", summary "summary", briefing "briefing", origin "origin",
             elevation_m "elevation", units "units", aircraft "aircraft", airframe "airframe",
-            wind "wind", endurance_s "endurance",
+            fleet "fleet", traffic "traffic", separation_km "separation", wind "wind", endurance_s "endurance",
             mode "mode", tolerance "tolerance", window_s "time to answer",
             transparency "transparency", milp_locked "MILP lock", margin_steps "margin", seed "seed",
             reliability "reliability", fault_kinds "fault kinds", script "script",

@@ -2,9 +2,11 @@
 //!
 //! Threats are referred to by name. Times are mission time, except the response window.
 
+use std::sync::Arc;
+
 use serde::{Deserialize, Serialize};
 
-use super::{Mode, Probe};
+use super::{Call, Mode, Probe, Request};
 use crate::world::{Point, Threat, Waypoint, Wind};
 
 /// One scripted action and its moment. Cues that fall together act in the script's order.
@@ -22,6 +24,17 @@ pub enum Trigger {
     TimeS(f64),
     /// When so many waypoints have been reached: 1 is the first.
     Waypoint(usize),
+}
+
+impl Trigger {
+    /// Whether it is strictly before another, where that is known without flying.
+    pub(super) fn precedes(self, other: Self) -> Option<bool> {
+        match (self, other) {
+            (Self::TimeS(first), Self::TimeS(second)) => Some(first < second),
+            (Self::Waypoint(first), Self::Waypoint(second)) => Some(first < second),
+            _ => None,
+        }
+    }
 }
 
 /// When a lasting action stops.
@@ -80,6 +93,13 @@ pub enum Action {
         fault: Fault,
         until: Until,
     },
+    /// A radio call, or a hand-over.
+    Call(Call),
+    /// A new target, a mode, a response window or a lost link, for one aircraft and not for all.
+    For {
+        callsign: String,
+        action: Arc<Action>,
+    },
 }
 
 /// An error in what the automation perceives.
@@ -131,6 +151,19 @@ impl Fault {
 }
 
 impl Action {
+    /// The callsign that it is for, if any. Its waypoints are the ones that its moments count.
+    pub fn callsign(&self) -> Option<&str> {
+        match self {
+            Self::For { callsign, .. } | Self::Call(Call { callsign, .. }) => Some(callsign),
+            _ => None,
+        }
+    }
+
+    /// What it does, to whichever aircraft.
+    pub fn bare(&self) -> &Self {
+        if let Self::For { action, .. } = self { action } else { self }
+    }
+
     /// The existing threat that it acts on, if any.
     pub fn subject(&self) -> Option<&str> {
         match self {
@@ -162,7 +195,7 @@ impl Action {
 
     /// When it stops, if it is one that lasts.
     pub fn until(&self) -> Option<Until> {
-        match self {
+        match self.bare() {
             Self::LostLink(until) | Self::Noise { until, .. } | Self::Fault { until, .. } => {
                 Some(*until)
             }
@@ -173,6 +206,10 @@ impl Action {
     /// Its key in an `[[event]]` of a mission file.
     pub fn key(&self) -> &'static str {
         match self {
+            Self::For { action, .. } => action.key(),
+            Self::Call(Call { request: Request::Take, .. }) => "hand_in",
+            Self::Call(Call { request: Request::Release, .. }) => "hand_out",
+            Self::Call(_) => "call",
             Self::Appear(_) => "appear",
             Self::Vanish(_) => "vanish",
             Self::Move { .. } => "move",

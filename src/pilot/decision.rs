@@ -2,8 +2,8 @@
 
 use serde::Serialize;
 
-use super::{Blocked, Choice, Overruled};
-use crate::plan::{Origin, Way};
+use super::{Blocked, Choice, Overruled, Reason};
+use crate::plan::{Origin, Swerve, Way, Yielding};
 use crate::world::{Cost, Forecast, Point, Turn};
 
 /// The four pilots.
@@ -78,6 +78,8 @@ pub struct Decision {
     pub way_source: WaySource,
     /// Where the plan that it comes from was made.
     pub origin: Option<Origin>,
+    /// The aircraft for whose sake it leaves its own way.
+    pub yielding: Option<Yielding>,
 }
 
 /// How a way deals with a barrier.
@@ -94,6 +96,25 @@ pub struct Passing {
 }
 
 impl Decision {
+    /// Its own way, with its forecast.
+    pub(crate) fn way(&self) -> Way {
+        Way { forecast: self.forecast.clone(), ..self.ways.first().cloned().unwrap_or_default() }
+    }
+
+    /// Takes a swerve for its turn. What it said of sides stands only if the swerve takes the same.
+    pub(crate) fn give_way(&mut self, Swerve { yielding, mut way }: Swerve) {
+        self.forecast = std::mem::take(&mut way.forecast);
+        self.turn = self.forecast.turns.first().copied().unwrap_or_default();
+        match self.ways.first_mut() {
+            Some(own) if own.passes == way.passes => *own = way,
+            _ => (self.ways, self.passing) = (vec![way], None),
+        }
+        let (rules, reason) = (self.explanation.turn, Reason::Separation(yielding.name.clone()));
+        let overruled = self.overruled.take().unwrap_or(Overruled::Because { rules, reason });
+        self.overruled = ((self.turn - rules).abs() > Turn::SAME).then_some(overruled);
+        (self.source, self.via, self.yielding) = (Source::Planner, Vec::new(), Some(yielding));
+    }
+
     /// What the side rules chose, if that is not what is done.
     pub fn overruled_side(&self) -> Option<Choice> {
         let passing = self.passing.as_ref()?;

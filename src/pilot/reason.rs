@@ -27,7 +27,8 @@ pub enum Reason {
         lining_up: Option<String>,
     },
     Weaves,
-
+    /// It comes too close to this aircraft.
+    Separation(String),
     /// It leaves no clear way on, so the guard turns away from this zone.
     Guard(String),
     /// There is no way on, so the aircraft waits.

@@ -3,15 +3,16 @@
 use std::sync::Arc;
 
 use super::setup::Setup;
+use super::sky::{Outlook, Sky};
 use super::worth::Appraiser;
 use super::{Detail, Flight};
 use crate::mission::{Mission, Procedure};
-use crate::pilot::{Decision, Pilot, Rulebook, WaySource, project_heading};
-use crate::plan::{Intervention, Origin, Planner};
+use crate::pilot::{Decision, Pilot, Rulebook, Source, WaySource, project_heading};
+use crate::plan::{Encounter, Intervention, Origin, Planner};
 use crate::supervise::{
     Appraised, Authority, Lookout, Manoeuvre, Proposal, ProposalId, Supervision, Turning, Unasked,
 };
-use crate::world::{Environment, Forecast, Hazard, HazardId, Situation, Turn, rounded};
+use crate::world::{Environment, Forecast, Hazard, HazardId, INSTANT_S, Situation, Turn, rounded};
 
 /// Advice that changes by less than this is the same advice, and does not ask again.
 const SAME_TURN: Turn = Turn::from_degrees(0.05);
@@ -23,6 +24,9 @@ const RETIMED_WAYPOINTS: usize = 8;
 /// Two turns are the same leg to the operator within a degree, or this share of the hardest if that is less.
 const SAME_LEG_SHARE: f64 = 0.05;
 
+/// In a fleet, advice asks only if there are this many wall-clock seconds to answer, or half a leg's.
+const LEAST_WINDOW_S: f64 = 3.0;
+
 #[derive(Clone)]
 pub struct Adviser {
     pilot: Pilot,
@@ -30,17 +34,20 @@ pub struct Adviser {
     pub appraiser: Appraiser,
     /// For the way home.
     homing: Planner,
+    /// For the way on after a swerve.
+    swerving: Planner,
     /// The zone that the guard last turned away from.
     guarded_from: Option<usize>,
 }
 
 impl Adviser {
     pub fn new(setup: &Setup) -> Self {
-        let (appraiser, homing) = Default::default();
+        let (appraiser, homing, swerving) = Default::default();
         Self {
             pilot: Pilot::new(setup.pilot, setup.rulebook.clone()),
             appraiser,
             homing,
+            swerving,
             guarded_from: None,
         }
     }
@@ -89,7 +96,15 @@ impl Adviser {
         lookout: &Lookout,
         perceived: &Environment,
     ) -> Option<(f64, usize)> {
-        let urgent_s = Some(urgent_turn_point_s(own, perceived)).filter(|&s| s < own.turn_point_s);
+        if own.outcome.is_some()
+            || own.is_grounded() && own.progress.time_s < advice_due_s(own) - INSTANT_S
+        {
+            return None;
+        }
+        let soonest_s =
+            own.progress.time_s + if own.is_unattended() { 0.0 } else { 2.0 * least_notice_s(own) };
+        let urgent_s = Some(urgent_turn_point_s(own, perceived).max(soonest_s))
+            .filter(|&s| s < own.turn_point_s);
         let at_s =
             urgent_s.filter(|&s| self.may_turn_at(own, s, perceived)).unwrap_or(own.turn_point_s);
         let progress = &own.progress;
@@ -103,11 +118,12 @@ impl Adviser {
     /// The advice for a turn point: whether it asks, and what it is truly worth.
     pub fn advise(
         &mut self,
-        own: &Supervision,
+        place: usize,
         (at_s, waypoint): (f64, usize),
-        flight: &Flight,
+        (flight, sky): (&Flight, Option<&Sky>),
         setup: &Setup,
     ) -> Appraised {
+        let own = &flight.fleet[place];
         let now = own.progress.situation_at(
             at_s,
             own.progress.pose_at(at_s),
@@ -116,6 +132,17 @@ impl Adviser {
         );
         let began = (setup.stopwatch)();
         let mut decision = self.pilot.decide(&now);
+        if let Some(sky) = sky.filter(|_| decision.source != Source::Guard) {
+            let neighbours = &sky.neighbours(flight, place, Outlook::Expected);
+            let kept = flight
+                .last_advice(place)
+                .and_then(|last| kept_turns(&last.proposal.decision, &now, sky));
+            let encounter = Encounter { now, separation: sky.separation, neighbours };
+            let swerve = (!neighbours.is_empty()).then(|| {
+                encounter.give_way(&decision.way(), kept, &mut self.swerving, &mut self.pilot.guard)
+            });
+            swerve.flatten().into_iter().for_each(|swerve| decision.give_way(swerve));
+        }
         let mut hold = project_heading(&now, own.held_heading());
         let held = own.held_turning_at(at_s);
         let guard =
@@ -156,11 +183,13 @@ impl Adviser {
         };
         let silent = guard.as_ref().map_or(held.turn, |it| it.0);
         let same_leg = Turn::SAME.limited(now.aircraft.max_turn * SAME_LEG_SHARE);
+        let is_pressed = own.window.is_none() && at_s - own.progress.time_s < least_notice_s(own);
         let unasked = match departs {
             true if own.route_agreed && manoeuvre.is_routine && !own.is_suspended() => {
                 Unasked::Route
             }
             true if (decision.turn - silent).abs() <= same_leg => Unasked::Moot,
+            true if is_pressed => Unasked::Moot,
             _ => Unasked::Within,
         };
         let prompt = departs && unasked == Unasked::Within;
@@ -187,7 +216,7 @@ impl Adviser {
         });
         let (id, prompt, manoeuvre) = match same {
             Some(old) => (old.id, old.prompt, old.manoeuvre.clone()),
-            None => (ProposalId(own.ledger.proposals + 1), prompt, manoeuvre),
+            None => (ProposalId(flight.proposals() + 1), prompt, manoeuvre),
         };
         let proposal = Arc::new(Proposal {
             id,
@@ -236,6 +265,42 @@ impl Adviser {
         }
     }
 
+    /// What the guard flies in place of a leg that would soon lose the separation, and whom that is for.
+    /// Whoever leaves what the others expect must also allow for their going unanswered.
+    pub fn keep_apart(
+        &mut self,
+        place: usize,
+        next: Turning,
+        flight: &Flight,
+        sky: &Sky,
+    ) -> Option<(Turn, String)> {
+        let (own, is_advice) = (&flight.fleet[place], next.authority.is_advice());
+        let is_best = own
+            .proposal
+            .iter()
+            .flat_map(|it| &it.decision.yielding)
+            .any(|it| is_advice && !it.is_clear);
+        if is_best || !own.progress.restrictions.guard {
+            return None;
+        }
+        let mut neighbours = sky.neighbours(flight, place, Outlook::Expected);
+        neighbours.extend(
+            (!is_advice)
+                .then(|| sky.neighbours(flight, place, Outlook::Unanswered))
+                .into_iter()
+                .flatten(),
+        );
+        // It sees zones as ever, but flies in the true wind.
+        let encounter = Encounter {
+            now: own.progress.situation(&flight.truth),
+            separation: sky.separation,
+            neighbours: &neighbours,
+        };
+        encounter
+            .guard(own.turns_after(next), &mut self.pilot.guard)
+            .filter(|it| (it.0 - next.turn).abs() > SAME_TURN)
+    }
+
     /// What the lost-link procedure flies. On the wrong side of a zone, that is first the advice.
     fn procedure(
         &mut self,
@@ -244,7 +309,7 @@ impl Adviser {
         advice: &Decision,
         mission: &Mission,
     ) -> Turning {
-        let procedure = mission.on_lost_link.unwrap_or(Procedure::usual_in(own.mode));
+        let procedure = mission.on_lost_link.unwrap_or(Procedure::usual_in(own.acting_mode()));
         let is_breaching = own.progress.inside.iter().any(|it| matches!(it, Hazard::Zone(_)));
         if procedure == Procedure::Continue || is_breaching {
             return Turning { turn: advice.turn, authority: Authority::Continue };
@@ -278,6 +343,32 @@ impl Adviser {
         let turn = self.orbit(own, now, Authority::Waiting).turn;
         Forecast::of(now, self.pilot.guard.escape_after(now, turn))
     }
+}
+
+/// An aircraft that waits to set off is advised a step before it does.
+pub fn advice_due_s(own: &Supervision) -> f64 {
+    own.turn_point_s - own.progress.aircraft.step_s
+}
+
+/// The mission time that a prompt needs, where the clock does not wait for it.
+fn least_notice_s(own: &Supervision) -> f64 {
+    own.ledger
+        .now
+        .pace
+        .map_or(0.0, |pace| (pace * LEAST_WINDOW_S).min(own.progress.aircraft.step_s / 2.0))
+}
+
+/// What is left of the last advice, if the aircraft has kept to it: its swerve, or else its next few legs.
+fn kept_turns(last: &Decision, now: &Situation, sky: &Sky) -> Option<Vec<Turn>> {
+    let (aircraft, forecast) = (now.aircraft, &last.forecast);
+    let flown = forecast.curves(aircraft).take(2).position(|leg| {
+        let start = leg.start();
+        start.position.distance(now.pose.position) < 0.01 * aircraft.step_km()
+            && (start.heading - now.pose.heading).abs() < Turn::SAME
+    })?;
+    let near = (sky.separation.near_s(&aircraft) / aircraft.step_s).ceil() as usize;
+    let legs = last.yielding.as_ref().map_or(near, |it| it.legs);
+    Some(forecast.turns.iter().take(legs).skip(flown).copied().collect())
 }
 
 /// When to turn for a threat newly seen on the rest of this leg: never, if there is none.

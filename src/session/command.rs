@@ -4,13 +4,18 @@ use std::sync::Arc;
 
 use super::{Reply, Verdict};
 use crate::mission::{Action, Mission};
-use crate::supervise::AircraftCommand;
+use crate::supervise::{AircraftCommand, Order};
 
 /// One that cannot be obeyed yields an event that says why.
 #[derive(Clone, Debug)]
 pub enum Command {
     Clock(ClockCommand),
+    /// For the selected aircraft.
     Aircraft(AircraftCommand),
+    /// Put the aircraft at a place in the fleet on the screen.
+    Select(usize),
+    /// Give an order to each aircraft that can take it. It agrees to no path, so each asks as usual.
+    All(Order),
     Quiz(QuizCommand),
     /// The instructor makes a scripted action happen now.
     Inject(Action),

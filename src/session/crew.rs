@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use super::adviser::Adviser;
 use super::setup::Setup;
+use super::sky::Sky;
 use super::{Detail, Flight};
 use crate::autopilot::CloneFile;
 use crate::input::Problem;
@@ -53,8 +54,14 @@ impl Crew {
         }
     }
 
-    /// Commands the next leg, as the mode and the operator's answer have it.
-    pub fn turn(&mut self, place: usize, flight: &Flight, detail: Detail) -> AircraftEvent {
+    /// Commands the next leg, as the mode and the operator's answer have it. With it comes any aircraft that
+    /// the guard has turned away from.
+    pub fn turn(
+        &mut self,
+        place: usize,
+        (flight, sky): (&Flight, Option<&Sky>),
+        detail: Detail,
+    ) -> (AircraftEvent, Option<String>) {
         let (own, mut order) = (&flight.fleet[place], flight.fleet[place].next_turning());
         let (progress, now) = (&own.progress, own.progress.situation(flight.perceived()));
         // The guard has seen whatever a proposal tells of. This is for all else.
@@ -63,7 +70,11 @@ impl Crew {
         {
             order = Turning { turn, authority: Authority::Guard };
         }
+        let (turn, other) =
+            sky.and_then(|sky| self.adviser.keep_apart(place, order, flight, sky)).unzip();
+        order = turn.map_or(order, |turn| Turning { turn, authority: Authority::Separation });
         let appraisal = match flight.advice(place) {
+            _ if other.is_some() => None,
             Some(advice) if advice.proposal.turn() == order.turn && !advice.proposal.prompt => {
                 advice.appraisal
             }
@@ -84,7 +95,7 @@ impl Crew {
             length_km: progress.aircraft.step_km(),
             cockpit: self.vehicle.cockpit(),
         };
-        AircraftEvent::Leg((Arc::new(leg), appraisal))
+        (AircraftEvent::Leg((Arc::new(leg), appraisal)), other)
     }
 
     /// Observes the vehicle up to a mission time. If it has not flown as expected, gives what it

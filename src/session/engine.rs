@@ -6,17 +6,21 @@
 use std::sync::Arc;
 use std::time::Duration;
 
+use super::adviser::advice_due_s;
 use super::command::{ClockCommand, QuizCommand};
 use super::crew::{Crew, simulator};
+use super::desk::Desk;
 use super::event::{ClockEvent, FlightEvent, QuizEvent, ScriptEvent};
 use super::reload::reload;
 use super::script::Cues;
 use super::setup::Setup;
+use super::sky::{Outlook, Sky};
 use super::state::ACCELERATIONS;
 use super::{Command, Detail, Event, Flight, Outcome, Picture, Stamped};
 use crate::input::{Problem, plain};
 use crate::mission::{Action, Mission};
 use crate::pilot::Rulebook;
+use crate::plan::{Encounter, Terrain};
 use crate::supervise::{
     AircraftCommand, AircraftEvent, AnswerKind, Authority, Lookout, News, Order, Refusal,
     Supervision, revise_alerts,
@@ -24,7 +28,7 @@ use crate::supervise::{
 use crate::vehicle::Vehicle;
 use crate::world::{INSTANT_S, rounded};
 
-/// The most legs begun by one call of [`Session::advance`].
+/// The most legs begun, for each aircraft, by one call of [`Session::advance`].
 const LEGS_A_FRAME: usize = 16;
 /// For this long after a prompt closes, in wall-clock seconds, an answer is taken to have been
 /// meant for it. That outlasts a keyboard's delay before it repeats, and a person's reaction.
@@ -38,6 +42,9 @@ pub struct Session {
     pub(super) setup: Setup,
     /// One for each aircraft of the fleet.
     pub(super) crews: Vec<Crew>,
+    pub(super) sky: Option<Sky>,
+    /// Where a simulated operator has got to.
+    pub(super) desk: Desk,
     cues: Cues,
     /// When the last answer key came, obeyed or not, on the wall clock.
     last_key_wall_s: Option<f64>,
@@ -77,12 +84,22 @@ impl Session {
 
     fn at(flight: Flight, setup: Setup) -> Result<Self, Problem> {
         let (crews, cues) = (crews(&flight.mission, &flight, &setup)?, Cues::pending(&flight));
-        Ok(Self { flight, setup, crews, cues, last_key_wall_s: None, events: Vec::new() })
+        let (sky, desk) = (Sky::of(&flight), Desk::default());
+        Ok(Self {
+            flight,
+            setup,
+            crews,
+            sky,
+            desk,
+            cues,
+            last_key_wall_s: None,
+            events: Vec::new(),
+        })
     }
 
     /// Has the selected aircraft's turns flown by this vehicle, in place of the mission's simulator.
     pub fn with_vehicle(mut self, vehicle: Box<dyn Vehicle>) -> Self {
-        self.crews[Picture::SELECTED].vehicle = vehicle;
+        self.crews[self.flight.place()].vehicle = vehicle;
         self
     }
 
@@ -121,8 +138,10 @@ impl Session {
             }
             let could_act = own.window.is_some() || own.typed.is_some() && own.answer.is_none();
             if could_act && within(own.ledger.closed_wall_s, LATE_KEY_S.min(own.window_s / 3.0)) {
-                return self
-                    .emit_for(Picture::SELECTED, AircraftEvent::Ignored { why: Refusal::TooSoon });
+                return self.emit_for(
+                    self.flight.place(),
+                    AircraftEvent::Ignored { why: Refusal::TooSoon },
+                );
             }
         }
         self.obey(command);
@@ -131,7 +150,7 @@ impl Session {
     /// Takes a command from a source that has no stray keys.
     pub(crate) fn obey(&mut self, command: Command) {
         if let Err(why) = self.try_obey(command) {
-            self.emit_for(Picture::SELECTED, AircraftEvent::Ignored { why });
+            self.emit_for(self.flight.place(), AircraftEvent::Ignored { why });
         }
         self.reconcile();
     }
@@ -165,15 +184,23 @@ impl Session {
                 return Err(Refusal::Frozen);
             }
             Command::Clock(command) => self.set_clock(command),
-            Command::Aircraft(command) => self.obey_for(Picture::SELECTED, command)?,
-            Command::Inject(action) => self.emit_script(ScriptEvent::Injected(action)),
+            Command::Aircraft(command) => self.obey_for(flight.place(), command)?,
+            Command::Select(place) if place == flight.place() || place >= flight.fleet.len() => {}
+            Command::Select(place) => self.emit_for(place, AircraftEvent::Selected),
+            Command::All(order) => {
+                let obeyed = (0..self.crews.len())
+                    .map(|place| self.obey_for(place, AircraftCommand::Order(order.clone(), None)));
+                obeyed.reduce(Result::or).unwrap_or(Ok(()))?
+            }
+            Command::Inject(action) => self.emit_script(0, ScriptEvent::Injected(action)),
             Command::Replace(mission) if mission == flight.mission => {}
             Command::Replace(mission) => {
                 match (crews(&mission, flight, &self.setup), reload(flight, mission)) {
                     (Ok(crews), Ok((event, news))) => {
                         self.crews = crews;
                         self.emit(event);
-                        self.cues = Cues::pending(&self.flight);
+                        (self.cues, self.sky) =
+                            (Cues::pending(&self.flight), Sky::of(&self.flight));
                         self.announce(news);
                     }
                     (Err(problem), _) => self.announce(News::NotReloaded(problem.cause)),
@@ -240,8 +267,8 @@ impl Session {
     /// and after a few legs, so a machine that cannot keep the pace still reads its keys.
     pub fn advance(&mut self, wall: Duration) {
         let (mut left_s, mut legs) = (wall.as_secs_f64(), 0);
-        let known = self.flight.selected().ledger.proposals;
-        while left_s > 0.0 && self.flight.is_flowing() && legs < LEGS_A_FRAME {
+        let known = self.flight.proposals();
+        while left_s > 0.0 && self.flight.is_flowing() && legs < LEGS_A_FRAME * self.crews.len() {
             match self.flight.fleet.iter().position(Supervision::is_ready_to_turn) {
                 Some(place) => {
                     self.turn(place);
@@ -249,21 +276,27 @@ impl Session {
                 }
                 None => left_s -= self.fly_for(left_s),
             }
-            let own = self.flight.selected();
-            if own.window.is_some() && own.ledger.proposals > known {
+            if self
+                .flight
+                .fleet
+                .iter()
+                .any(|own| own.window.is_some() && own.ledger.proposals > known)
+            {
                 return;
             }
         }
         self.flight.tick(self.flight.clock.time_s, self.flight.clock.wall_s + left_s);
     }
 
-    /// Flies one leg, or the rest of this one, in no wall-clock time.
+    /// Flies to the next turn point of any aircraft, in no wall-clock time.
     fn step(&mut self) {
-        if self.flight.selected().is_at_turn_point() {
-            self.time_out(Picture::SELECTED);
-            self.turn(Picture::SELECTED);
+        for place in 0..self.crews.len() {
+            if self.flight.fleet[place].is_at_turn_point() && self.is_airborne() {
+                self.time_out(place);
+                self.turn(place);
+            }
         }
-        while !self.flight.selected().is_at_turn_point()
+        while !self.flight.fleet.iter().any(Supervision::is_at_turn_point)
             && !self.flight.is_frozen()
             && self.is_airborne()
         {
@@ -294,8 +327,12 @@ impl Session {
     fn fly_to(&mut self, mut time_s: f64, mut spent_s: f64) -> f64 {
         let now_s = self.flight.clock.time_s;
         for place in 0..self.crews.len() {
-            if let Some(event) =
-                self.crews[place].observe(&self.flight.fleet[place].progress, time_s)
+            let own = &self.flight.fleet[place];
+            if let Some(event) = own
+                .outcome
+                .is_none()
+                .then(|| self.crews[place].observe(&own.progress, time_s))
+                .flatten()
             {
                 self.emit_for(place, event);
                 self.reconcile();
@@ -311,14 +348,18 @@ impl Session {
     }
 
     fn next_stop_s(&self) -> f64 {
-        let crews =
-            self.crews.iter().flat_map(|crew| [crew.lookout.next_s(), Some(crew.alerts_due_s)]);
+        let flying =
+            self.crews.iter().zip(&self.flight.fleet).filter(|(_, own)| own.outcome.is_none());
+        let crews = flying.clone().flat_map(|(crew, own)| {
+            [
+                crew.lookout.next_s(),
+                Some(crew.alerts_due_s),
+                own.is_grounded().then(|| advice_due_s(own)),
+            ]
+        });
         let ahead = crews.flatten().chain(self.cues.times_s(&self.flight));
-        let turn_points = self
-            .flight
-            .fleet
-            .iter()
-            .map(|own| own.progress.endurance_s.unwrap_or(f64::MAX).min(own.turn_point_s));
+        let turn_points = flying
+            .map(|(_, own)| own.progress.endurance_s.unwrap_or(f64::MAX).min(own.turn_point_s));
         ahead
             .filter(|&time_s| time_s > self.flight.clock.time_s)
             .chain(turn_points)
@@ -331,8 +372,10 @@ impl Session {
 
     /// Begins an aircraft's next leg.
     pub(crate) fn turn(&mut self, place: usize) {
-        let leg = self.crews[place].turn(place, &self.flight, self.setup.detail);
+        let (leg, other) =
+            self.crews[place].turn(place, (&self.flight, self.sky.as_ref()), self.setup.detail);
         self.emit_for(place, leg);
+        other.into_iter().for_each(|other| self.announce_to(place, News::TurnedFrom(other)));
         self.reconcile();
     }
 
@@ -355,7 +398,11 @@ impl Session {
                     AircraftEvent::Leg(..) | AircraftEvent::Observed(_) | AircraftEvent::Given(_)
                 ) | Event::Script(ScriptEvent::Scripted { .. } | ScriptEvent::Injected(_))
             );
-        for crew in &mut self.crews {
+        // What happens to one aircraft leaves the others as they were.
+        let only = stamped.about().filter(|_| stamp == self.flight.truth.stamp());
+        self.sky.iter_mut().for_each(|sky| sky.forget(only));
+        let all = 0..self.crews.len();
+        for crew in &mut self.crews[only.map_or(all, |place| place..place + 1)] {
             crew.alerts_due_s = clock.time_s;
             if is_redrawn {
                 crew.lookout = Lookout::default();
@@ -366,29 +413,42 @@ impl Session {
 
     /// Emits an event of the script, and tells the operator what the screen would show anyway.
     /// News follows the map rather than the perception: its absence would give a missed threat away.
-    fn emit_script(&mut self, event: ScriptEvent) {
+    fn emit_script(&mut self, place: usize, event: ScriptEvent) {
+        let about = match &event {
+            ScriptEvent::Scripted { action, .. } | ScriptEvent::Injected(action) => {
+                action.callsign().and_then(|it| self.flight.place_of(it))
+            }
+            _ => Some(place),
+        };
         let news = match &event {
-            ScriptEvent::Scripted { action, .. } | ScriptEvent::Injected(action) => match action {
-                Action::Appear(threat) => Some(News::Appeared(threat.name.clone())),
-                Action::Vanish(name) => Some(News::Vanished(name.clone())),
-                Action::Move { threat, .. } => Some(News::Moving(threat.clone())),
-                Action::Resize { threat, .. } => Some(News::Resized(threat.clone())),
-                Action::Target(_) => Some(News::NewTarget),
-                Action::Wind(_) => Some(News::NewWind),
-                Action::Mode(mode) => Some(News::Mode(*mode)),
-                Action::WindowS(window_s) => Some(News::WindowS(*window_s)),
-                _ => None,
-            },
+            ScriptEvent::Scripted { action, .. } | ScriptEvent::Injected(action) => {
+                match action.bare() {
+                    Action::Appear(threat) => Some(News::Appeared(threat.name.clone())),
+                    Action::Vanish(name) => Some(News::Vanished(name.clone())),
+                    Action::Move { threat, .. } => Some(News::Moving(threat.clone())),
+                    Action::Resize { threat, .. } => Some(News::Resized(threat.clone())),
+                    Action::Target(_) => Some(News::NewTarget),
+                    Action::Wind(_) => Some(News::NewWind),
+                    Action::Mode(mode) => Some(News::Mode(*mode)),
+                    Action::WindowS(window_s) => Some(News::WindowS(*window_s)),
+                    _ => None,
+                }
+            }
             ScriptEvent::LinkRestored => Some(News::LinkRestored),
             ScriptEvent::Moved(_) | ScriptEvent::Perceived(_) => None,
         };
-        self.emit(Event::Script(event));
-        news.into_iter().for_each(|news| self.announce(news));
+        self.record(place, Event::Script(event));
+        news.into_iter()
+            .for_each(|news| self.announce_to(about.unwrap_or(self.flight.place()), news));
     }
 
     fn announce(&mut self, news: News) {
+        self.announce_to(self.flight.place(), news);
+    }
+
+    fn announce_to(&mut self, place: usize, news: News) {
         if self.setup.detail == Detail::Full {
-            self.emit_for(Picture::SELECTED, AircraftEvent::Raised(news.into()));
+            self.emit_for(place, AircraftEvent::Raised(news.into()));
         }
     }
 
@@ -400,12 +460,15 @@ impl Session {
         loop {
             let mut crews = self.crews.iter_mut().zip(&self.flight.fleet).enumerate();
             let met = crews.find_map(|(place, (crew, own))| {
+                own.outcome.is_none().then_some(())?;
                 Some((place, crew.lookout.due(&own.progress, &self.flight.truth)?))
             });
             if let Some((place, event)) = met {
                 self.emit_for(place, event);
-            } else if let Some(event) = self.cues.due(&self.flight) {
-                self.emit_script(event);
+            } else if let Some((place, event)) = self.cues.due(&self.flight) {
+                self.emit_script(place, event);
+            } else if let Some((place, outcome)) = finished(&self.flight) {
+                self.emit_for(place, AircraftEvent::Finished(outcome));
             } else {
                 break;
             }
@@ -418,6 +481,9 @@ impl Session {
 
     /// Brings one aircraft's advice, prompt and alerts up to date.
     fn attend(&mut self, place: usize) {
+        if self.flight.fleet[place].outcome.is_some() {
+            return;
+        }
         if self.flight.fleet[place].ledger.outdated {
             self.advise(place);
         }
@@ -426,7 +492,22 @@ impl Session {
         }
         let (own, crew) = (&self.flight.fleet[place], &self.crews[place]);
         if self.setup.detail == Detail::Full && self.flight.clock.time_s >= crew.alerts_due_s {
-            let (events, due_s) = revise_alerts(own, &crew.lookout, self.flight.perceived());
+            let sky = self
+                .sky
+                .as_ref()
+                .map(|sky| (sky, sky.neighbours(&self.flight, place, Outlook::Expected)));
+            let encounter = sky.as_ref().map(|(sky, neighbours)| {
+                (
+                    Encounter {
+                        now: own.progress.situation(&self.flight.truth),
+                        separation: sky.separation,
+                        neighbours,
+                    },
+                    sky.trail(&self.flight, place, Outlook::Unanswered),
+                )
+            });
+            let loss = encounter.as_ref().and_then(|(it, trail)| it.loss(trail));
+            let (events, due_s) = revise_alerts(own, &crew.lookout, self.flight.perceived(), loss);
             events.into_iter().for_each(|event| self.emit_for(place, event));
             self.crews[place].alerts_due_s = due_s;
         }
@@ -448,14 +529,25 @@ impl Session {
 
     fn propose(&mut self, place: usize, turn_point: (f64, usize)) {
         self.perceive(place);
-        let own = &self.flight.fleet[place];
-        let advice = self.crews[place].adviser.advise(own, turn_point, &self.flight, &self.setup);
+        let advice = self.crews[place].adviser.advise(
+            place,
+            turn_point,
+            (&self.flight, self.sky.as_ref()),
+            &self.setup,
+        );
+        let (own, decision) = (&self.flight.fleet[place], &advice.proposal.decision);
+        if own.progress.leg.is_none() && decision.yielding.iter().any(|it| !it.is_clear) {
+            let now = own.progress.situation(&self.flight.truth);
+            let stride_s = Terrain::new(&now).scale.legs as f64 * now.aircraft.step_s;
+            self.emit_for(place, AircraftEvent::Delayed(turn_point.0 + stride_s));
+            return self.advise(place);
+        }
         self.emit_for(place, AircraftEvent::Proposed(advice));
     }
 
     fn perceive(&mut self, place: usize) {
         if let Some(event) = self.cues.perceive(&self.flight, &self.flight.fleet[place]) {
-            self.emit_script(event);
+            self.emit_script(0, event);
         }
     }
 
@@ -471,31 +563,30 @@ impl Session {
             self.flight.fleet[place].next_turning().authority,
             Authority::Hold | Authority::Typed
         ) {
-            self.announce(News::TimedOut);
+            self.announce_to(place, News::TimedOut);
         }
     }
 }
 
 fn crews(mission: &Mission, picture: &Picture, setup: &Setup) -> Result<Vec<Crew>, Problem> {
-    let crew = |own: &Supervision| Ok(Crew::new(simulator(mission, &own.progress, setup)?, setup));
-    picture.fleet.iter().map(crew).collect()
+    let crew = |(place, own): (usize, &Supervision)| {
+        Ok(Crew::new(simulator(&mission.alone(place), &own.progress, setup)?, setup))
+    };
+    picture.fleet.iter().enumerate().map(crew).collect()
+}
+
+/// An aircraft of a fleet whose flight has just ended.
+fn finished(picture: &Picture) -> Option<(usize, Outcome)> {
+    let mut flying = picture
+        .fleet
+        .iter()
+        .enumerate()
+        .filter(|(_, own)| picture.is_fleet() && own.outcome.is_none());
+    flying.find_map(|(place, own)| Some((place, own.ending()?)))
 }
 
 fn outcome(picture: &Picture) -> Option<Outcome> {
-    let (now_s, mut fleet) = (picture.clock.time_s, picture.fleet.iter());
-    if fleet.clone().all(|own| own.progress.route_ahead().is_empty()) {
-        Some(if fleet.any(|own| own.progress.is_homing()) {
-            Outcome::Returned
-        } else {
-            Outcome::Arrived
-        })
-    } else if fleet.clone().any(|own| own.progress.is_lost_by(now_s)) {
-        Some(Outcome::Crashed)
-    } else if fleet.clone().any(|own| own.progress.is_exhausted_by(now_s)) {
-        Some(Outcome::Exhausted)
-    } else {
-        fleet
-            .any(|own| own.is_at_turn_point() && own.progress.is_out_of_time_by(now_s))
-            .then_some(Outcome::OutOfTime)
-    }
+    picture.fleet.iter().try_fold(Outcome::Arrived, |worst, own| {
+        Some(worst.max(own.outcome.or_else(|| own.ending())?))
+    })
 }

@@ -16,7 +16,7 @@ use crate::world::Point;
 pub struct Stamped {
     pub time_s: f64,
     pub wall_s: f64,
-    /// The place in the fleet of the aircraft that an [`Event::Aircraft`] is about.
+    /// The place in the fleet of the aircraft that it is [about](Self::about).
     pub aircraft: usize,
     pub event: Event,
 }
@@ -106,6 +106,14 @@ pub enum QuizEvent {
     Replied(Reply),
     QuestionsDone,
     Judged(Verdict),
+}
+
+impl Stamped {
+    /// The place of the aircraft that it is about, if it is about one.
+    pub fn about(&self) -> Option<usize> {
+        matches!(self.event, Event::Aircraft(_) | Event::Script(ScriptEvent::LinkRestored))
+            .then_some(self.aircraft)
+    }
 }
 
 impl Event {

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::adviser::Adviser;
-use super::{Detail, Event, Flight, Picture, Session, Setup, Stamped};
+use super::{Detail, Event, Flight, Session, Setup, Stamped};
 use crate::pilot::Blocked;
 use crate::supervise::{
     AircraftEvent, Given, Lookout, Manoeuvre, Merit, Order, Path, Purpose, Refusal, Supervision,
@@ -28,7 +28,10 @@ pub struct Preview {
 impl Session {
     /// What would follow from an order to the selected aircraft, or why it would be refused.
     pub fn preview(&self, order: &Order) -> Result<Preview, Refusal> {
-        let place = Picture::SELECTED;
+        self.preview_for(self.flight.place(), order)
+    }
+
+    fn preview_for(&self, place: usize, order: &Order) -> Result<Preview, Refusal> {
         self.flight.fleet[place].check_order(order)?;
         let (mut adviser, mut lookout) = (self.crews[place].adviser.clone(), Lookout::default());
         let mut after = with(&self.flight, place, given(order));
@@ -64,7 +67,8 @@ impl Session {
             });
         }
         let setup = Setup { detail: Detail::Turns, ..self.setup.clone() };
-        let proposal = adviser.advise(own, (at_s, waypoint), &after, &setup).proposal;
+        let proposal =
+            adviser.advise(place, (at_s, waypoint), (&after, self.sky.as_ref()), &setup).proposal;
         let decision = &proposal.decision;
         if matches!(order, Order::Pass(_)) && matches!(decision.blocked, Some(Blocked::Bound(_))) {
             return Err(Refusal::NoWay);
@@ -102,7 +106,7 @@ impl Session {
             }
             AircraftEvent::Offered((passes, _)) => {
                 let order = Order::Pass(passes.clone());
-                self.preview(&order).ok()?;
+                self.preview_for(place, &order).ok()?;
                 let merit =
                     is_graded.then(|| merit(&mut self.crews[place].adviser, flight, place, &order));
                 AircraftEvent::Offered((passes, merit))
@@ -129,6 +133,10 @@ fn with(flight: &Flight, aircraft: usize, event: AircraftEvent) -> Flight {
 }
 
 fn merit(adviser: &mut Adviser, flight: &Flight, place: usize, order: &Order) -> Merit {
+    if flight.call_answered_by(order, place).is_some_and(|call| flight.calls[call].place.is_some())
+    {
+        return Merit::Asked;
+    }
     // A way is set beside the best of all, whatever was bound before.
     let free = matches!(order, Order::Pass(_))
         .then(|| with(flight, place, given(&Order::Pass(Vec::new()))));

@@ -59,7 +59,8 @@ impl Setup {
 
     /// The same, naming the built-in clone if a mission needs one and no other is chosen.
     pub(crate) fn completed(mut self, mission: &Mission) -> Result<Self, Problem> {
-        if mission.airframe == Airframe::F16 && self.autopilot.is_none() {
+        let mut airframes = mission.fleet.iter().map(|it| it.airframe).chain([mission.airframe]);
+        if airframes.any(|it| it == Airframe::F16) && self.autopilot.is_none() {
             self.autopilot = Some(CloneFile::builtin()?);
         }
         Ok(self)

@@ -83,10 +83,12 @@ impl Picture {
         let runs =
             deep_in(&on_map, &drawn).filter(|name| !owned.contains(&name)).map(Tell::RunsThrough);
         let missing = named.iter().filter(|name| self.truth.named(name).is_none());
-        let line = on_map
-            .route
-            .first()
-            .filter(|_| has_rules && decision.passing.is_none() && decision.via.is_empty());
+        let line = on_map.route.first().filter(|_| {
+            has_rules
+                && decision.yielding.is_none()
+                && decision.passing.is_none()
+                && decision.via.is_empty()
+        });
         let line = on_map
             .trajectory(line.map(|next| Curve::straight(on_map.pose.position, next.position)));
         let bars = deep_in(&on_map, &line).filter(|name| !named.contains(&&**name)).map(Tell::Bars);

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::Event;
 use super::event::FlightEvent;
 use crate::pilot::Appraisal;
-use crate::supervise::{AircraftEvent, Answer, Appraised, Authority, Given, Leg, Merit, Order};
+use crate::supervise::{AircraftEvent, Answer, Appraised, Authority, Given, Leg, Merit};
 use crate::world::Heading;
 
 /// How one leg came to be flown, or an answer that came to nothing.
@@ -77,9 +77,7 @@ impl<C> TurnPoints<C> {
                 self.advice = None;
                 return Some(TurnPoint { leg: Some(leg.clone()), appraisal: *appraisal, ..point });
             }
-            Event::Aircraft(AircraftEvent::Given(given))
-                if !matches!(given.order, Order::AgreeRoute(_)) =>
-            {
+            Event::Aircraft(AircraftEvent::Given(given)) if !given.order.is_neutral() => {
                 let earlier = self.open.take_if(|open| open.given.is_some());
                 self.open.get_or_insert_with(new).given = Some(given.clone());
                 return earlier;

@@ -100,7 +100,9 @@ impl Appraiser {
                     false => Merit::Harmless,
                 }
             }
-            Order::Orbit | Order::Resume | Order::AgreeRoute(_) => Merit::Harmless,
+            Order::Orbit | Order::Resume | Order::AgreeRoute(_) | Order::HandOver => {
+                Merit::Harmless
+            }
         }
     }
 }

@@ -74,7 +74,7 @@ impl Supervision {
 
     fn authority_for_advice(&self) -> Option<Authority> {
         let proposal = self.proposal.as_ref()?;
-        match (self.answer, self.mode) {
+        match (self.answer, self.acting_mode()) {
             (Some(Answer { flown: false, .. }), _) => None,
             (Some(Answer { link_lost: true, .. }), Mode::Consent) => None,
             (Some(Answer { kind: AnswerKind::Accepted, .. }), _) => Some(Authority::Accepted),
@@ -91,7 +91,7 @@ impl Supervision {
 
     /// Whether the automation flies its advice without ever asking.
     pub fn is_unattended(&self) -> bool {
-        self.mode == Mode::Auto && self.typed.is_none() && !self.orbiting
+        self.acting_mode() == Mode::Auto && self.typed.is_none() && !self.orbiting
     }
 
     /// Whether advice for a turn point leaves what was agreed, in a mode where that matters.
@@ -126,6 +126,12 @@ impl Supervision {
         if command.flies() && (is_frozen || self.link_lost) {
             return Err(if is_frozen { Refusal::Frozen } else { Refusal::LinkLost });
         }
+        if command.flies() && !matches!(command, Command::Order(..)) {
+            self.check_charge()?;
+        }
+        if command.is_at_once() && self.is_grounded() {
+            return Err(Refusal::Grounded);
+        }
         let overriding = |event| -> Vec<_> {
             self.closing(AnswerKind::Overridden).into_iter().chain([event]).collect()
         };
@@ -158,6 +164,7 @@ impl Supervision {
                     Order::AgreeRoute(on) => {
                         self.closing(AnswerKind::Accepted).filter(|_| on && is_routine)
                     }
+                    Order::HandOver => None,
                     _ => self.closing(AnswerKind::Overridden),
                 };
                 let place = if let Order::Direct(place) | Order::Skip(place) = order {

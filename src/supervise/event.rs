@@ -6,7 +6,7 @@ use super::alerts::{Alert, Concern, News};
 use super::flying::{Leg, Turning};
 use super::proposal::{Answer, Appraised};
 use super::refusal::Refusal;
-use super::{Comparison, Given, Merit, Order, Path, ProposalId};
+use super::{Comparison, Given, Merit, Order, Outcome, Path, ProposalId};
 use crate::mission::Mode;
 use crate::pilot::Appraisal;
 use crate::world::{Hazard, Heading, Pass, Trajectory};
@@ -42,6 +42,12 @@ pub enum AircraftCommand {
 #[derive(Clone, Debug, PartialEq, strum::IntoStaticStr)]
 #[strum(serialize_all = "snake_case")]
 pub enum AircraftEvent {
+    /// The operator put it on the screen.
+    Selected,
+    /// There is no room to set off, so it waits until this mission time.
+    Delayed(f64),
+    /// Its part in a fleet's flight is over.
+    Finished(Outcome),
     ModeSet {
         mode: Mode,
     },

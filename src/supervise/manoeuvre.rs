@@ -4,7 +4,7 @@
 use itertools::Itertools;
 
 use crate::pilot::{Choice, Decision, Source};
-use crate::plan::Terrain;
+use crate::plan::{Quarter, Terrain};
 use crate::world::{HazardId, Point, Segment, Situation, Turn, nearest_on_edge};
 
 /// The first legs of some advice.
@@ -28,6 +28,8 @@ pub enum Purpose {
     Round(String),
     Between((String, String)),
     Through(String),
+    /// To keep the separation from an aircraft.
+    Past((String, Quarter)),
     /// There is no way on.
     Waiting,
 }
@@ -68,6 +70,20 @@ impl Manoeuvre {
         }
         let turn = Turn::from_degrees(legs.turned[opening]);
         let purpose = legs.purpose(decision, (opening, end), followed);
+        if let Some(it) = &decision.yielding {
+            // The turn back from a swerve is part of it.
+            let back = if it.legs < legs.segments.len() {
+                legs.turn_ends(it.legs)
+            } else {
+                legs.segments.len()
+            };
+            return Self {
+                legs: end.max(back),
+                turn,
+                purpose: Purpose::Past((it.name.clone(), it.quarter)),
+                is_routine: false,
+            };
+        }
         let is_routine = matches!(purpose, Purpose::For(_)) && legs.keep_to_route(end, from);
         Self { legs: end, turn, purpose, is_routine }
     }

@@ -20,6 +20,9 @@ impl Supervision {
         let (next, count) = (progress.reached, progress.route.len());
         let is_possible = match *order {
             _ if self.link_lost => return Err(Refusal::LinkLost),
+            Order::HandOver => self.is_handing,
+            _ if self.is_away || self.outcome.is_some() => return self.check_charge(),
+            Order::Orbit if self.is_grounded() => return Err(Refusal::Grounded),
             Order::Direct(place) => place < count,
             Order::Skip(place) => (next..count).contains(&place) && count - next > 1,
             Order::Orbit => !self.orbiting,
@@ -29,6 +32,15 @@ impl Supervision {
             Order::Pass(_) | Order::Add(_) | Order::Correct(_) => true,
         };
         is_possible.then_some(()).ok_or(Refusal::Needless)
+    }
+
+    /// Whether it is the operator's to command.
+    pub fn check_charge(&self) -> Result<(), Refusal> {
+        match (self.outcome, self.is_away) {
+            (Some(_), _) => Err(Refusal::Finished),
+            (_, true) => Err(Refusal::Away),
+            _ => Ok(()),
+        }
     }
 
     /// Whether it is being asked for a turn of the route, with enough more to come that they are worth
@@ -54,6 +66,13 @@ impl Supervision {
                 return self.outdate();
             }
             Order::Correct(_) => return self.drop_offer(),
+            Order::HandOver => {
+                self.drop_offer();
+                (self.is_away, self.is_handing) = (!self.is_away, false);
+                (self.typed, self.orbiting, self.draft) = (None, false, None);
+                self.agreed = Agreed::Heading(self.held_heading());
+                return self.withdraw();
+            }
             _ => self.drop_offer(),
         }
         let (next, progress) = (self.progress.reached, &mut self.progress);
@@ -67,7 +86,11 @@ impl Supervision {
             Order::Add(waypoint) => progress.add(waypoint.clone(), false),
             Order::Resume if !self.orbiting => progress.resume(),
             Order::Home => progress.go_home(),
-            Order::Resume | Order::Orbit | Order::AgreeRoute(_) | Order::Correct(_) => {}
+            Order::Resume
+            | Order::Orbit
+            | Order::AgreeRoute(_)
+            | Order::Correct(_)
+            | Order::HandOver => {}
         }
         (self.orbiting, self.typed, self.refusal) = (*order == Order::Orbit, None, None);
         self.agreed = match path.clone().filter(|_| self.mode != Mode::Manual) {

@@ -23,6 +23,8 @@ pub enum Order {
     /// Agree to the turns between the route's own legs together, or be asked for each again.
     AgreeRoute(bool),
     Correct(Correction),
+    /// Accept the hand-over that is waiting.
+    HandOver,
 }
 
 /// Something that the operator tells the automation about what it believes.
@@ -65,6 +67,8 @@ pub enum Merit {
     Right,
     /// It costs no more than the mission's margin.
     Harmless,
+    /// A call asked for it.
+    Asked,
     /// With what it loses, where that can be counted.
     Wrong(Cost),
 }
@@ -73,7 +77,12 @@ impl Order {
     /// Whether giving it agrees to the manoeuvre that it begins. What the automation makes of a
     /// correction is asked for like any advice.
     pub fn agrees_to_path(&self) -> bool {
-        !matches!(self, Self::Orbit | Self::AgreeRoute(_) | Self::Correct(_))
+        !matches!(self, Self::Orbit | Self::AgreeRoute(_) | Self::Correct(_) | Self::HandOver)
+    }
+
+    /// Whether it leaves the advice as it is, and so says nothing against it.
+    pub fn is_neutral(&self) -> bool {
+        matches!(self, Self::AgreeRoute(_) | Self::HandOver)
     }
 }
 

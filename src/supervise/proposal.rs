@@ -52,7 +52,7 @@ pub enum Unasked {
     /// It keeps within the tolerance of what was agreed.
     #[default]
     Within,
-    /// Silence flies the same leg, so there is nothing to choose yet.
+    /// Silence flies the same leg, or in a fleet there is no time to answer, so it waits for the next.
     Moot,
     /// It is one of the route's own turns, which were agreed to together.
     Route,
@@ -131,6 +131,8 @@ pub struct Now {
     pub flowing_s: f64,
     /// The same while the operator can see the flight: after the briefing, and not in a freeze.
     pub viewing_s: f64,
+    /// The acceleration, where the clock waits for no answer.
+    pub pace: Option<f64>,
 }
 
 /// The response window of an open prompt, in wall-clock seconds.
@@ -149,8 +151,10 @@ impl Window {
         Self { length_s, left_s: length_s, shown_s: 0.0, opened: now }
     }
 
-    pub fn tick(&mut self, now: Now) {
-        self.left_s = (self.length_s - (now.flowing_s - self.opened.flowing_s)).max(0.0);
+    /// It closes after so many seconds more at the latest.
+    pub fn tick(&mut self, now: Now, most_s: f64) {
+        self.left_s =
+            (self.length_s - (now.flowing_s - self.opened.flowing_s)).min(most_s).max(0.0);
         self.shown_s = now.viewing_s - self.opened.viewing_s;
     }
 }

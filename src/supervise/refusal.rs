@@ -24,4 +24,10 @@ pub enum Refusal {
     Needless,
     /// No way leads on as it was ordered.
     NoWay,
+    /// The aircraft is in another operator's charge.
+    Away,
+    /// It has not yet set off.
+    Grounded,
+    /// Its flight is over, though others fly on.
+    Finished,
 }

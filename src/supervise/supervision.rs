@@ -10,7 +10,7 @@ use super::flying::{Authority, Leg, Progress, Turning};
 use super::orders::Offer;
 use super::proposal::{Answer, AnswerKind, Now, Proposal, Window};
 use super::refusal::Refusal;
-use super::{Agreed, Comparison, Path, Unasked};
+use super::{Agreed, Comparison, Outcome, Path, Unasked};
 use crate::mission::{Mission, Mode};
 use crate::world::{
     Environment, Forecast, Heading, INSTANT_S, Restrictions, Site, Situation, TIME_ALLOWED,
@@ -22,7 +22,15 @@ const REFUSAL_S: f64 = 3.0;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Supervision {
+    /// Empty for a mission's only aircraft, unless it is given one.
+    pub callsign: String,
     pub progress: Progress,
+    /// How its part in a fleet's flight ended. An only aircraft has just the flight's outcome.
+    pub outcome: Option<Outcome>,
+    /// Whether it is in another operator's charge, and so flies as in auto mode.
+    pub is_away: bool,
+    /// Whether a hand-over, in or out, waits to be accepted.
+    pub is_handing: bool,
     pub mode: Mode,
     /// The response window for the next prompt, in wall-clock seconds.
     pub window_s: f64,
@@ -75,8 +83,15 @@ pub struct Ledger {
 }
 
 impl Supervision {
+    /// The aircraft of a mission [as it flies it](Mission::alone).
     pub fn new(mission: &Mission) -> Self {
+        let (callsign, start_s) =
+            mission.fleet.first().map(|it| (it.callsign.clone(), it.start_s)).unwrap_or_default();
         let mut supervision = Self {
+            is_away: mission.is_away_at_first(&callsign),
+            is_handing: false,
+            callsign,
+            outcome: None,
             progress: Progress::new(mission),
             mode: mission.mode,
             window_s: mission.window_s,
@@ -97,12 +112,44 @@ impl Supervision {
             comparison: None,
             ledger: Ledger::default(),
         };
+        supervision.delay(start_s);
         supervision.reroute(mission.environment());
         supervision
     }
 
     pub fn is_at_turn_point(&self) -> bool {
-        self.progress.time_s >= self.turn_point_s - INSTANT_S
+        self.outcome.is_none() && self.progress.time_s >= self.turn_point_s - INSTANT_S
+    }
+
+    /// Whether it waits at its start for its time, or for room.
+    pub fn is_grounded(&self) -> bool {
+        self.progress.leg.is_none() && !self.is_at_turn_point()
+    }
+
+    /// The mode that it is flown in.
+    pub fn acting_mode(&self) -> Mode {
+        if self.is_away { Mode::Auto } else { self.mode }
+    }
+
+    /// How its flight has ended by now, if it has.
+    pub(crate) fn ending(&self) -> Option<Outcome> {
+        let (progress, now_s) = (&self.progress, self.progress.time_s);
+        match progress.route_ahead() {
+            [] if progress.is_homing() => Some(Outcome::Returned),
+            [] => Some(Outcome::Arrived),
+            _ if progress.is_lost_by(now_s) => Some(Outcome::Crashed),
+            _ if progress.is_exhausted_by(now_s) => Some(Outcome::Exhausted),
+            _ => (self.is_at_turn_point() && progress.is_out_of_time_by(now_s))
+                .then_some(Outcome::OutOfTime),
+        }
+    }
+
+    /// Puts off its start, and with it the ends of its time and its endurance.
+    fn delay(&mut self, until_s: f64) {
+        let by_s = until_s - std::mem::replace(&mut self.turn_point_s, until_s);
+        self.progress.limit_s += by_s;
+        self.progress.endurance_s.iter_mut().for_each(|end_s| *end_s += by_s);
+        self.withdraw();
     }
 
     pub fn is_ready_to_turn(&self) -> bool {
@@ -155,16 +202,31 @@ impl Supervision {
     }
 
     pub(crate) fn tick(&mut self, now: Now) {
-        (self.ledger.now, self.progress.time_s) = (now, now.time_s);
-        self.window.iter_mut().for_each(|window| window.tick(now));
+        self.ledger.now = now;
+        if self.outcome.is_none() {
+            self.progress.time_s = now.time_s;
+        }
+        self.tick_window();
         self.alerts.retain(|alert| !alert.has_expired(now.flowing_s));
         self.refusal.take_if(|_| now.flowing_s - self.ledger.refused_s > REFUSAL_S);
+    }
+
+    fn tick_window(&mut self) {
+        let now = self.ledger.now;
+        let most_s = now.pace.map_or(f64::MAX, |pace| (self.turn_point_s - now.time_s) / pace);
+        self.window.iter_mut().for_each(|window| window.tick(now, most_s));
     }
 
     pub(crate) fn apply(&mut self, event: &AircraftEvent, truth: &Environment) {
         use AircraftEvent::*;
         let (now, progress) = (self.ledger.now, &mut self.progress);
         match event {
+            Selected => {}
+            Delayed(until_s) => self.delay(*until_s),
+            Finished(outcome) => {
+                self.close(truth);
+                (self.outcome, self.is_handing) = (Some(*outcome), false);
+            }
             ModeSet { mode } => self.set_mode(*mode),
             Proposed(advice) => self.propose(&advice.proposal),
             Answered(answer) => {
@@ -223,6 +285,7 @@ impl Supervision {
             self.refusal.take_if(|_| proposal.prompt);
         }
         (self.proposal, self.turn_point_s) = (Some(proposal.clone()), proposal.at_s);
+        self.tick_window();
         if proposal.unasked == Unasked::Route {
             self.agree(Authority::Route);
         }
@@ -267,7 +330,7 @@ impl Supervision {
             Hold => {
                 self.agreed = super::Agreed::Heading(self.agreed.heading_at(self.progress.legs))
             }
-            Auto | Milp | Guard | Orbit | Continue | Return | Waiting => {
+            Auto | Milp | Guard | Separation | Orbit | Continue | Return | Waiting => {
                 (self.agreed, self.typed) = (super::Agreed::Heading(leg.aim()), None)
             }
         }
@@ -289,7 +352,8 @@ impl Supervision {
         self.drop_offer();
         let progress = &mut self.progress;
         (progress.aircraft, progress.start) = (new.flown_aircraft(), new.start);
-        progress.endurance_s = new.endurance_s;
+        let off_s = progress.track().next().map_or(self.turn_point_s, |first| first.from_s);
+        progress.endurance_s = new.endurance_s.map(|seconds| off_s + seconds);
         // The operator's orders stand, unless the route that they were for has changed.
         let mut restrictions = Restrictions::clone(new.restrictions());
         let ordered = progress
@@ -327,7 +391,8 @@ impl Supervision {
     /// Allows the time for a new route, which needs new advice.
     pub(crate) fn reroute(&mut self, truth: &Environment) {
         let steps = self.progress.situation(truth).step_limit() as f64;
-        self.progress.limit_s = self.progress.time_s + steps * self.progress.aircraft.step_s;
+        let from_s = if self.is_grounded() { self.turn_point_s } else { self.progress.time_s };
+        self.progress.limit_s = from_s + steps * self.progress.aircraft.step_s;
         self.ledger.timed = None;
         self.withdraw();
     }
@@ -382,5 +447,6 @@ impl Supervision {
     /// Gives the whole window again to an operator who could not answer, or lost the thread.
     pub(crate) fn renew_window(&mut self) {
         self.window = self.window.map(|window| Window::open(window.length_s, self.ledger.now));
+        self.tick_window();
     }
 }

@@ -5,13 +5,13 @@ use std::fmt::{self, Display, Formatter};
 
 use itertools::Itertools;
 
-use super::orders::pass_words;
+use super::orders::{call_words, pass_words};
 use super::why::why_words;
 use crate::input::count;
 use crate::mission::{Action, Fault};
 use crate::session::{ClockEvent, Event, FlightEvent, Perception, QuizEvent, Reply, ScriptEvent};
 use crate::supervise::{AircraftEvent, Appraised, News, Turning};
-use crate::world::{Hazard, Units, duration_words};
+use crate::world::{Hazard, Units, clock_words, duration_words};
 
 impl Display for Event {
     fn fmt(&self, f: &mut Formatter) -> fmt::Result {
@@ -64,6 +64,11 @@ fn either(on: bool, yes: &'static str, no: &'static str) -> &'static str {
 impl Display for AircraftEvent {
     fn fmt(&self, f: &mut Formatter) -> fmt::Result {
         match self {
+            Self::Selected => f.write_str("put on the screen"),
+            Self::Delayed(until_s) => {
+                write!(f, "no room to set off: waits until {}", clock_words(*until_s))
+            }
+            Self::Finished(outcome) => outcome.fmt(f),
             Self::ModeSet { mode } => write!(f, "mode set to {mode}"),
             Self::Proposed(Appraised { proposal, .. }) => {
                 let kind = either(proposal.prompt, "prompt", "advice");
@@ -155,6 +160,8 @@ impl Display for Words<'_, Fault> {
 impl Display for Words<'_, Action> {
     fn fmt(&self, f: &mut Formatter) -> fmt::Result {
         match self.0 {
+            Action::For { callsign, action } => write!(f, "for {callsign}, {}", Words(&**action)),
+            Action::Call(call) => write!(f, "call: {}", call_words(call, None)),
             Action::Appear(threat) => write!(f, "{} appears", threat.name),
             Action::Vanish(name) => write!(f, "{name} vanishes"),
             Action::Move { threat, .. } => write!(f, "{threat} moves"),

@@ -8,7 +8,7 @@ mod table;
 mod terms;
 mod why;
 
-pub use orders::{manoeuvre_words, order_words, turn_words};
+pub use orders::{call_words, manoeuvre_words, order_words, turn_words};
 pub use summary::{Summary, answer_words, outcome_words, under};
 pub use table::table_lines;
 pub use terms::TERMS;

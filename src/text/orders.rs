@@ -4,8 +4,10 @@ use std::fmt::{self, Display, Formatter};
 
 use itertools::Itertools;
 
+use crate::mission::{Call, Mission, Request};
+use crate::plan::Quarter;
 use crate::supervise::{Correction, Given, Order, Proposal, Purpose};
-use crate::world::{Heading, Pass, Side, Turn};
+use crate::world::{Heading, Pass, Side, Turn, rounded};
 
 /// `left of SAM 1, right of SAM 2`.
 pub fn pass_words(passes: &[Pass]) -> String {
@@ -20,6 +22,7 @@ pub fn order_words(order: &Order, waypoint: &str) -> String {
         Order::Direct(_) => format!("go direct to {waypoint}"),
         Order::Skip(_) => format!("skip {waypoint}"),
         Order::Add(added) => format!("add {}", added.name),
+        Order::HandOver => "accept the hand-over".into(),
         Order::Orbit => "orbit here".into(),
         Order::Resume => "resume".into(),
         Order::Home => "return home".into(),
@@ -47,6 +50,9 @@ impl Display for Purpose {
             Self::Round(hazard) => write!(f, ", round {hazard}"),
             Self::Between((a, b)) => write!(f, ", between {a} and {b}"),
             Self::Through(threat) => write!(f, ", through {threat}"),
+            Self::Past((other, Quarter::Behind)) => write!(f, ", behind {other}"),
+            Self::Past((other, Quarter::Ahead)) => write!(f, ", ahead of {other}"),
+            Self::Past((other, _)) => write!(f, ", clear of {other}"),
             Self::Waiting => f.write_str(", to orbit"),
         }
     }
@@ -67,4 +73,29 @@ pub fn manoeuvre_words(proposal: &Proposal) -> String {
         turn_words(proposal.start().heading, proposal.whole_turn()),
         proposal.manoeuvre.purpose
     )
+}
+
+/// A call as it is heard. With its mission, it gives a threat's place as that can be typed.
+pub fn call_words(Call { callsign, request, .. }: &Call, mission: Option<&Mission>) -> String {
+    let asked = match (request, mission) {
+        (Request::Take, _) => return format!("{callsign} is being handed to you"),
+        (Request::Release, _) => return format!("{callsign} is to be handed to another operator"),
+        (Request::Return, _) => "return home".into(),
+        (Request::Orbit, _) => "orbit where you are".into(),
+        (Request::Resume, _) => "resume your route".into(),
+        (Request::Direct(waypoint), _) => format!("go direct to {waypoint}"),
+        (Request::Mark(threat), None) => format!("mark {}", threat.name),
+        (Request::Mark(threat), Some(mission)) => {
+            let [a, b] = match mission.origin.map(|it| it.to_earth(threat.centre)) {
+                Some(it) => [it.latitude(), it.longitude()].map(|it| rounded(it, 5)),
+                None => threat.centre.to_array().map(|km| rounded(km, 3)),
+            };
+            format!(
+                "mark {} at {a}, {b}, radius {}",
+                threat.name,
+                mission.units.distance_words(threat.radius_km)
+            )
+        }
+    };
+    format!("{callsign}, {asked}")
 }

@@ -36,7 +36,7 @@ impl Display for Reason {
                 write!(f, "lining up for {next} saves {}", duration_words(*seconds))
             }
             Self::Weaves => f.write_str("that would have to be turned back again"),
-
+            Self::Separation(other) => write!(f, "that would come too close to {other}"),
             Self::Guard(zone) => write!(f, "the guard turns away from {zone}"),
             Self::Orbits => f.write_str("there is no way on, so the aircraft orbits"),
             Self::SurerAfter(turn) => write!(f, "they are surer after {turn}"),
@@ -62,6 +62,7 @@ impl Display for Concern {
     fn fmt(&self, f: &mut Formatter) -> fmt::Result {
         match self {
             Self::Breach(zone) => write!(f, "on the wrong side of {zone}"),
+            Self::Traffic(other) => write!(f, "too close to {other}"),
             Self::Blocked(why) => why.fmt(f),
             Self::Guard(zone) => write!(f, "the guard will keep out of {zone}, and orbit"),
             Self::Close(zone) => write!(f, "no room for the stand-off from {zone}"),
@@ -94,6 +95,7 @@ impl Display for News {
             Self::WindowS(s) => write!(f, "time to answer is now {}", duration_words(*s)),
             Self::LinkRestored => f.write_str("link restored"),
             Self::TimedOut => f.write_str("timed out: straight on"),
+            Self::TurnedFrom(other) => write!(f, "the guard turned away from {other}"),
             Self::MissionReloaded { changes: Changes { removed, added, changed }, next } => {
                 let lists = [("removed", &removed[..]), ("added", added), ("changed", changed)];
                 let lists = lists.into_iter().chain([("next is", next.as_slice())]);
@@ -139,6 +141,9 @@ impl fmt::Display for Refusal {
             Self::MilpLocked => "this mission has no MILP comparison",
             Self::NoRoom => "no room to turn just here: try again in a moment",
             Self::Needless => "that order has nothing to change just now",
+            Self::Away => "another operator has this aircraft",
+            Self::Grounded => "this aircraft has not set off yet",
+            Self::Finished => "this aircraft's flight is over",
             Self::NoWay => "no way leads on as that would order",
             Self::NoPlan => "the MILP has no plan for this turn yet",
         })
@@ -194,6 +199,7 @@ impl Authority {
             Self::Typed => "own heading",
             Self::Hold => "straight on",
             Self::Guard => "guard",
+            Self::Separation => "guard, for separation",
             Self::Orbit => "lost link, orbit",
             Self::Continue => "lost link, continue",
             Self::Return => "lost link, return",

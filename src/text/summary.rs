@@ -3,8 +3,8 @@
 use itertools::Itertools;
 
 use crate::input::count;
-use crate::session::{Outcome, Picture};
-use crate::supervise::{Exposure, Tally};
+use crate::session::{Approach, Outcome, Picture};
+use crate::supervise::{Exposure, Supervision, Tally};
 use crate::world::{Units, clock_words, duration_words};
 
 /// Threats and zones past this many are summed up in a line.
@@ -17,6 +17,9 @@ pub struct Summary {
     pub answers: String,
     pub threats: Vec<String>,
     pub zones: Vec<String>,
+    /// How each of a fleet ended, and how near they came.
+    pub fleet: Vec<String>,
+    pub separation: Vec<String>,
 }
 
 /// The outcome, or `incomplete`.
@@ -42,6 +45,8 @@ impl Summary {
         let zones =
             listed(tally.zones.iter(), "zone", "none crossed", |_| "on the wrong side".into());
         Self {
+            fleet: fleet_lines(picture),
+            separation: separation_lines(picture),
             outcome: format!(
                 "{} after {time} and {distance}{skipped}",
                 outcome_words(picture.outcome)
@@ -68,10 +73,45 @@ impl Summary {
 
     /// Each figure under its heading. An empty heading goes on from the one before.
     pub fn lines(self) -> Vec<(&'static str, String)> {
-        let Self { outcome, cost, answers, threats, zones } = self;
+        let Self { outcome, cost, answers, threats, zones, fleet, separation } = self;
         let own = [("Outcome", outcome), ("Cost", cost), ("Decisions", answers)];
-        own.into_iter().chain(under("Threats", threats)).chain(under("Zones", zones)).collect()
+        own.into_iter()
+            .chain(under("Threats", threats))
+            .chain(under("Zones", zones))
+            .chain(under("Aircraft", fleet))
+            .chain(under("Separation", separation))
+            .collect()
     }
+}
+
+/// The callsigns of each outcome.
+fn fleet_lines(picture: &Picture) -> Vec<String> {
+    let fleet =
+        picture.fleet.iter().filter(|_| picture.is_fleet()).sorted_by_key(|own| own.outcome);
+    let line = |(outcome, group): (Option<Outcome>, _)| {
+        let callsigns = Iterator::map(group, |own: &Supervision| &*own.callsign);
+        format!(
+            "{}: {}",
+            outcome.map_or("still flying".into(), |it| it.to_string()),
+            crate::input::listed(callsigns, LISTED)
+        )
+    };
+    fleet.chunk_by(|own| own.outcome).into_iter().map(line).collect()
+}
+
+fn separation_lines(picture: &Picture) -> Vec<String> {
+    let (all, units) = (picture.approaches(), picture.mission.units);
+    let kept = units.distance_words(picture.mission.separation_km());
+    let line = |Approach { names, km, time_s, is_loss }: &Approach| {
+        let lead =
+            if *is_loss { format!("{kept} LOST:") } else { format!("{kept} kept; closest were") };
+        let names =
+            names.iter().map(|it| if it.is_empty() { "the aircraft" } else { it }).join(" and ");
+        format!("{lead} {names}, {} apart at {}", units.distance_words(*km), clock_words(*time_s))
+    };
+    let more =
+        (all.len() > LISTED).then(|| format!("and {}", count(all.len() - LISTED, "more pair")));
+    all.iter().take(LISTED).map(line).chain(more).collect()
 }
 
 /// Some lines, the first beside a heading.

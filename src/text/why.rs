@@ -3,6 +3,7 @@
 use itertools::Itertools;
 
 use crate::pilot::{Choice, Decision, Passing, Source, WaySource};
+use crate::plan::{Quarter, Yielding};
 use crate::world::duration_words;
 
 /// Two ways are a close call if their costs differ by less than this many steps, or this share.
@@ -10,6 +11,10 @@ const CLOSE_CALL: (f64, f64) = (0.15, 0.012);
 
 /// Why, in a sentence or two. Whatever overruled the rules comes first.
 pub fn why_words(decision: &Decision) -> String {
+    if let Some(yielding) = &decision.yielding {
+        let way = decision.passing.as_ref().and_then(|_| way_words(decision));
+        return [yielding_words(yielding)].into_iter().chain(way).join(" ");
+    }
     let turn = decision.overruled.iter().map(|why| format!("Overruled: {why}."));
     match decision.overruled_side() {
         Some(_) => way_words(decision).into_iter().chain(turn).join(" "),
@@ -17,6 +22,20 @@ pub fn why_words(decision: &Decision) -> String {
             turn.format(" ").to_string()
         }
         None => turn.chain(way_words(decision)).join(" "),
+    }
+}
+
+fn yielding_words(Yielding { name, quarter, gives_way, is_clear, .. }: &Yielding) -> String {
+    let side = match quarter {
+        Quarter::Behind => "BEHIND",
+        Quarter::Ahead => "AHEAD of",
+        Quarter::Left => "LEFT of",
+        Quarter::Right => "RIGHT of",
+    };
+    match (is_clear, gives_way) {
+        (false, _) => format!("No turn keeps the separation near {name}: this one keeps the most."),
+        (true, true) => format!("Passing {side} {name}, which has the right of way."),
+        (true, false) => format!("Passing {side} {name}, which has not made room."),
     }
 }
 

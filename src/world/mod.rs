@@ -11,6 +11,7 @@ mod geometry;
 mod hazards;
 mod restrictions;
 mod situation;
+mod trail;
 mod trajectory;
 mod units;
 mod wind;
@@ -28,6 +29,7 @@ pub use hazards::{Environment, Hazard, HazardId, Keep, Shape, Snapshot, Threat, 
 pub use restrictions::{Binding, Pass, Restrictions, Side};
 pub use situation::{Situation, Waypoint};
 pub(crate) use situation::{TIME_ALLOWED, arrivals};
+pub use trail::{Meeting, Trail};
 pub(crate) use trajectory::INSTANT_S;
 pub use trajectory::{Segment, Trajectory};
 pub use units::Units;

@@ -7,6 +7,7 @@ mod consent;
 mod drills;
 mod editing;
 mod exports;
+mod fleet;
 mod format_1;
 mod guard;
 mod logs;

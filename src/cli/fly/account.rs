@@ -8,13 +8,16 @@ use serde::Serialize;
 use crate::input::plain;
 use crate::pilot::{PilotKind, Source, WaySource};
 use crate::session::{Event, Outcome, Picture, ScriptEvent, Stamped, TurnPoint, TurnPoints};
-use crate::supervise::{AircraftEvent, AnswerKind, Authority};
+use crate::supervise::{AircraftEvent, AnswerKind, Authority, Supervision, Tally};
 use crate::text::{Summary, overruled_words, why_words};
 use crate::world::{Heading, Pass, Turn, assess, clock_words};
 
 /// The legs of a flight, gathered from its events.
+pub struct Account(Vec<Legs>);
+
+/// Those of one aircraft.
 #[derive(Default)]
-pub struct Account {
+struct Legs {
     steps: Vec<Step>,
     /// What happened along the way, each with the number of legs begun before it.
     remarks: Vec<(usize, f64, String)>,
@@ -52,6 +55,8 @@ struct WayJson {
 
 #[derive(Serialize)]
 struct Json<'a> {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    name: Option<&'a str>,
     mission: &'a str,
     pilot: PilotKind,
     tree: &'a str,
@@ -63,8 +68,8 @@ struct Json<'a> {
     distance_km: f64,
     waypoints_reached: usize,
     waypoints: usize,
-    threats_entered: Vec<&'a String>,
-    zones_crossed: Vec<&'a String>,
+    threats_entered: Vec<String>,
+    zones_crossed: Vec<String>,
     closest_zone_m: Option<f64>,
     decisions: usize,
     accepted: usize,
@@ -72,17 +77,29 @@ struct Json<'a> {
     timed_out: usize,
     #[serde(skip_serializing_if = "Option::is_none")]
     log: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    closest_pair_m: Option<f64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    separations_lost: Option<usize>,
+    /// A fleet's are with its aircraft.
     steps: &'a [Step],
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    aircraft: Vec<Json<'a>>,
 }
 
 impl Account {
+    pub fn new(picture: &Picture) -> Self {
+        Self(picture.fleet.iter().map(|_| Legs::default()).collect())
+    }
+
     pub fn take(&mut self, stamped: &Stamped) {
         use {AircraftEvent::*, ScriptEvent::*};
-        self.steps.extend(self.turn_points.take(&stamped.event, || ()).and_then(Step::of));
-        if let Event::Aircraft(Reached { .. } | Entered(_) | Left(_))
+        let Some(own) = self.0.get_mut(stamped.aircraft) else { return };
+        own.steps.extend(own.turn_points.take(&stamped.event, || ()).and_then(Step::of));
+        if let Event::Aircraft(Reached { .. } | Entered(_) | Left(_) | Delayed(_))
         | Event::Script(Scripted { .. } | LinkRestored) = stamped.event
         {
-            self.remarks.push((self.steps.len(), stamped.time_s, stamped.event.to_string()));
+            own.remarks.push((own.steps.len(), stamped.time_s, stamped.event.to_string()));
         }
     }
 
@@ -92,29 +109,24 @@ impl Account {
         log: Option<&Path>,
         out: &mut impl Write,
     ) -> io::Result<()> {
-        let (tally, track) = (end.tally(), Vec::from_iter(end.selected().progress.track()));
-        let closest = assess(&track, &end.truth, end.mission.aircraft.step_s).closest_zone();
+        let each = end.fleet.iter().zip(&self.0).filter(|_| !end.mission.fleet.is_empty()).map(
+            |(own, legs)| Json {
+                name: Some(&own.callsign),
+                steps: &legs.steps,
+                ..Json::of(std::slice::from_ref(own), own.outcome.or(end.outcome), end)
+            },
+        );
+        let approaches = end.approaches();
         let flight = Json {
-            mission: &end.mission.name,
-            pilot: end.automation.pilot,
-            tree: &end.automation.tree,
-            arrived: end.outcome == Some(Outcome::Arrived),
-            outcome: end.outcome,
-            cost: tally.cost(),
-            risk: tally.risk,
-            time_s: end.clock.time_s,
-            distance_km: tally.distance_km,
-            waypoints_reached: end.selected().progress.reached,
-            waypoints: end.selected().progress.route.len(),
-            threats_entered: tally.threats.keys().collect(),
-            zones_crossed: tally.zones.keys().collect(),
-            closest_zone_m: closest.map(|closest| 1000.0 * closest.km),
-            decisions: tally.answers(),
-            accepted: tally.accepted,
-            rejected: tally.rejected,
-            timed_out: tally.timed_out,
             log: log.map(|path| path.to_string_lossy().into()),
-            steps: &self.steps,
+            closest_pair_m: approaches.first().map(|it| 1000.0 * it.km),
+            separations_lost: end
+                .mission
+                .is_shared()
+                .then(|| approaches.iter().filter(|it| it.is_loss).count()),
+            steps: if let [only] = &self.0[..] { &only.steps } else { &[] },
+            aircraft: each.collect(),
+            ..Json::of(&end.fleet, end.outcome, end)
         };
         serde_json::to_writer(&mut *out, &flight)?;
         writeln!(out)
@@ -127,6 +139,56 @@ impl Account {
         out: &mut impl Write,
     ) -> io::Result<()> {
         writeln!(out, "{}\n", end.mission.name)?;
+        for (own, legs) in end.fleet.iter().zip(&self.0) {
+            if end.is_fleet() {
+                writeln!(out, "{}", own.callsign)?;
+            }
+            legs.write_table(out)?;
+        }
+        write_summary(end, "", out)?;
+        log.map_or(Ok(()), |path| writeln!(out, "Log: {}", plain(&path.to_string_lossy())))
+    }
+}
+
+impl<'a> Json<'a> {
+    /// The totals of some of a flight's aircraft.
+    fn of(some: &[Supervision], outcome: Option<Outcome>, end: &'a Picture) -> Self {
+        let all = || some.iter().map(|own| &own.progress);
+        let tally = all().map(|it| it.tally(&end.truth)).reduce(Tally::plus).unwrap_or_default();
+        let closest = all().filter_map(|it| {
+            assess(&Vec::from_iter(it.track()), &end.truth, it.aircraft.step_s).closest_zone()
+        });
+        Self {
+            name: None,
+            mission: &end.mission.name,
+            pilot: end.automation.pilot,
+            tree: &end.automation.tree,
+            arrived: outcome == Some(Outcome::Arrived),
+            outcome,
+            cost: tally.cost(),
+            risk: tally.risk,
+            time_s: all().map(|it| it.time_s).fold(0.0, f64::max),
+            distance_km: tally.distance_km,
+            waypoints_reached: all().map(|it| it.reached).sum(),
+            waypoints: all().map(|it| it.route.len()).sum(),
+            threats_entered: tally.threats.keys().cloned().collect(),
+            zones_crossed: tally.zones.keys().cloned().collect(),
+            closest_zone_m: closest.map(|it| 1000.0 * it.km).reduce(f64::min),
+            decisions: tally.answers(),
+            accepted: tally.accepted,
+            rejected: tally.rejected,
+            timed_out: tally.timed_out,
+            log: None,
+            closest_pair_m: None,
+            separations_lost: None,
+            steps: &[],
+            aircraft: Vec::new(),
+        }
+    }
+}
+
+impl Legs {
+    fn write_table(&self, out: &mut impl Write) -> io::Result<()> {
         writeln!(out, "   time  turn            heading  why")?;
         let mut remarks = self.remarks.iter().peekable();
         for begun in 0..=self.steps.len() {
@@ -138,9 +200,7 @@ impl Account {
                 writeln!(out, "{time:>7}  {turn:<14}  {}      {}", step.heading_deg, step.why())?;
             }
         }
-        writeln!(out)?;
-        write_summary(end, "", out)?;
-        log.map_or(Ok(()), |path| writeln!(out, "Log: {}", plain(&path.to_string_lossy())))
+        writeln!(out)
     }
 }
 
@@ -163,7 +223,7 @@ impl Step {
                 (Some(decision), _) => decision.source.into(),
                 (None, Authority::Milp) => Source::Milp.into(),
                 (None, Authority::Hold) => "hold",
-                (None, Authority::Guard) => Source::Guard.into(),
+                (None, Authority::Guard | Authority::Separation) => Source::Guard.into(),
                 (None, Authority::Orbit | Authority::Return) => "lost_link",
                 (None, _) => "operator",
             },

@@ -49,7 +49,7 @@ impl Flags {
     /// A mission with these flags' choices in place of its own.
     pub fn apply(&self, mission: &Mission) -> Result<Arc<Mission>, Flaw> {
         let edited = mission.edited(|draft| {
-            draft.mode = self.mode.unwrap_or(draft.mode);
+            self.mode.into_iter().for_each(|mode| draft.set_mode(mode));
             draft.passes.extend(self.passes.iter().cloned());
             draft.seed = self.seed.unwrap_or(draft.seed);
             let implied = self.autopilot.as_ref().map(|_| Airframe::F16);

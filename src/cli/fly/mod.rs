@@ -35,7 +35,8 @@ pub struct Args {
     files: Vec<PathBuf>,
     #[command(flatten)]
     flags: Flags,
-    /// Who answers the prompts: accept, reject, silent, ideal (which knows the truth), or a clone
+    /// Who answers the prompts: accept, reject, silent, ideal (which knows the truth), diligent
+    /// (which judges from the screen alone), or a clone
     /// of a person from `wilco habits --out FILE`
     #[arg(long, value_parser = Who::parse, default_value = "accept")]
     operator: Who,
@@ -79,7 +80,7 @@ pub fn run(args: Args) -> anyhow::Result<()> {
     let mut writer =
         header.map(|header| Writer::create(&session, header, args.log.as_deref())).transpose()?;
 
-    let mut account = Account::default();
+    let mut account = Account::new(session.flight());
     let bar = progress::bar("flying, waypoints", session.flight().selected().progress.route.len());
     session.try_fly_out(&mut operator, |session| {
         let events = match &mut writer {

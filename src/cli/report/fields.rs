@@ -9,11 +9,12 @@ use super::printed::command;
 use crate::cli::columns::{self, short};
 use crate::cli::row::{Row, row, write_headings};
 use crate::pilot::{Explanation, FiredRule};
-use crate::session::Outcome;
+use crate::session::{Heard, Outcome};
 use crate::supervise::AnswerKind;
+use crate::text::call_words;
 use crate::text::{overruled_words, why_words};
 use crate::training::debrief::{Instrument, Report, Spot, beyond_guessing};
-use crate::training::grading::{Costly, GradedAnswer, Mistake, Story};
+use crate::training::grading::{Attention, Costly, GradedAnswer, Mistake, Standing, Story};
 use crate::world::Cost;
 
 /// A loss that is a number of steps. That of a zone crossing is not, and would spoil any mean.
@@ -104,6 +105,19 @@ fn flight(report: &Report, factors: &[String]) -> Row {
         "response_slowest_s": times.map(|times| times.slowest_s),
         "awareness_beyond_guessing": beyond_guessing(replies).map(short),
     });
+    let attention = debrief.attention.as_ref();
+    row.extend(row! {
+        "fleet_size": debrief.last.fleet.len(),
+        "separations_lost": debrief.separations_lost(),
+        "call_count": debrief.calls().count(),
+        "calls_wrong": debrief.calls_wrong(),
+        "interaction_s": attention.and_then(Attention::interaction_s).map(short),
+        "neglect_s": attention.and_then(Attention::neglect_s).map(short),
+        "queued_s": attention.map(|it| short(it.total_s(Standing::Queued))),
+        "unseen_trouble_s": attention.map(|it| short(it.total_s(Standing::InTrouble))),
+        "utilisation": attention.and_then(Attention::utilisation).map(short),
+        "fan_out": attention.and_then(Attention::fan_out).map(short),
+    });
     row.extend(columns::detection(debrief.detection()));
     row.extend(columns::pauses(debrief.pauses));
     row.extend(columns::items(Instrument::rated_items(replies)));
@@ -140,12 +154,23 @@ pub fn flight_in_full(report: &Report, factors: &[String]) -> Row {
         "warnings": report.warnings,
         "threats": threats.collect_vec(),
         "zones": zones.collect_vec(),
+        "calls": debrief.calls().map(call).collect_vec(),
         "faults": debrief.stories.iter().map(fault).collect_vec(),
         "mistakes": (1..).zip(&debrief.mistakes).map(|(n, m)| mistake(report, n, m)).collect_vec(),
         "costliest": (1..).zip(&debrief.costliest).map(|(n, c)| costly(report, n, c)).collect_vec(),
     };
     row.extend(more);
     row
+}
+
+fn call(heard: &Heard) -> Row {
+    row! {
+        "time_s": short(heard.time_s()),
+        "text": call_words(&heard.call, None),
+        "ours": heard.place.is_some(),
+        "obeyed_after_s": heard.obeyed_after_s.map(short),
+        "right": heard.is_right(),
+    }
 }
 
 fn fault(story: &Story) -> Row {

@@ -13,7 +13,6 @@ use crate::world::{
     GRAVITY_MPS2, Heading, Keep, Point, Shape, Threat, ThreatAt, Waypoint, Zone, rounded,
 };
 
-const AIRCRAFT_ID: u64 = 1;
 const FOOT_M: f64 = 0.3048;
 /// Wilco's world is flat, so the aircraft is shown this many seconds' flight above the ground at the
 /// origin: 3,000 m for the jet and 150 m for a small drone.
@@ -38,6 +37,11 @@ fn text(text: &str) -> String {
     plain(text).replace(['\\', '|'], "/").replace(',', "\\,")
 }
 
+/// The selected aircraft's object. The fleet has the first numbers.
+fn aircraft_id(flight: &Flight) -> usize {
+    flight.place() + 1
+}
+
 /// Whether an event may have changed the true threats or the route, other than by motion.
 fn changes_world(event: &Event) -> bool {
     use {FlightEvent::*, ScriptEvent::*};
@@ -51,20 +55,13 @@ fn changes_world(event: &Event) -> bool {
 impl<'a> Acmi<'a> {
     pub fn new(header: Header, out: &'a mut dyn Write) -> Self {
         let (threats, scenery) = (Known::new(), Default::default());
-        Self {
-            header,
-            out,
-            frame_s: None,
-            next_id: AIRCRAFT_ID + 1,
-            threats,
-            threats_key: (0, 0.0),
-            scenery,
-        }
+        Self { header, out, frame_s: None, next_id: 1, threats, threats_key: (0, 0.0), scenery }
     }
 
     /// Begins the file if need be, and then the flight's frame.
     fn frame(&mut self, flight: &Flight) -> io::Result<()> {
         if self.frame_s.is_none() {
+            self.next_id += flight.fleet.len() as u64;
             let started = self.header.started.with_timezone(&Utc);
             writeln!(self.out, "FileType=text/acmi/tacview\nFileVersion=2.2")?;
             writeln!(
@@ -122,12 +119,13 @@ impl<'a> Acmi<'a> {
     /// ACMI has no areas: a round zone is an object with a range, and a polygon is its corners.
     fn revise_scenery(&mut self, flight: &Flight) -> io::Result<()> {
         let (route, zones, ids) = &self.scenery;
-        if **route == *flight.selected().progress.route && zones == flight.truth.zones() {
+        let waypoints = || flight.fleet.iter().flat_map(|own| own.progress.route.iter());
+        if route.iter().eq(waypoints()) && zones == flight.truth.zones() {
             return Ok(());
         }
         ids.clone().try_for_each(|id| writeln!(self.out, "-{id:x}"))?;
         let first_id = self.next_id;
-        for waypoint in flight.selected().progress.route.iter() {
+        for waypoint in waypoints() {
             let id = self.new_id();
             self.ground(
                 id,
@@ -152,11 +150,8 @@ impl<'a> Acmi<'a> {
                 self.ground(id, flight, at, &zone.name, &rest)?;
             }
         }
-        self.scenery = (
-            flight.selected().progress.route.to_vec(),
-            flight.truth.zones().to_vec(),
-            first_id..self.next_id,
-        );
+        self.scenery =
+            (waypoints().cloned().collect(), flight.truth.zones().to_vec(), first_id..self.next_id);
         Ok(())
     }
 }
@@ -168,7 +163,7 @@ impl Sink for Acmi<'_> {
             self.revise_threats(flight)?;
         }
         let (pose, speed_mps) =
-            (flight.selected().progress.pose(), flight.mission.aircraft.speed_mps);
+            (flight.selected().progress.pose(), flight.selected().progress.aircraft.speed_mps);
         let here = place(flight, pose.position);
         // Away from the origin, the map's north is not the Earth's.
         let yaw = Heading::of(here.to_map(place(flight, pose.position + pose.heading.direction())));
@@ -193,12 +188,16 @@ impl Sink for Acmi<'_> {
             (here.longitude(), here.latitude(), rounded(yaw.degrees(), 2) % 360.0);
         write!(
             self.out,
-            "{AIRCRAFT_ID:x},T={longitude:.8}|{latitude:.8}|{altitude_m:.1}|{roll_deg:.1}|0|{yaw_deg}"
+            "{:x},T={longitude:.8}|{latitude:.8}|{altitude_m:.1}|{roll_deg:.1}|0|{yaw_deg}",
+            aircraft_id(flight)
         )?;
         if flight.clock.time_s == 0.0 {
             write!(
                 self.out,
-                ",Name=UAV,Type=Air+FixedWing,Color=Blue,Pilot={}",
+                ",Name={},Type=Air+FixedWing,Color=Blue,Pilot={}",
+                text(
+                    Some(&*flight.selected().callsign).filter(|it| !it.is_empty()).unwrap_or("UAV")
+                ),
                 text(&self.header.operator)
             )?;
         }
@@ -213,7 +212,12 @@ impl Sink for Acmi<'_> {
         }
         if is_landmark(event) {
             self.frame(flight)?;
-            writeln!(self.out, "0,Event=Bookmark|{AIRCRAFT_ID:x}|{}", text(&words(event, flight)))?;
+            writeln!(
+                self.out,
+                "0,Event=Bookmark|{:x}|{}",
+                aircraft_id(flight),
+                text(&words(event, flight))
+            )?;
         }
         Ok(())
     }

@@ -8,7 +8,7 @@ use super::sink::{Sink, place, words};
 use crate::input::cell;
 use crate::log::{Header, Trial};
 use crate::mission::Mode;
-use crate::session::{Event, Flight, Picture};
+use crate::session::{Event, Flight};
 use crate::supervise::{AircraftEvent, AnswerKind, Appraised, Authority};
 use crate::world::rounded;
 
@@ -44,6 +44,7 @@ struct Row {
     participant: Option<usize>,
     condition: Option<String>,
     order: Option<usize>,
+    aircraft: String,
 }
 
 impl<'a> Csv<'a> {
@@ -71,6 +72,7 @@ impl<'a> Csv<'a> {
                 .reading()
                 .map(|reading| reading.altitude_error_ft),
             mode: flight.selected().mode,
+            aircraft: cell(&flight.selected().callsign),
             ..Row::default()
         }
     }
@@ -102,7 +104,7 @@ impl Sink for Csv<'_> {
             Event::Aircraft(AircraftEvent::Proposed(_))
             | Event::Aircraft(AircraftEvent::Answered(_)),
             Some(Appraised { proposal, bad, .. }),
-        ) = (event, flight.advice(Picture::SELECTED))
+        ) = (event, flight.advice(flight.place()))
         {
             row.proposal = Some(proposal.id.0);
             row.turn_deg = Some(rounded(proposal.turn().degrees(), 6));

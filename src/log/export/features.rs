@@ -9,6 +9,7 @@ use super::sink::{Known, Sink, is_landmark, words};
 use crate::log::Header;
 use crate::mission::LatLon;
 use crate::session::{Event, Flight, FlightEvent};
+use crate::supervise::Supervision;
 use crate::world::{Heading, Point, Shape, Site, Threat, Zone, rounded};
 
 /// A circle is drawn with a corner every so many degrees, and so strays by this share of its radius.
@@ -37,7 +38,8 @@ pub struct Features<M> {
     map: M,
     /// There is none until the flight has begun.
     origin: Option<LatLon>,
-    track: Vec<Point>,
+    /// For each aircraft.
+    tracks: Vec<Vec<Point>>,
     /// Each hazard, with the mission time since which it has been so.
     threats: Known<Site, f64>,
     zones: Known<Zone, f64>,
@@ -48,7 +50,7 @@ pub struct Features<M> {
 impl<M: Map> Features<M> {
     pub fn new(header: Header, map: M) -> Self {
         let (threats, zones) = (Known::new(), Known::new());
-        Self { header, map, origin: None, track: Vec::new(), threats, zones, stamp: 0 }
+        Self { header, map, origin: None, tracks: Vec::new(), threats, zones, stamp: 0 }
     }
 
     fn point(&mut self, point: Point, properties: Value) -> io::Result<()> {
@@ -119,7 +121,8 @@ impl<M: Map> Features<M> {
 
 impl<M: Map> Sink for Features<M> {
     fn fix(&mut self, flight: &Flight) -> io::Result<()> {
-        self.track.push(flight.selected().progress.pose().position);
+        self.tracks.resize(flight.fleet.len(), Vec::new());
+        self.tracks[flight.place()].push(flight.selected().progress.pose().position);
         Ok(())
     }
 
@@ -140,25 +143,46 @@ impl<M: Map> Sink for Features<M> {
         }
         let properties =
             json!({"kind": event.key(), "time_s": rounded(now_s, 3), "text": words(event, flight)});
-        self.point(flight.selected().progress.pose().position, properties)
+        self.point(flight.selected().progress.pose().position, of(flight.selected(), properties))
     }
 
     fn finish(&mut self, flight: &Flight) -> io::Result<()> {
-        let (progress, now_s) = (&flight.selected().progress, flight.clock.time_s);
+        let (origin, now_s) = (self.origin.unwrap_or_default(), flight.clock.time_s);
         self.revise_threats(Vec::new(), now_s)?;
         self.revise_zones(&[], now_s)?;
-        for (number, waypoint) in progress.route.iter().enumerate() {
-            let properties = json!({"kind": "waypoint", "name": waypoint.name,
-                "radius_km": waypoint.radius_km, "reached": number < progress.reached});
-            self.point(waypoint.position, properties)?;
+        for (own, mut track) in flight.fleet.iter().zip(std::mem::take(&mut self.tracks)) {
+            for (number, waypoint) in own.progress.route.iter().enumerate() {
+                let properties = json!({"kind": "waypoint", "name": waypoint.name,
+                "radius_km": waypoint.radius_km, "reached": number < own.progress.reached});
+                self.point(waypoint.position, of(own, properties))?;
+            }
+            // A line needs two positions, even for a flight that never moved.
+            track.extend(track.first().copied().filter(|_| track.len() == 1));
+            let name = if flight.is_fleet() { &own.callsign } else { &flight.mission.name };
+            let properties = json!({"kind": "track", "name": name,
+                "operator": self.header.operator, "started": self.header.started,
+                "outcome": own.outcome.or(flight.outcome), "cost": own.progress.tally(&flight.truth).cost(),
+                "time_s": rounded(own.progress.time_s, 3)});
+            self.map.feature(
+                Geometry::Line(earth::line(origin, &track, WITHIN_KM)),
+                of(own, properties),
+            )?;
         }
-        // A line needs two positions, even for a flight that never moved.
-        self.track.extend(self.track.first().copied().filter(|_| self.track.len() == 1));
-        let parts = earth::line(self.origin.unwrap_or_default(), &self.track, WITHIN_KM);
-        let properties = json!({"kind": "track", "name": flight.mission.name,
-            "operator": self.header.operator, "started": self.header.started,
-            "outcome": flight.outcome, "cost": flight.tally().cost(), "time_s": rounded(now_s, 3)});
-        self.map.feature(Geometry::Line(parts), properties)?;
+        for traffic in &flight.mission.traffic {
+            let properties = json!({"kind": "traffic", "name": traffic.name, "start_s": traffic.start_s, "speed_mps": traffic.speed_mps});
+            self.map.feature(
+                Geometry::Line(earth::line(origin, &traffic.places, WITHIN_KM)),
+                properties,
+            )?;
+        }
         self.map.end()
     }
+}
+
+/// Some properties, with an aircraft's callsign if it has one.
+fn of(own: &Supervision, mut properties: Value) -> Value {
+    if !own.callsign.is_empty() {
+        properties["aircraft"] = json!(own.callsign);
+    }
+    properties
 }

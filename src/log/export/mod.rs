@@ -11,12 +11,15 @@ mod sink;
 use std::io::{self, Write};
 use std::path::Path;
 
+use itertools::Itertools;
+
 use self::features::Features;
 use self::sink::Sink;
 use super::reader::Reader;
 use super::{Note, notes};
 use crate::input::Problem;
 use crate::session::{Event, Flight, FlightEvent, Stamped};
+use crate::supervise::{AircraftEvent, Supervision};
 
 /// The track is sampled at least this often in a leg, and at least every so many degrees of turn.
 const FIXES_A_LEG: f64 = 10.0;
@@ -65,7 +68,7 @@ pub fn export(
     };
     let (mut notes, unread) = notes(log);
     notes.reverse();
-    let mut walk = Walk { sink, notes, events: 0, before: None, fixed_s: f64::NEG_INFINITY };
+    let mut walk = Walk { sink, notes, events: 0, before: None, fixed_s: Vec::new() };
     let (mut last, mut written) = (None, Ok(()));
     reader.read_on(&mut last, |stamped, flight, bytes| {
         progress(bytes);
@@ -93,24 +96,44 @@ struct Walk<'a> {
     notes: Vec<Note>,
     events: usize,
     before: Option<Flight>,
-    fixed_s: f64,
+    /// For each aircraft, the mission time of its last point.
+    fixed_s: Vec<f64>,
 }
 
 impl Walk<'_> {
     fn take(&mut self, stamped: &Stamped, flight: &Flight) -> io::Result<()> {
         if let Some(mut between) = self.before.replace(flight.clone()) {
             let (from_s, from_wall_s) = (between.clock.time_s, between.clock.wall_s);
-            for time_s in fix_times_s(&between).filter(|&s| from_s < s && s < stamped.time_s) {
+            let selected = between.place();
+            let fleet = between.fleet.iter().enumerate().filter(|_| from_s < stamped.time_s);
+            let fixes =
+                fleet.flat_map(|(place, own)| fix_times_s(own).map(move |time_s| (time_s, place)));
+            let fixes = fixes.filter(|&(s, _)| {
+                from_s < s && s <= stamped.time_s && (s < stamped.time_s || between.is_fleet())
+            });
+            for (time_s, place) in fixes.sorted_by(|a, b| a.0.total_cmp(&b.0)) {
                 let share = (time_s - from_s) / (stamped.time_s - from_s);
                 self.notes_until(&mut between, self.events, time_s)?;
                 between.tick(time_s, from_wall_s + share * (stamped.wall_s - from_wall_s));
+                between.look_at(place);
                 self.fix(&between)?;
+                between.look_at(selected);
             }
             self.notes_until(&mut between, self.events, stamped.time_s)?;
         }
         self.events += 1;
+        let flight = &*flight.seen_for(stamped);
         self.sink.event(&stamped.event, flight)?;
-        self.fix(flight)
+        match stamped.event {
+            Event::Flight(FlightEvent::Began { .. } | FlightEvent::Ended { .. }) => {
+                let mut flying =
+                    (0..flight.fleet.len()).filter(|&place| flight.fleet[place].outcome.is_none());
+                flying.try_for_each(|place| self.fix(&flight.seen_from(place)))
+            }
+            Event::Aircraft(AircraftEvent::Finished(_)) => self.fix(flight),
+            _ if flight.selected().outcome.is_some() => Ok(()),
+            _ => self.fix(flight),
+        }
     }
 
     fn finish(&mut self, last: &Flight) -> io::Result<()> {
@@ -119,11 +142,13 @@ impl Walk<'_> {
     }
 
     fn fix(&mut self, flight: &Flight) -> io::Result<()> {
+        self.fixed_s.resize(flight.fleet.len(), f64::NEG_INFINITY);
+        let fixed_s = &mut self.fixed_s[flight.place()];
         // A millisecond is the finest time that the formats show.
-        if flight.clock.time_s - self.fixed_s < 1e-3 {
+        if flight.clock.time_s - *fixed_s < 1e-3 {
             return Ok(());
         }
-        self.fixed_s = flight.clock.time_s;
+        *fixed_s = flight.clock.time_s;
         self.sink.fix(flight)
     }
 
@@ -140,8 +165,8 @@ impl Walk<'_> {
     }
 }
 
-fn fix_times_s(flight: &Flight) -> impl Iterator<Item = f64> + use<> {
-    flight.selected().progress.leg.clone().into_iter().flat_map(|leg| {
+fn fix_times_s(own: &Supervision) -> impl Iterator<Item = f64> + use<> {
+    own.progress.leg.clone().filter(|_| own.outcome.is_none()).into_iter().flat_map(|leg| {
         let fixes = (leg.order.turn.abs().degrees().min(180.0) / FIX_DEG).ceil().max(FIXES_A_LEG);
         (1..fixes as u32).map(move |fix| leg.from_s + leg.seconds * f64::from(fix) / fixes)
     })

@@ -35,6 +35,7 @@ pub fn is_landmark(event: &Event) -> bool {
                 | ModeSet { .. }
                 | Reached { .. }
                 | Entered(_)
+                | Finished(_)
         ) | Event::Script(Scripted { .. } | Injected(_))
             | Event::Flight(Noted { .. } | Resumed { .. } | Ended { .. })
     )

@@ -49,8 +49,16 @@ stored! {
         reliability: f64, fault_kinds: Vec<FaultKind>, script: Vec<Cue>,
         questionnaires: Vec<Questionnaire>;
         standoff_km: Option<f64>, unguarded: bool, passes: Vec<Pass>, on_lost_link: Option<Procedure>,
-        elevation_m: f64, endurance_s: Option<f64>, wind: Wind
+        elevation_m: f64, endurance_s: Option<f64>, wind: Wind,
+        fleet: Vec<Member>, traffic: Vec<Traffic>, separation_km: Option<f64>
     }
+    struct Member for mission::Member {
+        callsign: String, aircraft: Aircraft, airframe: Airframe, start: Pose, route: Vec<Waypoint>;
+        endurance_s: Option<f64>, start_s: f64, mode: Option<Mode>
+    }
+    struct Traffic for mission::Traffic { name: String, speed_mps: f64, start_s: f64, places "positions_km": Vec<Place> }
+    struct Call for mission::Call { callsign: String, request: Request, within_s: f64 }
+    enum Request for mission::Request { Return, Orbit, Resume, Direct(it: String), Mark(it: Threat), Take, Release }
     enum Lift for world::Lift { Wings(it: f64), Rotors(it: f64) }
     struct Pass for world::Pass { name: String, side: Side }
     enum Side for world::Side { Left, Right }
@@ -74,7 +82,8 @@ stored! {
         Appear(it: Threat), Vanish(it: String), Resize { threat: String, radius_km: f64 },
         Move { threat: String, to "position_km": Place, over_s: f64 }, Target(it: Waypoint), Wind(it: Wind),
         Mode(it: Mode), WindowS(it: f64), Message(it: String), LostLink(it: Until),
-        Noise { sigma_km: f64, until: Until }, Freeze(it: Vec<Probe>), Fault { fault: Fault, until: Until }
+        Noise { sigma_km: f64, until: Until }, Freeze(it: Vec<Probe>), Fault { fault: Fault, until: Until },
+        Call(it: Call), For { callsign: String, action: Box<Action> }
     }
     enum Fault for mission::Fault {
         Missed(it: String), Phantom(it: Threat), Wind(it: Wind), Misplaced { threat: String, at "position_km": Place }

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use super::f16::Cockpit;
 use super::mirror::{Restore, Store, is_default, stored};
 use super::missions::{Fault, Place, Pose, Wind};
-use crate::{pilot, session, supervise, world};
+use crate::{pilot, plan, session, supervise, world};
 
 stored! {
     enum PilotKind for pilot::PilotKind { Default, Rules, Lookahead, Milp }
@@ -31,15 +31,18 @@ stored! {
     }
     enum AnswerKind for supervise::AnswerKind { Accepted, Rejected, Overridden, TimedOut }
     struct Turning for supervise::Turning { turn "turn_deg": f64, authority: Authority }
-    enum Authority for supervise::Authority { Auto, Correction, Agreed, Ordered, Route, Waiting, Accepted, Unvetoed, Milp, Typed, Hold, Guard, Orbit, Continue, Return }
+    enum Authority for supervise::Authority { Auto, Correction, Agreed, Ordered, Route, Waiting, Accepted, Unvetoed, Milp, Typed, Hold, Guard, Separation, Orbit, Continue, Return }
     enum Unasked for supervise::Unasked { Within, Moot, Route }
     struct Manoeuvre for supervise::Manoeuvre { legs: usize, turn "turn_deg": f64, purpose: Purpose; is_routine: bool }
     enum Purpose for supervise::Purpose {
-        Unstated, For(it: String), Round(it: String), Between(it: (String, String)), Through(it: String), Waiting
+        Unstated, For(it: String), Round(it: String), Between(it: (String, String)), Through(it: String),
+        Past(it: (String, Quarter)), Waiting
     }
+    enum Quarter for plan::Quarter { Behind, Ahead, Left, Right }
     enum Level for supervise::Level { Warning, Caution, Advisory }
     enum Refusal for supervise::Refusal {
-        Late, TooSoon, Answered, NotAsked, Manual, LinkLost, Frozen, MilpLocked, NoPlan, NoRoom, Needless, NoWay
+        Late, TooSoon, Answered, NotAsked, Manual, LinkLost, Frozen, MilpLocked, NoPlan, NoRoom, Needless, NoWay,
+        Away, Grounded, Finished
     }
     struct Comparison for supervise::Comparison {
         state: u64, at_s: f64, plan: Result<Forecast, String>, proven: bool, solve_ms: f64

@@ -3,7 +3,7 @@
 
 use std::sync::Arc;
 
-use crate::mission::{Action, Fault};
+use crate::mission::{Action, Call, Fault, Request};
 use crate::session::{ACCELERATIONS, ClockEvent, Event, ScriptEvent, Stamped};
 use crate::supervise::{AircraftEvent, Appraised, Correction, Order, Path};
 use crate::world::{Point, Segment, Threat};
@@ -40,7 +40,8 @@ fn is_flown(trajectory: &[Segment]) -> bool {
 }
 
 fn is_action(action: &Action) -> bool {
-    match action {
+    match action.bare() {
+        Action::Call(Call { request: Request::Mark(threat), .. }) => is_threat(threat),
         Action::Appear(threat) => is_threat(threat),
         Action::Wind(wind) => is_size(wind.speed_mps),
         Action::Move { to, .. } => is_place(to),
@@ -63,6 +64,7 @@ pub fn is_possible(stamped: &Stamped) -> bool {
                 && (1e-9..LARGEST).contains(&leg.seconds)
                 && is_flown(&leg.trajectory())
         }
+        Event::Aircraft(Delayed(until_s)) => is_size(*until_s),
         Event::Aircraft(Observed(trajectory)) => is_flown(trajectory),
         Event::Aircraft(Proposed(Appraised { proposal, .. })) => {
             is_size(proposal.at_s)

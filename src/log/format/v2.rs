@@ -17,6 +17,9 @@ parts::events!([]
     Proposed(it: Box<parts::Proposal<Decision, Appraisal>>) [Aircraft(A::Proposed(it))],
     Order(it: Box<Given>) [Aircraft(A::Given(it))],
     Offered(it: (Vec<missions::Pass>, Option<Merit>)) [Aircraft(A::Offered(it))],
+    Selected {} [Aircraft(A::Selected)],
+    Delayed { until_s: f64 } [Aircraft(A::Delayed(until_s))],
+    Finished { outcome: parts::Outcome } [Aircraft(A::Finished(outcome))],
     Excused(it: String) [Aircraft(A::Excused(it))],
     Observed(it: Vec<Segment>) [Aircraft(A::Observed(world::Trajectory(it)))]
 );
@@ -26,8 +29,10 @@ stored! {
         turn "turn_deg": f64, source: Source, explanation: parts::Explanation,
         forecast: parts::Forecast, way_source: WaySource;
         overruled: Option<Overruled>, blocked: Option<Blocked>, via: Vec<missions::Place>,
-        waypoint: String, passing: Option<Passing>, ways: Vec<Way>, origin: Option<Origin>
+        waypoint: String, passing: Option<Passing>, ways: Vec<Way>, origin: Option<Origin>,
+        yielding: Option<Yielding>
     }
+    struct Yielding for plan::Yielding { name: String, quarter: parts::Quarter, gives_way: bool, is_clear: bool, legs: usize }
     enum Source for pilot::Source { Rules, Planner, Guard, Lookahead, Milp }
     struct Passing for pilot::Passing {
         choice: Choice, names: Vec<String>; more: usize, rules: Option<(Choice, parts::Explanation)>,
@@ -39,7 +44,7 @@ stored! {
     enum Overruled for pilot::Overruled { Because { rules "rules_deg": f64, reason: Reason }, Quoted(it: String) }
     enum Reason for pilot::Reason {
         Crosses(it: String), TooClose(it: String), ClosedSide(it: String), Misses(it: String),
-        Riskier(it: String), Longer { seconds: f64, lining_up: Option<String> }, Weaves,
+        Riskier(it: String), Longer { seconds: f64, lining_up: Option<String> }, Weaves, Separation(it: String),
         Guard(it: String), Orbits, SurerAfter(it: f64), MilpPlans(it: f64)
     }
     enum Blocked for pilot::Blocked {
@@ -47,13 +52,13 @@ stored! {
         Cornered(it: String), Bound(it: String), Quoted(it: String)
     }
     enum Concern for supervise::Concern {
-        Breach(it: String), Blocked(it: Blocked), ZoneAhead(it: String), Intrusion(it: String),
+        Breach(it: String), Traffic(it: String), Blocked(it: Blocked), ZoneAhead(it: String), Intrusion(it: String),
         ThreatAhead(it: String), Guard(it: String), LinkLost, Endurance(it: Shortage), Graze(it: String), Close(it: String), News(it: News)
     }
     enum Shortage for supervise::Shortage { Both, Arrival, ReturnSoon, Return }
     enum News for supervise::News {
         Appeared(it: String), Vanished(it: String), Moving(it: String), Resized(it: String), NewTarget, NewWind,
-        Mode(it: missions::Mode), WindowS(it: f64), LinkRestored, TimedOut,
+        Mode(it: missions::Mode), WindowS(it: f64), LinkRestored, TimedOut, TurnedFrom(it: String),
         MissionReloaded { changes: Changes, next: Option<String> }, TreeReloaded,
         NotReloaded(it: String), Unwatched(it: String), LogRestored(it: String), Quoted(it: String)
     }
@@ -61,14 +66,14 @@ stored! {
     struct Given for supervise::Given { order: Order; waypoint: String, path: Option<Box<Path>>, merit: Option<Merit> }
     enum Order for supervise::Order {
         Pass(it: Vec<missions::Pass>), Direct(it: usize), Skip(it: usize), Add(it: missions::Waypoint), Orbit,
-        Resume, Home, AgreeRoute(it: bool), Correct(it: Correction)
+        Resume, Home, AgreeRoute(it: bool), Correct(it: Correction), HandOver
     }
     enum Correction for supervise::Correction { Confirm(it: String), Mark(it: missions::Threat), Dismiss(it: String), Wind }
     struct Path for supervise::Path {
         from_leg: f64, heading "heading_deg": f64, turns "turns_deg": Vec<f64>,
         passes: Vec<missions::Pass>, purpose: parts::Purpose
     }
-    enum Merit for supervise::Merit { Right, Harmless, Wrong(it: Cost) }
+    enum Merit for supervise::Merit { Right, Harmless, Asked, Wrong(it: Cost) }
     struct Cost for world::Cost { steps: f64; crossings: u32 }
     struct Segment for world::Segment { from_s: f64, to_s: f64, curve: Curve }
 }

@@ -1,5 +1,6 @@
 //! What makes a draft a mission. A flaw's path uses the keys of the mission file.
 
+mod fleet;
 mod names;
 mod script;
 mod warnings;
@@ -19,14 +20,13 @@ impl Draft {
         self.check_sizes()?;
         self.tidy_names();
         check_name(&self.name)?;
-        self.check_aircraft().key("uav")?;
         self.check_settings()?;
-        check_each(&self.route, check_waypoint).key("waypoint")?;
         check_each(&self.threats, check_threat).key("threat")?;
         check_each(&self.zones, check_zone).key("zone")?;
-        self.check_length()?;
+        self.each_aircraft(Self::validate_aircraft)?;
+        self.validate_fleet()?;
         self.validate_script()?;
-        self.check_winds()?;
+        self.each_aircraft(|draft| draft.check_winds())?;
         let scales = self.questionnaires.iter_mut().filter_map(|asked| match asked {
             Questionnaire::Scale(scale) => Some(scale),
             _ => None,
@@ -34,13 +34,39 @@ impl Draft {
         scales.enumerate().try_for_each(|(i, scale)| scale.validate().item(i)).key("scale")
     }
 
-    fn check_sizes(&self) -> Result<(), Flaw> {
+    /// The parts that each aircraft has for itself.
+    fn validate_aircraft(&mut self) -> Result<(), Flaw> {
+        let is_alone = self.fleet.is_empty();
         if self.route.is_empty() {
-            let remedy = "add a [[waypoint]] with a `position_km`: the last one is the target";
-            return Err(Flaw::new("the mission has no waypoint, so nothing to fly to", remedy));
+            let (who, table) =
+                if is_alone { ("mission", "waypoint") } else { ("aircraft", "aircraft.waypoint") };
+            let remedy =
+                format!("add a [[{table}]] with a `position_km`: the last one is the target");
+            return Err(Flaw::new(
+                format!("the {who} has no waypoint, so nothing to fly to"),
+                remedy,
+            ));
         }
+        self.name_waypoints();
+        self.check_aircraft().map_err(|flaw| self.of_aircraft(flaw))?;
+        check_each(&self.route, check_waypoint).key("waypoint")?;
+        self.check_length()
+    }
+
+    /// Places a flaw in `[uav]`. One of a fleet's aircraft is placed by its caller.
+    fn of_aircraft(&self, flaw: Flaw) -> Flaw {
+        if self.fleet.is_empty() { flaw.key("uav") } else { flaw }
+    }
+
+    fn check_sizes(&self) -> Result<(), Flaw> {
         let corners = self.zones.iter().map(|zone| zone.shape.edges().count()).sum();
-        check_count("waypoint", self.route.len(), limits::WAYPOINTS)?;
+        let routes = self
+            .fleet
+            .iter()
+            .map(|it| it.route.len())
+            .chain(self.traffic.iter().map(|it| it.places.len()));
+        check_count("waypoint", self.route.len().max(routes.sum()), limits::WAYPOINTS)?;
+        check_count("flight", self.fleet.len() + self.traffic.len(), limits::AIRCRAFT)?;
         check_count("threat", self.threats.len(), limits::THREATS)?;
         check_count("zone", self.zones.len(), limits::ZONES)?;
         check_count("zone corner", corners, limits::CORNERS)?;
@@ -87,7 +113,7 @@ impl Draft {
         let (steps, limit) = (count(steps, "step"), count(limits::ROUTE_STEPS, "step"));
         let cause = format!("the route is {steps} long, over the limit of {limit}");
         let remedy = "check the positions and their units, or raise `step_s` or the speed";
-        Err(Flaw::new(cause, remedy).key("step_s").key("uav"))
+        Err(self.of_aircraft(Flaw::new(cause, remedy).key("step_s")))
     }
 }
 

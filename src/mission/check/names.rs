@@ -7,14 +7,18 @@ use crate::mission::{Draft, limits};
 use crate::world::Keep;
 
 impl Draft {
-    pub(super) fn tidy_names(&mut self) {
-        tidy(&mut self.name, || "Untitled mission".into());
-        tidy(&mut self.summary, String::new);
-        self.briefing = plain_lines(&self.briefing).trim().into();
+    pub(super) fn name_waypoints(&mut self) {
         let last = self.route.len();
         for (number, waypoint) in (1..).zip(&mut self.route) {
             tidy(&mut waypoint.name, || waypoint_name(number, last));
         }
+    }
+
+    pub(super) fn tidy_names(&mut self) {
+        tidy(&mut self.name, || "Untitled mission".into());
+        tidy(&mut self.summary, String::new);
+        self.briefing = plain_lines(&self.briefing).trim().into();
+
         for (number, threat) in (1..).zip(&mut self.threats) {
             tidy(&mut threat.name, || format!("Threat {number}"));
         }

@@ -15,9 +15,21 @@ impl Mission {
     /// What an operator should know of the zones and the route before flying.
     pub fn doubts(&self) -> &[String] {
         self.doubts.get_or_init(|| {
-            let found = [self.crossed_outlines(), self.short_endurance()];
-            self.misplaced().into_iter().chain(found.into_iter().flatten()).collect()
+            let each = (0..self.fleet_size()).flat_map(|place| {
+                let own = self.alone(place);
+                let found = own.misplaced().into_iter().chain(own.short_endurance());
+                found.map(move |words| self.about(place, words))
+            });
+            each.chain(self.crossed_outlines()).collect()
         })
+    }
+
+    /// Words about one aircraft, after its callsign if there are several.
+    pub fn about(&self, place: usize, words: impl std::fmt::Display) -> String {
+        match self.fleet.get(place).filter(|_| self.fleet.len() > 1) {
+            Some(member) => format!("{}: {words}", member.callsign),
+            None => words.to_string(),
+        }
     }
 
     /// The start and the waypoints that are on the wrong side of zones, with those zones' places.
@@ -83,11 +95,12 @@ impl Mission {
     pub fn warnings(&self, step_limit: f64) -> Vec<String> {
         let mut warnings = self.doubts().to_vec();
         let limit_s = step_limit * self.aircraft.step_s;
-        let retargeted = self.script.iter().any(|cue| matches!(cue.action, Action::Target(_)));
+        let retargeted =
+            self.script.iter().any(|cue| matches!(cue.action.bare(), Action::Target(_)));
         for (number, cue) in (1..).zip(&self.script).filter(|_| !retargeted) {
             let late = match cue.when {
                 Trigger::TimeS(seconds) => seconds > limit_s,
-                Trigger::Waypoint(reached) => reached == self.route.len(),
+                Trigger::Waypoint(reached) => reached == self.route.len() && self.fleet.len() < 2,
             };
             if late {
                 let key = cue.action.key();

@@ -15,7 +15,9 @@ impl Draft {
             && !matches!(self.aircraft.lift, Some(Lift::Rotors(_)));
         if self.airframe == Airframe::F16 && !is_plain {
             let cause = "the F-16 airframe keeps one speed, in turns and on every leg";
-            return Err(Flaw::new(cause, "use the ideal airframe").key("airframe").key("uav"));
+            return Err(
+                self.of_aircraft(Flaw::new(cause, "use the ideal airframe").key("airframe"))
+            );
         }
         let degrees = self.flown_aircraft().max_turn.degrees();
         if degrees < *limits::MAX_TURN_DEG.start() {
@@ -23,14 +25,17 @@ impl Draft {
                 "at its fastest the aircraft can turn only {} degrees a step",
                 rounded(degrees, 3)
             );
-            return Err(Flaw::new(cause, "raise `step_s`").key("step_s").key("uav"));
+            return Err(self.of_aircraft(Flaw::new(cause, "raise `step_s`").key("step_s")));
         }
         Ok(())
     }
 
     /// Checks any wind of an action from outside the script, which the aircraft has kept no more room for.
     pub(in crate::mission) fn check_injected_wind(&self, action: &Action) -> Result<(), Flaw> {
-        self.check_wind_of(action, self.airspeeds_mps().fold(f64::MAX, f64::min))?;
+        let others = self.fleet.iter().flat_map(|it| {
+            it.route.iter().filter_map(|it| it.speed_mps).chain([it.aircraft.speed_mps])
+        });
+        self.check_wind_of(action, self.airspeeds_mps().chain(others).fold(f64::MAX, f64::min))?;
         match (action, self.strongest_wind_mps()) {
             (Action::Wind(wind), most) if wind.speed_mps > most => {
                 let cause = format!(

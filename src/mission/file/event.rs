@@ -5,7 +5,7 @@ use serde::Deserialize;
 use super::measure::{Ruler, at_most_one, length, placed};
 use super::tables::{RawThreat, RawWaypoint, RawWind};
 use crate::input::{Flaw, Within};
-use crate::mission::{Action, Cue, Fault, Mode, Probe, Trigger, Until};
+use crate::mission::{Action, Call, Cue, Fault, Member, Mode, Probe, Request, Trigger, Until};
 use crate::world::Aircraft;
 
 #[derive(Debug, Deserialize)]
@@ -13,6 +13,11 @@ use crate::world::Aircraft;
 pub(super) struct RawEvent {
     at_s: Option<f64>,
     at_waypoint: Option<usize>,
+    aircraft: Option<String>,
+    call: Option<Box<RawCall>>,
+    hand_in: Option<String>,
+    hand_out: Option<String>,
+    within_s: Option<f64>,
     appear: Option<Box<RawThreat>>,
     vanish: Option<String>,
     r#move: Option<Box<RawMove>>,
@@ -58,14 +63,52 @@ struct RawResize {
     radius_nm: Option<f64>,
 }
 
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+struct RawCall {
+    to: String,
+    ask: RawAsk,
+    waypoint: Option<String>,
+    threat: Option<RawThreat>,
+}
+
+#[derive(Debug, Deserialize)]
+#[serde(rename_all = "snake_case")]
+enum RawAsk {
+    Return,
+    Orbit,
+    Resume,
+    Direct,
+    Mark,
+}
+
+impl RawCall {
+    fn resolve(self, ruler: &Ruler) -> Result<(String, Request), Flaw> {
+        let request = match (self.ask, self.waypoint, self.threat) {
+            (RawAsk::Return, None, None) => Request::Return,
+            (RawAsk::Orbit, None, None) => Request::Orbit,
+            (RawAsk::Resume, None, None) => Request::Resume,
+            (RawAsk::Direct, Some(name), None) => Request::Direct(name),
+            (RawAsk::Mark, None, Some(threat)) => {
+                Request::Mark(threat.resolve(ruler).key("threat")?)
+            }
+            _ => {
+                let remedy = "give `waypoint` with \"direct\", `threat` with \"mark\", and neither with any other";
+                return Err(Flaw::new("the call's keys do not fit what it asks", remedy).key("ask"));
+            }
+        };
+        Ok((self.to, request))
+    }
+}
+
 impl RawEvent {
     /// An event of a script.
-    pub fn cue(self, ruler: &Ruler, aircraft: Aircraft) -> Result<Cue, Flaw> {
+    pub fn cue(self, ruler: &Ruler, aircraft: Aircraft, fleet: &[Member]) -> Result<Cue, Flaw> {
         let remedy = "add `at_s` (seconds from the start) or `at_waypoint` (1 is the first)";
         let when = self
             .when()?
             .ok_or_else(|| Flaw::new("the event does not say when it happens", remedy))?;
-        Ok(Cue { when, action: self.action(ruler, aircraft)? })
+        Ok(Cue { when, action: self.action(ruler, aircraft, fleet)? })
     }
 
     pub fn when(&self) -> Result<Option<Trigger>, Flaw> {
@@ -76,7 +119,17 @@ impl RawEvent {
         Ok(moment.map(|(_, (), trigger)| trigger))
     }
 
-    pub fn action(self, ruler: &Ruler, aircraft: Aircraft) -> Result<Action, Flaw> {
+    pub fn action(
+        mut self,
+        ruler: &Ruler,
+        first: Aircraft,
+        fleet: &[Member],
+    ) -> Result<Action, Flaw> {
+        let (callsign, is_timed) = (self.aircraft.take(), self.within_s.is_some());
+        let aircraft = fleet
+            .iter()
+            .find(|it| Some(&it.callsign) == callsign.as_ref())
+            .map_or(first, |it| it.aircraft);
         let end = at_most_one([
             ("for_s", (), self.for_s.map(Until::ElapsedS)),
             ("until_s", (), self.until_s.map(|seconds| Until::At(Trigger::TimeS(seconds)))),
@@ -90,6 +143,15 @@ impl RawEvent {
             let cause = format!("the event has both `{}` and `{}`", action.key(), second.key());
             return Err(Flaw::new(cause, "give each action its own [[event]]").key(second.key()));
         }
+        if is_timed && !matches!(action, Action::Call(_)) {
+            return Err(
+                Flaw::new("only a call or a hand-over has `within_s`", "remove it").key("within_s")
+            );
+        }
+        let action = match callsign {
+            Some(callsign) => Action::For { callsign, action: action.into() },
+            None => action,
+        };
         match end {
             Some((key, ..)) if action.until().is_none() => Err(Flaw::new(
                 format!("`{}` happens once, so it cannot have `{key}`", action.key()),
@@ -126,7 +188,17 @@ impl RawEvent {
         });
         let threat = |raw: Option<Box<RawThreat>>| raw.map(|raw| raw.resolve(ruler)).transpose();
         let target = self.target.map(|raw| raw.resolve(ruler, aircraft));
+        let call = |(callsign, request)| {
+            Action::Call(Call {
+                callsign,
+                request,
+                within_s: self.within_s.unwrap_or(Call::USUAL_S),
+            })
+        };
         let actions = [
+            self.call.map(|raw| raw.resolve(ruler)).transpose().key("call")?.map(call),
+            self.hand_in.map(|callsign| call((callsign, Request::Take))),
+            self.hand_out.map(|callsign| call((callsign, Request::Release))),
             threat(self.appear).key("appear")?.map(Action::Appear),
             self.vanish.map(Action::Vanish),
             moved.transpose().key("move")?,

@@ -16,7 +16,7 @@ pub(super) use self::measure::{Ruler, Unit};
 use self::beside::{Texts, path_from};
 use self::event::RawEvent;
 use self::measure::{Pair, lat_lon, length};
-use self::tables::{RawThreat, RawUav, RawWaypoint, RawWind, RawZone};
+use self::tables::{RawThreat, RawTraffic, RawUav, RawWaypoint, RawWind, RawZone};
 use super::check::{Cast, check_count, default_name};
 use super::{
     Action, Draft, FaultKind, Mission, Mode, Procedure, Questionnaire, Scale, Transparency, limits,
@@ -44,6 +44,9 @@ struct RawMission {
     standoff_km: Option<f64>,
     standoff_m: Option<f64>,
     standoff_nm: Option<f64>,
+    separation_km: Option<f64>,
+    separation_m: Option<f64>,
+    separation_nm: Option<f64>,
     guard: Option<bool>,
     on_lost_link: Option<Procedure>,
     mode: Mode,
@@ -62,6 +65,8 @@ struct RawMission {
     authorised: Texts,
     wind: Option<RawWind>,
     uav: Option<RawUav>,
+    aircraft: Vec<RawUav>,
+    traffic: Vec<RawTraffic>,
     waypoint: Vec<RawWaypoint>,
     threat: Vec<RawThreat>,
     zone: Vec<RawZone>,
@@ -84,7 +89,7 @@ impl Mission {
     pub fn parse_action(&self, source: &SourceText, threats: &[Threat]) -> Result<Action, Problem> {
         let raw: RawEvent = source.parse_toml()?;
         let action = match raw.when() {
-            Ok(None) => raw.action(&Ruler::new(self.origin), self.aircraft),
+            Ok(None) => raw.action(&Ruler::new(self.origin), self.aircraft, &self.fleet),
             _ => Err(Flaw::new("this action happens now", "remove its `at_` key").key("at")),
         };
         action
@@ -94,7 +99,7 @@ impl Mission {
 
     /// Checks an action from outside the script, when `threats` are there, and names what it brings.
     pub fn check_action(&self, mut action: Action, threats: &[Threat]) -> Result<Action, Flaw> {
-        let mut cast = Cast::new(threats, self.route.len());
+        let mut cast = Cast::new(threats, &self.route, &self.fleet);
         cast.admit(&mut action, None)?;
         cast.check(&action, None)?;
         self.check_injected_wind(&action)?;
@@ -157,18 +162,42 @@ impl RawMission {
 
     fn resolve(self, source: &SourceText, document: &Document) -> Result<Draft, Problem> {
         let located = |flaw| source.locate(flaw);
+        let first = self.uav.as_ref().or(self.aircraft.first());
         let remedy = "add a [uav] table, with its `position_km` and `heading_deg`";
-        let uav =
-            self.uav.ok_or_else(|| source.whole_problem("the mission has no [uav]", remedy))?;
-        let origin = match (&self.origin, &uav.lat_lon) {
+        let first =
+            first.ok_or_else(|| source.whole_problem("the mission has no [uav]", remedy))?;
+        let is_fleet = !self.aircraft.is_empty();
+        if is_fleet && (self.uav.is_some() || !self.waypoint.is_empty()) {
+            let key = if self.uav.is_some() { "uav" } else { "waypoint" };
+            let remedy = "give each aircraft an [[aircraft]] table, followed by its [[aircraft.waypoint]] tables";
+            return Err(located(
+                Flaw::new(format!("a mission with [[aircraft]] has no `{key}` of its own"), remedy)
+                    .key(key),
+            ));
+        }
+        let of_first = |flaw: Flaw| {
+            located(if is_fleet { flaw.item(0).key("aircraft") } else { flaw.key("uav") })
+        };
+        let origin = match (&self.origin, &first.lat_lon) {
             (Some(pair), _) => Some(lat_lon(pair).key("origin").map_err(located)?),
-            (None, Some(pair)) => Some(lat_lon(pair).key("lat_lon").key("uav").map_err(located)?),
+            (None, Some(pair)) => Some(lat_lon(pair).key("lat_lon").map_err(of_first)?),
             (None, None) => None,
         };
-        let ruler = Ruler::new(origin);
-        let aircraft = uav.aircraft().key("uav").map_err(located)?;
+        let (ruler, aircraft) = (Ruler::new(origin), first.aircraft().map_err(of_first)?);
         let route =
             document.list("waypoint", self.waypoint, |raw| raw.resolve(&ruler, aircraft))?;
+        let only = self
+            .uav
+            .map(|raw| raw.only(&ruler, route))
+            .transpose()
+            .map_err(of_first)?
+            .unwrap_or_default();
+        let members =
+            self.aircraft.into_iter().enumerate().map(|(i, raw)| raw.member(&ruler).item(i));
+        let fleet: Vec<_> = members.collect::<Result<_, _>>().key("aircraft").map_err(located)?;
+        let traffic =
+            self.traffic.into_iter().enumerate().map(|(i, raw)| raw.resolve(&ruler).item(i));
+        let traffic = traffic.collect::<Result<_, _>>().key("traffic").map_err(located)?;
         let standard = self.questionnaires.iter().map(|asked| match asked {
             Standard::NasaTlx => Questionnaire::NasaTlx,
             Standard::Trust => Questionnaire::Trust,
@@ -182,10 +211,14 @@ impl RawMission {
             origin,
             elevation_m: self.elevation_m.unwrap_or_default(),
             aircraft,
-            airframe: uav.airframe.unwrap_or_default(),
-            start: uav.start(&ruler, &route).key("uav").map_err(located)?,
-            route,
-            endurance_s: uav.endurance_s().key("uav").map_err(located)?,
+            airframe: only.airframe,
+            start: only.start,
+            route: only.route,
+            endurance_s: only.endurance_s,
+            traffic,
+            separation_km: ruler
+                .optional_length(length!(self, separation_km, separation_m, separation_nm))
+                .map_err(located)?,
             wind: self
                 .wind
                 .map(RawWind::resolve)
@@ -195,7 +228,8 @@ impl RawMission {
                 .unwrap_or_default(),
             threats: document.list("threat", self.threat, |raw| raw.resolve(&ruler))?,
             zones: document.list("zone", self.zone, |raw| raw.resolve(&ruler))?,
-            script: document.list("event", self.event, |raw| raw.cue(&ruler, aircraft))?,
+            script: document.list("event", self.event, |raw| raw.cue(&ruler, aircraft, &fleet))?,
+            fleet,
             standoff_km: ruler
                 .optional_distance(length!(self, standoff_km, standoff_m, standoff_nm))
                 .map_err(located)?,

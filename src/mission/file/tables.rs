@@ -3,14 +3,18 @@
 use super::measure::{Pair, Ruler, Unit, at_most_one, length, placed};
 use crate::input::{Flaw, Within, check_range};
 use crate::mission::draft::{first_heading, polygon};
-use crate::mission::{Airframe, limits};
+use crate::mission::{Airframe, Member, Mode, Traffic, limits};
 use crate::world::{
     Aircraft, Keep, Lift, MPS_PER_KNOT, Pose, Shape, Threat, Turn, Waypoint, Wind, Zone,
 };
 
 placed! {
-    /// `[uav]`.
+    /// `[uav]`, or `[[aircraft]]`, which alone has the first four keys.
     struct RawUav {
+        name: Option<String>,
+        start_s: Option<f64>,
+        mode: Option<Mode>,
+        waypoint: Option<Vec<RawWaypoint>>,
         heading_deg: Option<f64>,
         speed_mps: Option<f64>,
         speed_kt: Option<f64>,
@@ -22,6 +26,22 @@ placed! {
         endurance_s: Option<f64>,
         endurance_min: Option<f64>,
     }
+}
+
+placed! {
+    /// `[[traffic]]`.
+    struct RawTraffic {
+        name: Option<String>,
+        speed_mps: Option<f64>,
+        speed_kt: Option<f64>,
+        start_s: Option<f64>,
+        waypoint: Option<Vec<RawPlace>>,
+    }
+}
+
+placed! {
+    /// `[[traffic.waypoint]]`.
+    struct RawPlace {}
 }
 
 placed! {
@@ -102,7 +122,70 @@ fn speed(mps: Option<f64>, knots: Option<f64>) -> Result<Option<f64>, Flaw> {
         .transpose()
 }
 
+impl RawTraffic {
+    pub fn resolve(self, ruler: &Ruler) -> Result<Traffic, Flaw> {
+        let waypoints = self
+            .waypoint
+            .iter()
+            .flatten()
+            .enumerate()
+            .map(|(i, it)| ruler.position(it.position()).item(i).key("waypoint"));
+        let lacking = || Flaw::new("the traffic has no speed", "add `speed_mps` or `speed_kt`");
+        Ok(Traffic {
+            places: [ruler.position(self.position())]
+                .into_iter()
+                .chain(waypoints)
+                .collect::<Result<_, _>>()?,
+            speed_mps: speed(self.speed_mps, self.speed_kt)?.ok_or_else(lacking)?,
+            start_s: self.start_s.unwrap_or_default(),
+            name: self.name.unwrap_or_default(),
+        })
+    }
+}
+
 impl RawUav {
+    /// As one of a fleet.
+    pub fn member(mut self, ruler: &Ruler) -> Result<Member, Flaw> {
+        let aircraft = self.aircraft()?;
+        let waypoints = self.waypoint.take().into_iter().flatten().enumerate();
+        let route = waypoints.map(|(i, raw)| raw.resolve(ruler, aircraft).item(i).key("waypoint"));
+        self.flying(ruler, route.collect::<Result<_, _>>()?)
+    }
+
+    /// As the only one, whose route is the file's own.
+    pub fn only(self, ruler: &Ruler, route: Vec<Waypoint>) -> Result<Member, Flaw> {
+        let given = [
+            ("name", self.name.is_some()),
+            ("start_s", self.start_s.is_some()),
+            ("mode", self.mode.is_some()),
+            ("waypoint", self.waypoint.is_some()),
+        ];
+        match given.into_iter().find(|it| it.1) {
+            Some((key, _)) => {
+                let remedy = if key == "waypoint" {
+                    "write [[waypoint]]"
+                } else {
+                    "for the whole mission, move it above the first table; for a fleet, write [[aircraft]]"
+                };
+                Err(Flaw::new(format!("[uav] has no `{key}`"), remedy).key(key))
+            }
+            None => self.flying(ruler, route),
+        }
+    }
+
+    fn flying(self, ruler: &Ruler, route: Vec<Waypoint>) -> Result<Member, Flaw> {
+        Ok(Member {
+            aircraft: self.aircraft()?,
+            airframe: self.airframe.unwrap_or_default(),
+            start: self.start(ruler, &route)?,
+            endurance_s: self.endurance_s()?,
+            route,
+            start_s: self.start_s.unwrap_or_default(),
+            mode: self.mode,
+            callsign: self.name.unwrap_or_default(),
+        })
+    }
+
     pub fn aircraft(&self) -> Result<Aircraft, Flaw> {
         let usual = Aircraft::default();
         let lift = match (self.kind, self.max_bank_deg) {
@@ -120,7 +203,7 @@ impl RawUav {
         })
     }
 
-    pub fn endurance_s(&self) -> Result<Option<f64>, Flaw> {
+    fn endurance_s(&self) -> Result<Option<f64>, Flaw> {
         let given = at_most_one([
             ("endurance_s", 1.0, self.endurance_s),
             ("endurance_min", 60.0, self.endurance_min),
@@ -131,7 +214,7 @@ impl RawUav {
     }
 
     /// By default, at the origin and pointing at the first waypoint.
-    pub fn start(&self, ruler: &Ruler, route: &[Waypoint]) -> Result<Pose, Flaw> {
+    fn start(&self, ruler: &Ruler, route: &[Waypoint]) -> Result<Pose, Flaw> {
         let position = ruler.optional_position(self.position())?.unwrap_or_default();
         let heading = match self.heading_deg {
             Some(degrees) => check_range("heading_deg", degrees, -360.0..=360.0)?.into(),

@@ -8,7 +8,10 @@ use serde::Serialize;
 use super::unwrapped;
 use crate::input::FORMAT;
 use crate::mission::check::waypoint_name;
-use crate::mission::{Action, Cue, Draft, Fault, LatLon, Mission, Questionnaire, Trigger, Until};
+use crate::mission::{
+    Action, Call, Cue, Draft, Fault, LatLon, Member, Mission, Questionnaire, Request, Traffic,
+    Trigger, Until,
+};
 use crate::world::{Lift, Point, Shape, Threat, Waypoint, Wind};
 
 impl Mission {
@@ -28,25 +31,34 @@ impl Display for File<'_> {
         if !draft.wind.is_still() {
             writeln!(f, "\n[wind]\n{}", wind(draft.wind).join("\n"))?;
         }
-        writeln!(f, "\n[uav]\n{}", self.position(draft.start.position))?;
-        writeln!(f, "heading_deg = {}", draft.start.heading.degrees())?;
-        writeln!(
-            f,
-            "speed_mps = {}\nstep_s = {}",
-            draft.aircraft.speed_mps, draft.aircraft.step_s
-        )?;
-        writeln!(f, "max_turn_deg = {}", draft.aircraft.max_turn.degrees())?;
-        if let Some(lift) = draft.aircraft.lift {
-            let kind = if let Lift::Wings(_) = lift { "fixed-wing" } else { "multirotor" };
-            writeln!(f, "kind = \"{kind}\"\nmax_bank_deg = {}", lift.bank_deg())?;
+        if draft.fleet.is_empty() {
+            let Draft { aircraft, airframe, start, endurance_s, .. } = *draft;
+            writeln!(f, "\n[uav]")?;
+            self.aircraft(
+                f,
+                &Member { aircraft, airframe, start, endurance_s, ..Member::default() },
+            )?;
+            self.route(f, "waypoint", &draft.route)?;
         }
-        unusual(f, "endurance_s", &draft.endurance_s, &None)?;
-        unusual(f, "airframe", &draft.airframe, &Default::default())?;
-        for (number, waypoint) in (1..).zip(&draft.route) {
-            let named = waypoint.name != waypoint_name(number, draft.route.len());
-            let keys = self.waypoint(waypoint);
-            writeln!(f, "\n[[waypoint]]  # {number}\n{}", keys[usize::from(!named)..].join("\n"))?;
-            unusual(f, "speed_mps", &draft.speed_mps_to(number - 1), &draft.aircraft.speed_mps)?;
+        for member in &draft.fleet {
+            writeln!(f, "\n[[aircraft]]\nname = {}", value(&member.callsign))?;
+            self.aircraft(f, member)?;
+            self.route(f, "aircraft.waypoint", &member.route)?;
+        }
+        for Traffic { name, speed_mps, start_s, places } in &draft.traffic {
+            writeln!(
+                f,
+                "\n[[traffic]]\nname = {}\nspeed_mps = {speed_mps}\nstart_s = {start_s}",
+                value(name)
+            )?;
+            writeln!(
+                f,
+                "{}",
+                places
+                    .iter()
+                    .map(|&place| self.position(place))
+                    .format("\n\n[[traffic.waypoint]]\n")
+            )?;
         }
         for threat in &draft.threats {
             writeln!(f, "\n[[threat]]\n{}", self.threat(threat).join("\n"))?;
@@ -66,6 +78,36 @@ impl Display for File<'_> {
 }
 
 impl File<'_> {
+    fn aircraft(&self, f: &mut Formatter, member: &Member) -> fmt::Result {
+        let Member { aircraft, start, .. } = member;
+        writeln!(
+            f,
+            "{}\nheading_deg = {}",
+            self.position(start.position),
+            start.heading.degrees()
+        )?;
+        writeln!(f, "speed_mps = {}\nstep_s = {}", aircraft.speed_mps, aircraft.step_s)?;
+        writeln!(f, "max_turn_deg = {}", aircraft.max_turn.degrees())?;
+        if let Some(lift) = aircraft.lift {
+            let kind = if let Lift::Wings(_) = lift { "fixed-wing" } else { "multirotor" };
+            writeln!(f, "kind = \"{kind}\"\nmax_bank_deg = {}", lift.bank_deg())?;
+        }
+        unusual(f, "endurance_s", &member.endurance_s, &None)?;
+        unusual(f, "airframe", &member.airframe, &Default::default())?;
+        unusual(f, "start_s", &member.start_s, &0.0)?;
+        unusual(f, "mode", &member.mode, &None)
+    }
+
+    fn route(&self, f: &mut Formatter, table: &str, route: &[Waypoint]) -> fmt::Result {
+        for (number, waypoint) in (1..).zip(route) {
+            let named = waypoint.name != waypoint_name(number, route.len());
+            let keys = self.waypoint(waypoint);
+            writeln!(f, "\n[[{table}]]  # {number}\n{}", keys[usize::from(!named)..].join("\n"))?;
+            unusual(f, "speed_mps", &waypoint.speed_mps, &None)?;
+        }
+        Ok(())
+    }
+
     fn settings(&self, f: &mut Formatter) -> fmt::Result {
         let (draft, usual) = (self.0, Draft::default());
         writeln!(f, "format = {FORMAT}\nname = {}", value(&draft.name))?;
@@ -77,6 +119,10 @@ impl File<'_> {
         unusual(f, "elevation_m", &draft.elevation_m, &usual.elevation_m)?;
         unusual(f, "units", &draft.units, &usual.units)?;
         draft.standoff_km.iter().try_for_each(|&km| writeln!(f, "{}", length("standoff", km)))?;
+        draft
+            .separation_km
+            .iter()
+            .try_for_each(|&km| writeln!(f, "{}", length("separation", km)))?;
         unusual(f, "guard", &!draft.unguarded, &true)?;
         unusual(f, "on_lost_link", &draft.on_lost_link, &None)?;
         unusual(f, "mode", &draft.mode, &usual.mode)?;
@@ -126,6 +172,32 @@ impl File<'_> {
         let table = |keys: &[String]| format!("{{ {} }}", keys.join(", "));
         let subject = |name: &String| format!("threat = {}", value(name));
         let setting = match action {
+            Action::For { callsign, action } => {
+                return format!("aircraft = {}\n{}", value(callsign), self.action(action));
+            }
+            Action::Call(Call { callsign, request, within_s }) => {
+                let call = |ask: &str, more: Option<String>| {
+                    table(
+                        &[format!("to = {}", value(callsign)), format!("ask = \"{ask}\"")]
+                            .into_iter()
+                            .chain(more)
+                            .collect_vec(),
+                    )
+                };
+                let asked = match request {
+                    Request::Take | Request::Release => value(callsign),
+                    Request::Return => call("return", None),
+                    Request::Orbit => call("orbit", None),
+                    Request::Resume => call("resume", None),
+                    Request::Direct(name) => {
+                        call("direct", Some(format!("waypoint = {}", value(name))))
+                    }
+                    Request::Mark(threat) => {
+                        call("mark", Some(format!("threat = {}", table(&self.threat(threat)))))
+                    }
+                };
+                format!("{asked}\nwithin_s = {within_s}")
+            }
             Action::Noise { sigma_km, .. } => return length("noise", *sigma_km),
             Action::Appear(threat) | Action::Fault { fault: Fault::Phantom(threat), .. } => {
                 table(&self.threat(threat))

@@ -93,7 +93,8 @@ impl Station<'_> {
                 heading: scale::start_heading(direct, radius_km, &zones),
             },
             route,
-
+            endurance_s: overrides.endurance_s,
+            wind: overrides.wind.unwrap_or_default(),
             zones,
             ..Draft::default()
         }

@@ -11,6 +11,7 @@ mod plan;
 mod route;
 mod scale;
 mod station;
+mod together;
 mod vehicle;
 mod wpl;
 

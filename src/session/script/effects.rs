@@ -7,7 +7,7 @@ use crate::mission::{Action, Mission, Trigger, Until};
 use crate::session::Picture;
 use crate::session::state::Message;
 use crate::supervise::Supervision;
-use crate::world::{INSTANT_S, Point, Site};
+use crate::world::{Point, Site};
 
 /// What the script and the instructor have done so far.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -23,24 +23,23 @@ pub struct Effects {
     hopping: Option<Vec<(String, Point, f64)>>,
 }
 
-/// Whether a moment of the flight has come. Waypoints are the first aircraft's.
-pub fn has_come(trigger: Trigger, picture: &Picture) -> bool {
-    match trigger {
-        Trigger::TimeS(time_s) => time_s <= picture.clock.time_s + INSTANT_S,
-        Trigger::Waypoint(count) => count <= picture.fleet[0].progress.mission_reached(),
-    }
-}
-
 impl Effects {
     /// The faults, noise and lost links that stand now, oldest first, each with its end.
     pub fn standing(&self, picture: &Picture) -> impl Iterator<Item = &(Action, Option<Trigger>)> {
-        self.lasting.iter().filter(|(_, end)| end.is_none_or(|end| !has_come(end, picture)))
+        self.lasting
+            .iter()
+            .filter(|(action, end)| end.is_none_or(|end| !picture.has_come(end, action)))
     }
 
     /// Takes in an action that began at a mission time: now, except when a reload replays it.
     pub fn act(&mut self, action: &Action, began_s: f64, picture: &mut Picture) {
-        let (fleet, truth) = (picture.fleet.iter_mut(), &picture.truth);
-        match action {
+        let is_for = |own: &&mut Supervision| {
+            own.outcome.is_none() && action.callsign().is_none_or(|it| it == own.callsign)
+        };
+        let (fleet, truth) = (picture.fleet.iter_mut().filter(is_for), &picture.truth);
+        match action.bare() {
+            Action::For { .. } => {}
+            Action::Call(call) => picture.hear(call),
             Action::Appear(threat) => {
                 // What the operator said of an earlier threat of its name is not about this one.
                 Arc::make_mut(&mut picture.corrections).retain(|it| it.name() != threat.name);
@@ -73,7 +72,7 @@ impl Effects {
             }
             Action::Freeze(probes) => picture.quiz.questions.extend(probes),
             Action::LostLink(until) | Action::Noise { until, .. } | Action::Fault { until, .. } => {
-                for own in fleet.filter(|_| matches!(action, Action::LostLink(_))) {
+                for own in fleet.filter(|_| matches!(action.bare(), Action::LostLink(_))) {
                     (own.link_lost, own.ledger.outdated) = (true, true);
                 }
                 let end = match *until {
@@ -82,7 +81,8 @@ impl Effects {
                     Until::At(trigger) => Some(trigger),
                 };
                 let lasting = Arc::make_mut(&mut self.lasting);
-                lasting.retain(|(_, end)| end.is_none_or(|end| !has_come(end, picture)));
+                lasting
+                    .retain(|(action, end)| end.is_none_or(|end| !picture.has_come(end, action)));
                 lasting.push((action.clone(), end));
             }
         }
@@ -128,10 +128,14 @@ impl Effects {
         let old = std::mem::replace(&mut picture.mission, mission.clone());
         let old_truth = std::mem::replace(&mut picture.truth, mission.environment().clone().into());
         for (place, own) in picture.fleet.iter_mut().enumerate() {
-            own.replace(&old, mission, reached.get(place).copied());
+            own.replace(&old.alone(place), &mission.alone(place), reached.get(place).copied());
         }
 
-        let past = mission.script.iter().enumerate().filter(|(_, cue)| has_come(cue.when, picture));
+        let past = mission
+            .script
+            .iter()
+            .enumerate()
+            .filter(|(_, cue)| picture.has_come(cue.when, &cue.action));
         self.cued = Arc::new(past.clone().map(|(place, _)| place).collect());
         let mut done: Vec<_> = past
             .map(|(_, cue)| match cue.when {
@@ -144,9 +148,12 @@ impl Effects {
         self.lasting = Arc::default();
         self.hopping.iter_mut().for_each(Vec::clear);
         for (began_s, action) in done {
-            use Action::{Freeze, LostLink, Message, Mode, WindowS};
-            let is_over = matches!(action, LostLink(_)) && !picture.selected().link_lost;
-            if !is_over && !matches!(action, Mode(_) | WindowS(_) | Message(_) | Freeze(_)) {
+            use Action::{Call, Freeze, LostLink, Message, Mode, WindowS};
+            let is_over = matches!(action.bare(), LostLink(_))
+                && !picture.fleet[picture.place_for(&action)].link_lost;
+            if !is_over
+                && !matches!(action.bare(), Call(_) | Mode(_) | WindowS(_) | Message(_) | Freeze(_))
+            {
                 self.act(&action, began_s, picture);
             }
         }

@@ -1,17 +1,18 @@
 //! A flight's whole state, and how each event changes it.
 
+use std::borrow::Cow;
 use std::ops::Deref;
 use std::sync::Arc;
 
+use super::Picture;
 use super::clock::Clock;
 use super::picture::Automation;
 use super::quiz::Quiz;
-use super::{Outcome, Picture};
 use crate::mission::{Fault, Mission};
 use crate::session::event::{ClockEvent, FlightEvent, QuizEvent, ScriptEvent};
 use crate::session::script::{Belief, Effects, Perception};
 use crate::session::{Event, Stamped};
-use crate::supervise::{AircraftEvent, Appraised, Correction, Order, Supervision};
+use crate::supervise::{AircraftEvent, Appraised, Correction, Order, Outcome, Supervision};
 use crate::world::Environment;
 
 /// The [`Picture`], to which it dereferences, and what only a grader or an instructor may know.
@@ -43,8 +44,13 @@ impl Flight {
     }
 
     pub(crate) fn new(mission: Arc<Mission>, automation: Automation) -> Self {
-        let (clock, fleet) =
-            (Clock::new(mission.aircraft.step_s), vec![Supervision::new(&mission)]);
+        let fleet: Vec<_> = (0..mission.fleet_size())
+            .map(|place| Supervision::new(&mission.alone(place)))
+            .collect();
+        let clock = Clock::new(
+            fleet.iter().map(|own| own.progress.aircraft.step_s).fold(f64::MAX, f64::min),
+            fleet.len() > 1,
+        );
         let (truth, advice) = (mission.environment().clone().into(), vec![None; fleet.len()]);
         let picture = Picture {
             mission,
@@ -52,11 +58,32 @@ impl Flight {
             clock,
             truth,
             corrections: Arc::default(),
+            place: fleet.iter().position(|own| !own.is_away).unwrap_or(0),
+            calls: Arc::default(),
             fleet,
             quiz: Quiz::default(),
             outcome: None,
         };
         Self { picture, effects: Effects::default(), belief: Belief::default(), advice }
+    }
+
+    /// Looks at another aircraft, as a reviewer may. No event says so.
+    pub fn look_at(&mut self, place: usize) {
+        self.picture.place = place.min(self.fleet.len() - 1);
+    }
+
+    /// The same, in a copy if need be.
+    pub fn seen_from(&self, place: usize) -> Cow<'_, Self> {
+        let mut flight = Cow::Borrowed(self);
+        if place != self.place() {
+            flight.to_mut().look_at(place);
+        }
+        flight
+    }
+
+    /// The flight as seen from the aircraft that an event is about, if it is about one.
+    pub fn seen_for(&self, stamped: &Stamped) -> Cow<'_, Self> {
+        self.seen_from(stamped.about().unwrap_or(self.place()))
     }
 
     /// What the automation has wrong.
@@ -99,13 +126,17 @@ impl Flight {
                 (picture.clock.running, picture.clock.started) = (*on, true)
             }
             Event::Clock(ClockEvent::Paced { acceleration }) => {
-                picture.clock.acceleration = *acceleration
+                picture.clock.acceleration = *acceleration;
+                picture.clock.last = picture.tick(*time_s, *wall_s);
             }
             Event::Clock(ClockEvent::Frozen { on }) => picture.clock.frozen = *on,
             Event::Clock(ClockEvent::Stepped) => {}
-            Event::Script(event) => self.apply_to_script(event),
+            Event::Script(event) => self.apply_to_script(event, *aircraft),
             Event::Quiz(event) => self.apply_to_quiz(event),
             Event::Aircraft(event) => {
+                if let AircraftEvent::Given(given) = event {
+                    picture.answer_call(&given.order, *aircraft);
+                }
                 let Some(own) = picture.fleet.get_mut(*aircraft) else { return };
                 own.apply(event, &picture.truth);
                 picture.clock.started |= own.progress.leg.is_some();
@@ -113,6 +144,7 @@ impl Flight {
                     AircraftEvent::Proposed(advice) => {
                         self.advice[*aircraft] = Some(advice.clone())
                     }
+                    AircraftEvent::Selected => picture.place = *aircraft,
                     AircraftEvent::Given(given) => self.correct(&given.order, *aircraft),
                     _ => {}
                 }
@@ -177,13 +209,17 @@ impl Flight {
             FlightEvent::Ended { outcome, .. } => {
                 (picture.outcome, picture.clock.running) = (Some(*outcome), false);
                 if !outcome.can_resume() {
-                    picture.fleet.iter_mut().for_each(|own| own.close(&picture.truth));
+                    picture
+                        .fleet
+                        .iter_mut()
+                        .filter(|own| own.outcome.is_none())
+                        .for_each(|own| own.close(&picture.truth));
                 }
             }
         }
     }
 
-    fn apply_to_script(&mut self, event: &ScriptEvent) {
+    fn apply_to_script(&mut self, event: &ScriptEvent, place: usize) {
         let (now_s, picture) = (self.clock.time_s, &mut self.picture);
         match event {
             ScriptEvent::Scripted { cue, action } => {
@@ -200,7 +236,7 @@ impl Flight {
                     .for_each(|(name, to)| picture.edit(name, |site| Some(site?.placed(*to))));
             }
             ScriptEvent::Perceived(perception) => self.belief = Belief::new(perception.clone()),
-            ScriptEvent::LinkRestored => picture.fleet.iter_mut().for_each(|own| {
+            ScriptEvent::LinkRestored => picture.fleet.get_mut(place).into_iter().for_each(|own| {
                 own.link_lost = false;
                 own.ledger.outdated = true;
                 own.renew_window();

@@ -1,15 +1,15 @@
 //! A flight's state, folded from its events.
 
+mod calls;
 mod clock;
 mod flight;
-mod outcome;
 mod picture;
 mod quiz;
 mod shown;
 
+pub use calls::Heard;
 pub use clock::ACCELERATIONS;
 pub use flight::Flight;
-pub use outcome::Outcome;
 pub use picture::{Automation, Picture};
 pub use quiz::{Message, Reply, Verdict};
 pub use shown::{CostToNext, Shown};

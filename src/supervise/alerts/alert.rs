@@ -24,6 +24,8 @@ pub enum Level {
 pub enum Concern {
     /// The aircraft is on the wrong side of a zone.
     Breach(String),
+    /// It is, or as things stand soon will be, too close to this aircraft.
+    Traffic(String),
     Blocked(Blocked),
     /// As things stand, the aircraft will cross a zone.
     ZoneAhead(String),
@@ -66,6 +68,8 @@ pub enum News {
     WindowS(f64),
     LinkRestored,
     TimedOut,
+    /// The guard turned away from this aircraft.
+    TurnedFrom(String),
     /// With the waypoint that is next, if the route has changed.
     MissionReloaded {
         changes: Changes,
@@ -93,7 +97,7 @@ impl Concern {
         match self {
             Breach(name) | ZoneAhead(name) | Intrusion(name) | ThreatAhead(name) | Graze(name)
             | Guard(name) | Close(name) => Some(name),
-            Blocked(_) | LinkLost | Endurance(_) | News(_) => None,
+            Traffic(_) | Blocked(_) | LinkLost | Endurance(_) | News(_) => None,
         }
     }
 }
@@ -147,6 +151,7 @@ impl From<News> for Alert {
                 | NewWind
                 | Mode(_)
                 | TimedOut
+                | TurnedFrom(_)
                 | NotReloaded(_)
                 | LogRestored(_)
         );

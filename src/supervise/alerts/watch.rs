@@ -16,12 +16,21 @@ const JUDGED_DEG: f64 = 360.0;
 const MOST_HAZARDS: usize = 6;
 
 /// The events that bring an aircraft's alerts up to date, and the mission time until which they are.
+/// `loss` is the aircraft that it first comes too close to, and when.
 pub fn revise_alerts(
     own: &Supervision,
     lookout: &Lookout,
     perceived: &Environment,
+    loss: Option<(&str, f64)>,
 ) -> (Vec<AircraftEvent>, f64) {
-    let (wanted, due_s) = wanted(own, lookout, perceived);
+    let (mut wanted, mut due_s) = wanted(own, lookout, perceived);
+    if let Some((other, lost_s)) = loss {
+        let ahead_s = Some(lost_s).filter(|&s| s > own.progress.time_s + INSTANT_S);
+        let level = if ahead_s.is_some() { Level::Caution } else { Level::Warning };
+        wanted.push(Alert::new(level, Concern::Traffic(other.into()), ahead_s));
+        due_s =
+            due_s.min(ahead_s.unwrap_or(own.progress.time_s + own.progress.aircraft.step_s / 10.0));
+    }
     let is_wanted = |old: &Concern| old.is_news() || wanted.iter().any(|new| new.concern == *old);
     let cleared = own.alerts.iter().map(|old| &old.concern).filter(|old| !is_wanted(old));
     let stands = |new: &Alert| {

@@ -31,6 +31,8 @@ pub enum Authority {
     Hold,
     /// Away from a zone, and round an orbit until someone decides.
     Guard,
+    /// The guard's turn away from another aircraft.
+    Separation,
     /// The lost-link procedures.
     Orbit,
     Continue,

@@ -44,6 +44,29 @@ impl Tally {
         self.accepted + self.rejected + self.timed_out
     }
 
+    /// This and another aircraft's together.
+    pub fn plus(mut self, other: Self) -> Self {
+        (self.steps, self.risk) = (self.steps + other.steps, self.risk + other.risk);
+        self.distance_km += other.distance_km;
+        self.accepted += other.accepted;
+        self.rejected += other.rejected;
+        self.timed_out += other.timed_out;
+        for (all, more) in [(&mut self.threats, other.threats), (&mut self.zones, other.zones)] {
+            for (name, new) in more.iter() {
+                let both = all.get(name).map_or(*new, |old| Exposure {
+                    first_s: old.first_s.min(new.first_s),
+                    seconds: old.seconds + new.seconds,
+                    deepest_km: old.deepest_km.max(new.deepest_km),
+                    deepest_share: old.deepest_share.max(new.deepest_share),
+                    risk: old.risk + new.risk,
+                    last: new.last,
+                });
+                Arc::make_mut(all).insert(name.clone(), both);
+            }
+        }
+        self
+    }
+
     pub fn add(&mut self, flown: &[Segment], truth: &Environment, step_s: f64) {
         let assessment = assess(flown, truth, step_s);
         self.steps += assessment.steps;

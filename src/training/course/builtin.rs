@@ -15,10 +15,11 @@ pub struct Builtin {
 }
 
 /// Every built-in course, in the order that they should be taken.
-pub fn builtins() -> [Builtin; 2] {
+pub fn builtins() -> [Builtin; 3] {
     [
         Builtin { name: "tutorial", text: include_str!("builtin/tutorial.toml") },
         Builtin { name: "basic", text: include_str!("builtin/basic.toml") },
+        Builtin { name: "fleet", text: include_str!("builtin/fleet.toml") },
     ]
 }
 

@@ -30,7 +30,10 @@ pub fn idle_faults(mission: &Mission, rulebook: Arc<Rulebook>) -> Result<Vec<usi
         rehearsal.operator = operator;
         let mut session =
             Session::new(Arc::new(mission.clone()), Setup { detail, ..setup.clone() })?;
-        session.command(Command::Aircraft(AircraftCommand::Mode(Mode::Auto)));
+        for place in 0..mission.fleet_size() {
+            session.command(Command::Select(place));
+            session.command(Command::Aircraft(AircraftCommand::Mode(Mode::Auto)));
+        }
         session.fly_out_with(&mut rehearsal, drop);
     }
     Ok(rehearsal.idle.into_iter().map(|(place, _)| place).collect())

@@ -67,7 +67,7 @@ impl Settings {
     pub fn apply(&self, mission: &Mission) -> Result<Mission, Flaw> {
         self.check_pace()?;
         mission.edited(|draft| {
-            draft.mode = self.mode.unwrap_or(draft.mode);
+            self.mode.into_iter().for_each(|mode| draft.set_mode(mode));
             draft.transparency = self.transparency.unwrap_or(draft.transparency);
             draft.window_s = self.window_s.unwrap_or(draft.window_s);
             draft.milp_locked = self.milp_locked.unwrap_or(draft.milp_locked);

@@ -103,6 +103,10 @@ impl Operator for StandIn<'_> {
         self.response_s.unwrap_or_else(|| self.operator.reaction_s(window_s))
     }
 
+    fn heeds_calls(&self) -> bool {
+        self.operator.heeds_calls()
+    }
+
     fn reply(&mut self, picture: &Picture) -> Vec<Reply> {
         self.answer(&freeze(picture))
     }

@@ -23,7 +23,7 @@ pub fn parse_event(text: &str, flight: &Flight) -> Result<Action, Problem> {
 
 /// Every kind of event, each with a line to start from that suits this moment of the flight.
 pub fn suggested_events(flight: &Flight) -> Vec<(&'static str, String)> {
-    let (aircraft, pose) = (flight.mission.aircraft, flight.selected().progress.pose());
+    let (aircraft, pose) = (flight.selected().progress.aircraft, flight.selected().progress.pose());
     let step_km = aircraft.step_km();
     let km = |km: f64| rounded(km, (1.0 - step_km.log10().floor()).max(0.0) as i32);
     let at = |point: Point| format!("position_km = [{}, {}]", km(point.x), km(point.y));
@@ -76,5 +76,13 @@ pub fn suggested_events(flight: &Flight) -> Vec<(&'static str, String)> {
         ("message", "message = \"Check your heading\"".into()),
         ("questions", "freeze = [\"heading\", \"nearest_threat\", \"hold_enters_threat\"]".into()),
     ]);
+    if !flight.mission.fleet.is_empty() {
+        let (own, callsign) = (flight.selected(), quoted(&flight.selected().callsign));
+        events.extend([
+            ("radio call", format!("call = {{ to = {callsign}, ask = \"return\" }}")),
+            ("hand-over", format!("hand_{} = {callsign}", if own.is_away { "in" } else { "out" })),
+            ("one lost link", format!("aircraft = {callsign}, lost_link = true, {}", lasting(2.0))),
+        ]);
+    }
     events
 }

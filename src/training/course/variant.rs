@@ -9,7 +9,7 @@ use std::fmt;
 use itertools::Itertools;
 
 use crate::input::Flaw;
-use crate::mission::{Action, Draft, Fault, Mission, Questionnaire};
+use crate::mission::{Action, Draft, Fault, Mission, Questionnaire, Request};
 use crate::world::{Heading, Point, Shape, Side};
 
 /// East and west change places if it is mirrored, and then the map is turned clockwise.
@@ -73,7 +73,7 @@ impl Variant {
         // Every part is named, so that one which is added cannot be left unturned by oversight.
         #[rustfmt::skip]
         let Draft {
-            start, route, threats, zones, passes, script, wind,
+            start, route, threats, zones, passes, script, wind, fleet, traffic, separation_km: _,
             name: _, summary: _, briefing: _, origin: _, elevation_m: _, units: _, aircraft: _,
             airframe: _, standoff_km: _, unguarded: _, on_lost_link: _, mode: _, tolerance: _,
             window_s: _, transparency: _, milp_locked: _, margin_steps: _, seed: _, reliability: _,
@@ -84,13 +84,25 @@ impl Variant {
             .chain([wind])
             .filter(|it| !it.is_still())
             .for_each(|it| it.from = self.heading(it.from));
-        start.heading = self.heading(start.heading);
+        let mut places = Vec::new();
+        for (start, route) in
+            fleet.iter_mut().map(|it| (&mut it.start, &mut it.route)).chain([(start, route)])
+        {
+            start.heading = self.heading(start.heading);
+            places.extend(
+                route
+                    .iter_mut()
+                    .map(|waypoint| &mut waypoint.position)
+                    .chain([&mut start.position]),
+            );
+        }
         let corners = zones.iter_mut().flat_map(|zone| match &mut zone.shape {
             Shape::Circle { centre, .. } => std::slice::from_mut(centre),
             Shape::Polygon(corners) => corners.as_mut_slice(),
         });
-        std::iter::once(&mut start.position)
-            .chain(route.iter_mut().map(|waypoint| &mut waypoint.position))
+        places
+            .into_iter()
+            .chain(traffic.iter_mut().flat_map(|it| &mut it.places))
             .chain(threats.iter_mut().map(|threat| &mut threat.centre))
             .chain(corners)
             .chain(script.iter_mut().filter_map(|cue| place_of(&mut cue.action)))
@@ -122,6 +134,14 @@ fn place_of(action: &mut Action) -> Option<&mut Point> {
             Some(place)
         }
         Target(waypoint) => Some(&mut waypoint.position),
+        For { action, .. } => place_of(std::sync::Arc::make_mut(action)),
+        Call(call) => {
+            if let Request::Mark(threat) = &mut call.request {
+                Some(&mut threat.centre)
+            } else {
+                None
+            }
+        }
         Fault { fault: self::Fault::Missed(_) | self::Fault::Wind(_), .. } | Wind(_) => None,
         Vanish(_) | Resize { .. } | Mode(_) | WindowS(_) | Message(_) | LostLink(_) => None,
         Noise { .. } | Freeze(_) => None,
@@ -130,7 +150,7 @@ fn place_of(action: &mut Action) -> Option<&mut Point> {
 
 /// All of its author's words that a trainee may read.
 fn text_of(mission: &Mission) -> String {
-    let scripted = mission.script.iter().filter_map(|cue| match &cue.action {
+    let scripted = mission.script.iter().filter_map(|cue| match cue.action.bare() {
         Action::Message(text) => Some(text),
         Action::Target(waypoint) => Some(&waypoint.name),
         Action::Appear(threat) | Action::Fault { fault: Fault::Phantom(threat), .. } => {
@@ -144,7 +164,15 @@ fn text_of(mission: &Mission) -> String {
     });
     let mut texts = [&mission.name, &mission.briefing]
         .into_iter()
-        .chain(mission.route.iter().map(|waypoint| &waypoint.name))
+        .chain(
+            mission
+                .fleet
+                .iter()
+                .flat_map(|it| &it.route)
+                .chain(&mission.route)
+                .map(|waypoint| &waypoint.name),
+        )
+        .chain(mission.fleet.iter().map(|it| &it.callsign))
         .chain(mission.threats.iter().map(|threat| &threat.name))
         .chain(mission.zones.iter().map(|zone| &zone.name))
         .chain(scripted)

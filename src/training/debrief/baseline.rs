@@ -23,8 +23,8 @@ impl Baseline {
         let unattended = mission.edited(|draft| {
             let cue = |(at_s, action): (f64, Action)| Cue { when: Trigger::TimeS(at_s), action };
             draft.script.extend(injected.iter().cloned().map(cue));
-            draft.script.retain(|cue| !matches!(cue.action, Action::Mode(_)));
-            draft.mode = Mode::Auto;
+            draft.script.retain(|cue| !matches!(cue.action.bare(), Action::Mode(_)));
+            draft.set_mode(Mode::Auto);
         });
         let setup = Setup { detail: Detail::Turns, ..setup };
         let mut session = Session::new(Arc::new(unattended.ok()?), setup).ok()?;

@@ -55,6 +55,10 @@ impl Debrief {
         add("Paused", pauses_line(self.pauses).into_iter().collect());
         add("Threats", summary.threats);
         add("Zones", summary.zones);
+        add("Aircraft", summary.fleet);
+        add("Separation", summary.separation);
+        add("Calls", self.call_lines());
+        add("Attention", self.attention_lines());
         let scores = self.scores().iter().map(|s| format!("{} {}", s.topic, s.words())).join("; ");
         add("Questions", (!scores.is_empty()).then_some(scores).into_iter().collect());
         let wrong = self.last.quiz.replies.iter().filter(|reply| reply.correct == Some(false));

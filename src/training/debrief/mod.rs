@@ -3,6 +3,7 @@
 mod baseline;
 mod compare;
 mod figures;
+mod fleet;
 mod instruments;
 mod pass;
 mod report;

@@ -25,6 +25,10 @@ pub struct PassMark {
     pub max_timed_out: Option<u32>,
     pub max_unnoticed: Option<u32>,
     pub max_zones_crossed: Option<u32>,
+    /// The most calls and hand-overs not done in time, with others' calls that were obeyed.
+    pub max_calls_wrong: Option<u32>,
+    /// The most pairs of aircraft that lose their separation.
+    pub max_separations_lost: Option<u32>,
     pub min_d_prime: Option<f64>,
     /// The highest cost, in steps.
     pub max_cost: Option<f64>,
@@ -76,6 +80,8 @@ impl Default for PassMark {
             max_timed_out: None,
             max_unnoticed: None,
             max_zones_crossed: None,
+            max_calls_wrong: None,
+            max_separations_lost: None,
             min_d_prime: None,
             max_cost: None,
             max_cost_ratio: None,
@@ -109,7 +115,13 @@ impl PassMark {
     /// Holds a flight against the mark. A failure's reason names all that fell short, and either
     /// reason ends with what was waived.
     pub fn judge(&self, debrief: &Debrief) -> Verdict {
-        let finished = match debrief.last.outcome {
+        let is_as_asked =
+            |&it: &Outcome| it == Outcome::Returned && debrief.last.is_home_as_asked();
+        let finished = match debrief
+            .last
+            .outcome
+            .map(|it| if is_as_asked(&it) { Outcome::Arrived } else { it })
+        {
             Some(Outcome::Arrived) if self.arrive && debrief.has_left_out => {
                 Finding::Unmet("left out a waypoint that could have been reached".into())
             }
@@ -152,6 +164,12 @@ impl PassMark {
             }),
             count("max_zones_crossed", "zones crossed", self.max_zones_crossed, |d| {
                 Figure(d.tally.zones.len() as f64)
+            }),
+            count("max_calls_wrong", "calls handled wrongly", self.max_calls_wrong, |d| {
+                Figure(d.calls_wrong() as f64)
+            }),
+            count("max_separations_lost", "separations lost", self.max_separations_lost, |d| {
+                Figure(d.separations_lost() as f64)
             }),
             limit("min_d_prime", "d'", self.min_d_prime, d_prime),
             limit("max_cost", "cost", self.max_cost, |d| Figure(d.tally.cost())),

@@ -111,8 +111,11 @@ impl Debrief {
     pub fn chances(&self) -> Option<Chances> {
         let scripted = self.mission.script.iter().map(|cue| &cue.action);
         let actions = scripted.chain(self.injected.iter().map(|(_, action)| action));
-        let was_set =
-            |mode| mode == self.mission.mode || actions.clone().contains(&Action::Mode(mode));
+        let was_set = |mode| {
+            mode == self.mission.mode
+                || self.mission.fleet.iter().any(|it| it.mode == Some(mode))
+                || actions.clone().map(Action::bare).contains(&Action::Mode(mode))
+        };
         let asks = |mode| matches!(mode, Mode::Consent | Mode::Exception);
         let heard = self.answers.iter().filter(|graded| !graded.answer.link_lost);
         // The refusal of a way that a refusal brought earns nothing more, so it is no further chance.

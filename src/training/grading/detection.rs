@@ -49,7 +49,7 @@ impl Grade {
             (Merit::Right, _) => Some(Self::Hit),
             (Merit::Wrong(_), Order::Correct(_)) => Some(Self::FalseAlarm),
             (Merit::Wrong(_), _) => answer,
-            (Merit::Harmless, _) => answer.filter(|&grade| grade == Self::Hit),
+            (Merit::Harmless | Merit::Asked, _) => answer.filter(|&grade| grade == Self::Hit),
         }
     }
 }

@@ -20,6 +20,8 @@ pub const TRIFLE_STEPS: f64 = 0.05;
 pub struct GradedAnswer {
     /// The last moment at which the prompt was open.
     pub moment: Moment,
+    /// The aircraft's place in the fleet.
+    pub aircraft: usize,
     pub mode: Mode,
     pub answer: Answer,
     pub advice: Turn,
@@ -82,6 +84,8 @@ pub struct Mistake {
     pub kind: Blunder,
     /// The moment at which to have acted otherwise.
     pub moment: Moment,
+    /// The aircraft's place in the fleet.
+    pub aircraft: usize,
     /// Where the aircraft was then.
     pub position: Point,
     /// Its decision's number, from 1, if there was a prompt.
@@ -99,6 +103,8 @@ pub struct Mistake {
 pub struct Costly {
     /// The moment at which it was chosen.
     pub moment: Moment,
+    /// The aircraft's place in the fleet.
+    pub aircraft: usize,
     /// Its decision's number, from 1, if there was a prompt.
     pub decision: Option<usize>,
     /// What it cost beyond the best turn.

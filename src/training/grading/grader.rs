@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use super::attention::{Attending, Attention};
 use super::faults::Stories;
 use super::findings::loss_words;
 use super::sentence::Setting;
@@ -42,6 +43,8 @@ pub struct Findings {
     pub has_left_out: bool,
     pub mistakes: Vec<Mistake>,
     pub stories: Vec<Story>,
+    /// Where the operator's attention was, in a fleet.
+    pub attention: Option<Attention>,
     /// The few turns that cost most beyond the margin, the costliest first.
     pub costliest: Vec<Costly>,
     /// The notes left in flight: the mission time, the author and the text.
@@ -55,26 +58,36 @@ pub struct Grader {
     /// The answers of those who flew before a take-over.
     answers_before: usize,
     found: Findings,
+    fleet: Vec<Own>,
+    stories: Stories,
+    attention: Attending,
+}
+
+/// What is in hand for one aircraft.
+#[derive(Clone, Debug, Default)]
+struct Own {
     turn_points: TurnPoints<Setting>,
     /// The turn point whose leg is being flown. Its loss is known once that is over.
     flying: Option<(TurnPoint<Setting>, Option<Grade>)>,
     /// While another way is on offer: the refusal that brought it, and what the way is worth.
     offering: Option<(Option<Cause>, Option<Merit>)>,
     troubles: Troubles,
-    stories: Stories,
 }
 
 impl Grader {
     /// Takes in the next event, and the state just after it.
     pub fn observe(&mut self, stamped: &Stamped, flight: &Flight) {
         use FlightEvent::{Began, MissionReplaced, Noted, Resumed, TreeReplaced};
+        self.fleet.resize_with(flight.fleet.len(), Own::default);
+        self.attention.observe(stamped, flight);
+        let flight = &*flight.seen_for(stamped);
         let (moment, found) = (moment_before(self.events, stamped), &mut self.found);
         self.events += 1;
         found.has_departed |= departs(&stamped.event);
         found.pauses.observe(stamped, flight);
         match &stamped.event {
             Event::Flight(Began { .. } | MissionReplaced { .. } | TreeReplaced { .. })
-                if flight.selected().progress.leg.is_none() =>
+                if flight.fleet.iter().all(|own| own.progress.leg.is_none()) =>
             {
                 found.began = Some((flight.mission.clone(), flight.automation.clone()));
             }
@@ -96,7 +109,10 @@ impl Grader {
                     taken_over_s,
                     ..Findings::default()
                 };
-                (self.flying, self.offering, self.troubles) = Default::default();
+                for own in &mut self.fleet {
+                    (own.flying, own.offering, own.troubles, own.turn_points.open) =
+                        Default::default();
+                }
                 self.answers_before = flight.tally().answers();
             }
             Event::Script(ScriptEvent::Injected(action)) => {
@@ -104,13 +120,14 @@ impl Grader {
             }
             Event::Aircraft(event) => {
                 found.orders += usize::from(matches!(event, AircraftEvent::Given(_)));
-                self.troubles.observe(event, flight)
+                self.fleet[flight.place()].troubles.observe(event, flight)
             }
             _ => {}
         }
         self.stories.observe(stamped, flight);
-        if let Some(point) =
-            self.turn_points.take(&stamped.event, || Setting { moment, flight: flight.clone() })
+        if let Some(point) = self.fleet[flight.place()]
+            .turn_points
+            .take(&stamped.event, || Setting { moment, flight: flight.clone() })
         {
             self.take(point, flight);
         }
@@ -118,20 +135,25 @@ impl Grader {
 
     /// Grades a turn point that is complete. What its leg loses is booked when that is over.
     fn take(&mut self, point: TurnPoint<Setting>, flight: &Flight) {
-        if let Some((last, grade)) = self.flying.take_if(|_| point.leg.is_some()) {
+        if let Some((last, grade)) =
+            self.fleet[flight.place()].flying.take_if(|_| point.leg.is_some())
+        {
             let share = last.share_flown_by(flight.clock.time_s);
             self.settle(last, grade, share);
         }
         let appraised = point.advice.as_ref().filter(|advice| advice.appraisal.is_some());
         let mut grade = appraised.and_then(|advice| Grade::of(point.answer?, advice));
         // One turn point earns one grade for refusing, however many ways it is offered.
-        grade.take_if(|it| self.offering.is_some() && matches!(it, Grade::Hit | Grade::FalseAlarm));
+        grade.take_if(|it| {
+            self.fleet[flight.place()].offering.is_some()
+                && matches!(it, Grade::Hit | Grade::FalseAlarm)
+        });
         if let Some(given) = &point.given {
             grade = Grade::of_order(given, grade);
             self.found.order_grades.extend(grade.filter(|_| point.answer.is_none()));
         }
         let mut cause = Cause::of(&point, grade, self.number_of(&point));
-        let step_s = flight.mission.aircraft.step_s;
+        let step_s = flight.selected().progress.aircraft.step_s;
         let lost = |loss| format!("lost {}", loss_words(loss, step_s));
         // An order that is wrong in itself needs no legs to show it.
         if let Some((Some(Merit::Wrong(loss)), order)) =
@@ -148,11 +170,12 @@ impl Grader {
 
         let is_moot = point.advice.iter().any(|it| it.proposal.unasked == Unasked::Moot);
         let is_taken = point.leg.iter().any(|leg| leg.order.authority.is_advice());
-        match (point.offer, self.offering.take()) {
+        match (point.offer, self.fleet[flight.place()].offering.take()) {
             (Some(merit), earlier) => {
-                self.offering = Some((earlier.map_or(cause.clone(), |it| it.0), merit))
+                self.fleet[flight.place()].offering =
+                    Some((earlier.map_or(cause.clone(), |it| it.0), merit))
             }
-            (None, offering) if is_moot => self.offering = offering,
+            (None, offering) if is_moot => self.fleet[flight.place()].offering = offering,
             (None, Some((Some(refusal), merit))) if is_taken => {
                 let mut answers = self.found.answers.iter_mut();
                 let refused = answers
@@ -168,31 +191,41 @@ impl Grader {
             }
             (None, _) => {}
         }
-        self.troubles.point(&point, cause, flight);
+        self.fleet[flight.place()].troubles.point(&point, cause, flight);
         match point.leg {
-            Some(_) => self.flying = Some((point, grade)),
+            Some(_) => self.fleet[flight.place()].flying = Some((point, grade)),
             None => self.settle(point, grade, 0.0),
         }
     }
 
     /// The number of a turn point's answer, if it has one.
     fn number_of(&self, point: &TurnPoint<Setting>) -> Option<usize> {
-        let answers = point.context.flight.selected().progress.settled.answers();
+        let answers: usize =
+            point.context.flight.fleet.iter().map(|own| own.progress.settled.answers()).sum();
         point.answer.map(|_| answers.saturating_sub(self.answers_before))
     }
 
     /// All that was found, given the state after the last event. Clone the grader to go on after.
     pub fn finish(mut self, last: &Flight) -> Findings {
-        if let Some(point) = self.turn_points.open.take() {
-            self.take(point, last);
-        }
-        if let Some((point, grade)) = self.flying.take() {
-            let was_broken_off = last.outcome.is_some_and(Outcome::can_resume);
-            let share = if was_broken_off { point.share_flown_by(last.clock.time_s) } else { 1.0 };
-            self.settle(point, grade, share);
+        self.fleet.resize_with(last.fleet.len(), Own::default);
+        for place in 0..self.fleet.len() {
+            let last = &*last.seen_from(place);
+            if let Some(point) = self.fleet[place].turn_points.open.take() {
+                self.take(point, last);
+            }
+            if let Some((point, grade)) = self.fleet[place].flying.take() {
+                let was_broken_off =
+                    last.selected().outcome.or(last.outcome).is_some_and(Outcome::can_resume);
+                let share =
+                    if was_broken_off { point.share_flown_by(last.clock.time_s) } else { 1.0 };
+                self.settle(point, grade, share);
+            }
+            self.found
+                .mistakes
+                .extend(std::mem::take(&mut self.fleet[place].troubles).finish(last));
         }
         self.found.stories = self.stories.finish();
-        self.found.mistakes.extend(self.troubles.finish(last));
+        self.found.attention = last.is_fleet().then(|| self.attention.finish(last));
         self.found.mistakes.sort_by_key(|mistake| mistake.moment.event);
         if self.found.modes.is_empty() {
             self.found.modes.push(last.selected().mode);
@@ -209,7 +242,7 @@ impl Grader {
             None if share < 0.5 => Cost::default(),
             None => point.leg_loss(),
         };
-        self.troubles.lose(loss);
+        self.fleet[point.context.flight.place()].troubles.lose(loss);
         let (Setting { moment, flight }, found) = (&point.context, &mut self.found);
         let (moment, mode, advice) = (*moment, flight.selected().mode, point.advice.as_ref());
         if !found.modes.contains(&mode) && (point.answer.is_some() || point.leg.is_some()) {
@@ -220,6 +253,7 @@ impl Grader {
         let place = found.answers.partition_point(|other| other.moment.event < moment.event);
         let graded = point.answer.map(|answer| GradedAnswer {
             moment,
+            aircraft: flight.place(),
             mode,
             answer,
             advice: decision.map(|decision| decision.turn).unwrap_or_default(),
@@ -237,9 +271,11 @@ impl Grader {
 
         let rank = found.costliest.partition_point(|costly| costly.loss >= loss);
         if loss > Cost::of_steps(flight.mission.margin_steps) && rank < COSTLIEST {
-            let (sentence, proposal) =
-                (point.sentence(share < 0.99), advice.map(|advice| advice.proposal.clone()));
-            let harm = loss_words(loss, flight.mission.aircraft.step_s);
+            let (sentence, proposal) = (
+                flight.about(point.sentence(share < 0.99)),
+                advice.map(|advice| advice.proposal.clone()),
+            );
+            let harm = loss_words(loss, flight.selected().progress.aircraft.step_s);
             let is_agreed = point.leg.iter().any(|leg| {
                 matches!(
                     leg.order.authority,
@@ -248,7 +284,16 @@ impl Grader {
             });
             found.costliest.insert(
                 rank,
-                Costly { moment, decision: number, loss, sentence, harm, is_agreed, proposal },
+                Costly {
+                    moment,
+                    aircraft: flight.place(),
+                    decision: number,
+                    loss,
+                    sentence,
+                    harm,
+                    is_agreed,
+                    proposal,
+                },
             );
             found.costliest.truncate(COSTLIEST);
         }
@@ -257,17 +302,15 @@ impl Grader {
 
 /// Whether the costs of flying two missions can be compared.
 fn is_same_task(a: &Mission, b: &Mission) -> bool {
-    (a.aircraft, &a.route, &a.threats, &a.zones, &a.script)
-        == (b.aircraft, &b.route, &b.threats, &b.zones, &b.script)
+    (a.aircraft, &a.route, &a.threats, &a.zones, &a.script, &a.fleet, &a.traffic)
+        == (b.aircraft, &b.route, &b.threats, &b.zones, &b.script, &b.fleet, &b.traffic)
 }
 
 /// Whether an event may set a flight apart from the automation's own. A scripted one may, since an
 /// attended aircraft waits for its operator where an unattended one turns at once.
 fn departs(event: &Event) -> bool {
     match event {
-        Event::Aircraft(AircraftEvent::Given(given)) => {
-            !matches!(given.order, Order::AgreeRoute(_))
-        }
+        Event::Aircraft(AircraftEvent::Given(given)) => !given.order.is_neutral(),
         Event::Aircraft(AircraftEvent::Offered(_)) => true,
         Event::Aircraft(AircraftEvent::Leg((leg, _))) => !leg.order.authority.is_advice(),
         Event::Script(ScriptEvent::Scripted { .. }) | Event::Script(ScriptEvent::Injected(_)) => {

@@ -3,6 +3,7 @@
 //! A [`Grader`] reads the appraisals that the flight logged, so a log is graded alike by every later
 //! release and tree.
 
+mod attention;
 mod detection;
 mod faults;
 mod findings;
@@ -11,6 +12,7 @@ mod pauses;
 mod sentence;
 mod troubles;
 
+pub use attention::{Attention, Standing};
 pub use detection::{Detection, Grade};
 pub use faults::Story;
 pub use findings::{Blunder, Costly, GradedAnswer, Mistake};

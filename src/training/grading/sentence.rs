@@ -24,7 +24,7 @@ impl Setting {
     /// The nearest threat that the automation saw where there was none, if it was near enough to
     /// have a bearing on the turn.
     fn nearest_fault(&self) -> Option<&Fault> {
-        let aircraft = self.flight.mission.aircraft;
+        let aircraft = self.flight.selected().progress.aircraft;
         let seen = self.flight.perception().faults.iter().filter_map(|fault| {
             let (centre, radius_km) = match fault {
                 Fault::Missed(_) | Fault::Wind(_) => return None,
@@ -70,7 +70,7 @@ impl TurnPoint<Setting> {
 
     /// The same, and what was better.
     pub fn sentence(&self, cut_short: bool) -> String {
-        let step_s = self.context.flight.mission.aircraft.step_s;
+        let step_s = self.context.flight.selected().progress.aircraft.step_s;
         let flown = self.leg.as_ref().map(|leg| leg.order.turn);
         let better =
             self.appraisal.map(|truth| format!("; {}", better_words(truth, flown, step_s)));

@@ -19,6 +19,7 @@ const DIFFERENT: Turn = Turn::from_degrees(5.0);
 pub struct Cause {
     kind: Blunder,
     pub moment: Moment,
+    aircraft: usize,
     position: Point,
     decision: Option<usize>,
     deed: String,
@@ -59,6 +60,7 @@ impl Cause {
             (Some(Grade::Miss), _) => Blunder::Miss,
             _ if point.given.is_some() => {
                 match point.given.as_ref().map(|it| (it.merit, &it.order))? {
+                    (Some(Merit::Asked), _) => return None,
                     (Some(Merit::Wrong(_)), _) | (_, Order::Orbit) => Blunder::PoorOrder,
                     _ => return None,
                 }
@@ -77,14 +79,24 @@ impl Cause {
             moment: point.context.moment,
             position: point.context.position(),
             decision,
-            deed: point.deed(),
+            aircraft: point.context.flight.place(),
+            deed: point.context.flight.about(point.deed()),
         }
     }
 
     /// The mistake that it is by itself, having lost so much.
     pub fn mistake(self, loss: Cost, harm: String, rest: &str) -> Mistake {
-        let Self { kind, moment, position, decision, deed } = self;
-        Mistake { kind, moment, position, decision, loss, harm, sentence: format!("{deed}.{rest}") }
+        let Self { kind, moment, aircraft, position, decision, deed } = self;
+        Mistake {
+            kind,
+            moment,
+            aircraft,
+            position,
+            decision,
+            loss,
+            harm,
+            sentence: format!("{deed}.{rest}"),
+        }
     }
 }
 
@@ -99,8 +111,10 @@ impl Troubles {
             self.in_force = cause;
         }
         let Some((leg, appraisal)) = point.leg.as_ref().zip(point.appraisal) else { return };
-        let (aircraft, is_linked) =
-            (flight.mission.aircraft, !point.context.flight.selected().link_lost);
+        let (aircraft, is_linked) = (
+            flight.selected().progress.aircraft,
+            !point.context.flight.selected().link_lost && !flight.selected().is_away,
+        );
         let is_over = |open: &mut Trouble| {
             let is_other = self.in_force.as_ref().is_none_or(|it| it.moment != open.cause.moment);
             leg.from_s - open.last_s > approach_legs(aircraft) * aircraft.step_s
@@ -216,7 +230,8 @@ impl Trouble {
         if is_unasked && self.has_acted {
             self.cause.kind = Blunder::Late;
         }
-        let lost = format!("lost {}", loss_words(self.loss, mission.aircraft.step_s));
+        let lost =
+            format!("lost {}", loss_words(self.loss, flight.selected().progress.aircraft.step_s));
         let mut rest = String::new();
         rest.extend(
             (self.time_outs > 1).then(|| format!(" In all, {} prompts timed out.", self.time_outs)),

@@ -9,8 +9,8 @@ use crate::ui::{Waker, Worker};
 /// The MILP's side of a comparison.
 pub struct Comparer {
     worker: Worker<Comparison>,
-    /// The state that it was last asked about.
-    asked: Option<u64>,
+    /// The aircraft and the state that it was last asked about.
+    asked: Option<(usize, u64)>,
 }
 
 impl Comparer {
@@ -21,7 +21,7 @@ impl Comparer {
     /// Asks about the flight's state if that is wanted and new. Gives the answer once it is ready.
     pub fn keep_up(&mut self, flight: &Flight, is_wanted: bool) -> Option<Comparison> {
         let is_wanted = is_wanted && flight.selected().fresh_comparison().is_none();
-        let wanted = is_wanted.then(|| flight.selected().state());
+        let wanted = is_wanted.then(|| (flight.place(), flight.selected().state()));
         if wanted == self.asked {
             return self.worker.result();
         }

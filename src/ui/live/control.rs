@@ -3,12 +3,12 @@
 use std::mem;
 
 use super::helm::Helm;
-use super::keys::{self, Action, FLIGHT, Kind, MODES, ORDERS};
-use super::orders::Draft;
+use super::keys::{self, Action, FLEET, FLIGHT, FleetAction, Kind, MODES, ORDERS};
+use super::orders::{Draft, menu_rows};
 use super::{Focus, Live};
 use crate::mission::Transparency;
 use crate::session::{ClockCommand, Command, QuizCommand};
-use crate::supervise::{AircraftCommand, Level, ProposalId, Refusal};
+use crate::supervise::{AircraftCommand, Level, Need, ProposalId, Refusal};
 use crate::ui::widgets::{Cursor, Pager};
 use crate::ui::{Input, Key, map, panels};
 
@@ -24,7 +24,9 @@ impl Live {
                 .or(ORDERS.actions().nth(cursor.0).filter(|_| key == Key::Enter))
             {
                 Some(kind) => self.begin_order(kind),
-                None if cursor.key(key, ORDERS.rows.len()) => self.focus = Focus::Menu(cursor),
+                None if cursor.key(key, menu_rows(self.flight())) => {
+                    self.focus = Focus::Menu(cursor)
+                }
                 None => {}
             },
             Focus::Order(_) if key == Key::Esc => {}
@@ -34,6 +36,16 @@ impl Live {
                 }
                 None => self.focus = Focus::Order(draft),
             },
+            Focus::Order(draft)
+                if FLEET.action(key) == Some(FleetAction::All)
+                    && let Some(order) = draft.for_all(self.flight()) =>
+            {
+                self.focus = Focus::All(order)
+            }
+            Focus::All(order) if FLIGHT.action(key) == Some(Action::Accept) => {
+                self.send(Command::All(order))
+            }
+            Focus::All(_) => {}
             focus @ Focus::Order(_) => {
                 self.focus = focus;
                 self.pass_to_order(&Input::Key(key));
@@ -96,6 +108,9 @@ impl Live {
         if let Some(kind) = ORDERS.action(key) {
             return self.begin_order(kind);
         }
+        if let Some(action) = FLEET.action(key).filter(|_| self.flight().is_fleet()) {
+            return self.select(action);
+        }
         let Some(action) = FLIGHT.action(key) else { return };
         let flight = self.recording.flight();
         match action {
@@ -115,7 +130,7 @@ impl Live {
                 false => self.say("this flight has no files to reload"),
             },
             Action::Alerts => self.hold_for(Focus::Alerts(Pager::default())),
-            Action::Help => self.hold_for(Focus::Help(keys::help())),
+            Action::Help => self.hold_for(Focus::Help(keys::help(flight.is_fleet()))),
             Action::Quit => self.hold_for(Focus::Quit),
             _ if !flight.clock.started => self.say("space starts the flight"),
 
@@ -139,6 +154,30 @@ impl Live {
                 self.say("no turn is left to explain")
             }
             Action::Rules => self.hold_for(Focus::Rules(Pager::default())),
+        }
+    }
+
+    /// Nothing of the next aircraft can be answered until it has been drawn.
+    fn select(&mut self, action: FleetAction) {
+        let flight = self.flight();
+        let place = match action {
+            FleetAction::Next(by) => flight.place_after(by),
+            FleetAction::All => return self.say("begin the order first: u, g, H or v"),
+            FleetAction::Urgent => {
+                let mut wanting =
+                    flight.queue().into_iter().filter(|&it| flight.fleet[it].need() != Need::None);
+                // An alert can outlast the operator's look at it, so the key goes on to the next.
+                let is_seen =
+                    |&it: &usize| it == flight.place() && flight.selected().window.is_none();
+                match wanting.find(|it| !is_seen(it)) {
+                    Some(place) => place,
+                    None => return self.say("no other aircraft needs you"),
+                }
+            }
+        };
+        if place != flight.place() {
+            self.seen = None;
+            self.send(Command::Select(place));
         }
     }
 
@@ -196,6 +235,10 @@ impl Live {
                         return self.ask(AircraftCommand::Draft(None));
                     }
                 }
+            }
+            _ if FLEET.action(key).is_some() && self.flight().is_fleet() => {
+                self.ask(AircraftCommand::Draft(None));
+                return self.act_on(key);
             }
             // With two turns on the screen, a yes or a no could mean either.
             (_, Some(Action::Accept | Action::Reject | Action::TakeMilp)) => {

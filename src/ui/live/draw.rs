@@ -6,11 +6,12 @@ use ratatui::layout::{Layout, Rect};
 use ratatui::text::{Line, Span};
 use ratatui::widgets::Widget;
 
-use super::keys::{Action, FLIGHT, Kind, MODES, ORDERS};
+use super::keys::{Action, FLEET, FLIGHT, Kind, MODES, ORDERS};
 use super::orders;
 use super::{Focus, Live};
 use crate::mission::{Mode, Transparency};
 use crate::supervise::Level;
+use crate::text::order_words;
 use crate::ui::panels::Panels;
 use crate::ui::{Theme, map};
 
@@ -67,7 +68,14 @@ impl Live {
                 " ORDERS ".into(),
                 hints(&[("↑ ↓", "choose"), ("enter", "preview it"), ("esc", "cancel")]),
             ),
-            Focus::Order(draft) => (" ORDER? ".into(), hints(&draft.hints())),
+            Focus::Order(draft) => (" ORDER? ".into(), hints(&draft.hints(flight))),
+            Focus::All(order) => {
+                let able = flight.fleet.iter().filter(|own| own.check_order(order).is_ok()).count();
+                (
+                    format!(" ALL {able} aircraft: {}? ", order_words(order, "")),
+                    hints(&[("y", "give it"), ("n", "cancel")]),
+                )
+            }
             Focus::Quit => (" Quit this flight? ".into(), hints(&[("y", "quit"), ("n", "fly on")])),
             Focus::Flight => return theme.hint_line(self.flight_hints(), width),
             Focus::Help(_) | Focus::Rules(_) | Focus::Alerts(_) => return Line::default(),
@@ -106,10 +114,14 @@ impl Live {
             _ if !flight.clock.started => false,
             Kind::Way => own.window.is_some() && !own.other_ways().is_empty(),
             Kind::Route => own.window.is_some() && own.has_long_route(),
+            Kind::HandOver => own.is_handing,
             _ => own.is_suspended() || own.progress.is_homing(),
         });
         let after_answers = hints.iter().position(|(keys, _)| keys == "c").unwrap_or(0);
-        hints.splice(after_answers..after_answers, orders);
+        hints.splice(
+            after_answers..after_answers,
+            FLEET.hints(|_| flight.is_fleet() && flight.clock.started).into_iter().chain(orders),
+        );
         let before_quit = hints.len().saturating_sub(2);
         hints.splice(before_quit..before_quit, map::KEYS.hints(|_| true));
         hints

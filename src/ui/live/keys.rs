@@ -85,6 +85,7 @@ pub enum Kind {
     Dismiss,
     Wind,
     Route,
+    HandOver,
 }
 
 /// Each key begins an order, in the menu or out of it. Nothing is given until Enter.
@@ -102,6 +103,31 @@ pub const ORDERS: KeyTable<Kind> = KeyTable {
         Binding::new(&[(Char('X'), Kind::Dismiss)], "", "dismiss a threat"),
         Binding::new(&[(Char('W'), Kind::Wind)], "", "plan on the measured wind"),
         Binding::new(&[(Char('v'), Kind::Route)], "whole route", "agree to the route's turns"),
+        Binding::new(&[(Char('T'), Kind::HandOver)], "hand-over", "accept a hand-over"),
+    ],
+};
+
+/// What a key asks of a fleet.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum FleetAction {
+    /// Select the aircraft that needs the operator soonest.
+    Urgent,
+    /// Select the one so many on.
+    Next(i8),
+    /// Give the order that is being previewed to all.
+    All,
+}
+
+pub const FLEET: KeyTable<FleetAction> = KeyTable {
+    title: "Fleet",
+    rows: &[
+        Binding::new(&[(Char('J'), FleetAction::Urgent)], "most urgent", "jump to the most urgent"),
+        Binding::new(
+            &[(Char(']'), FleetAction::Next(1)), (Char('['), FleetAction::Next(-1))],
+            "aircraft",
+            "next aircraft, last",
+        ),
+        Binding::new(&[(Char('A'), FleetAction::All)], "", "after u g H v: order all"),
     ],
 };
 
@@ -117,6 +143,13 @@ pub const MODES: KeyTable<Mode> = KeyTable {
 };
 
 /// The help page.
-pub fn help() -> Help {
-    Help::new([FLIGHT.help(), ORDERS.help(), map::KEYS.help(), panels::legend(), MODES.help()])
+pub fn help(is_fleet: bool) -> Help {
+    let fleet = is_fleet.then(|| FLEET.help());
+    Help::new(fleet.into_iter().chain([
+        FLIGHT.help(),
+        ORDERS.help(),
+        map::KEYS.help(),
+        panels::legend(),
+        MODES.help(),
+    ]))
 }

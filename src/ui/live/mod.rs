@@ -33,7 +33,7 @@ use super::widgets::{Cursor, Help, Pager};
 use super::{Input, Screen, Theme, Waker, panels};
 use crate::log::Recording;
 use crate::session::{ClockCommand, Command, Flight, Outcome};
-use crate::supervise::{AircraftCommand, Level, ProposalId};
+use crate::supervise::{AircraftCommand, Level, Order, ProposalId};
 
 /// The time between frames while the flight runs.
 const FRAME: Duration = Duration::from_millis(50);
@@ -47,6 +47,8 @@ enum Focus {
     Helm(Helm),
     Menu(Cursor),
     Order(Box<Draft>),
+    /// An order for every aircraft waits to be confirmed.
+    All(Order),
     Mode,
     Quit,
     Help(Help),

@@ -57,6 +57,7 @@ impl Kind {
             Self::Orbit => vec![Order::Orbit],
             Self::Resume => vec![Order::Resume],
             Self::Home => vec![Order::Home],
+            Self::HandOver => vec![Order::HandOver],
             Self::Route => vec![Order::AgreeRoute(!own.route_agreed)],
             Self::Dismiss => {
                 named_threats(picture).map(|it| Order::Correct(Correction::Dismiss(it))).collect()
@@ -86,6 +87,7 @@ impl Kind {
             Self::Resume => "there is nothing to resume",
             Self::Home => "it is at home, or on its way there",
             Self::Wind => "there is no wind",
+            Self::HandOver => "this aircraft has no hand-over waiting",
             Self::Dismiss => "the automation names no threat",
             Self::Add | Self::Mark | Self::Route => "",
         }
@@ -123,9 +125,15 @@ fn free_name(stem: &str, is_taken: impl Fn(&str) -> bool) -> String {
     (1..).map(|number| format!("{stem} {number}")).find(|name| !is_taken(name)).unwrap_or_default()
 }
 
+/// The last order, a hand-over, is listed only where there can be one.
+pub fn menu_rows(picture: &Picture) -> usize {
+    ORDERS.rows.len() - usize::from(picture.mission.fleet.is_empty())
+}
+
 /// The menu, with one row chosen. What cannot be ordered now is faint, and in brackets.
 pub fn menu(picture: &Picture, chosen: Cursor, width: u16, theme: &Theme) -> Drafted<'static> {
-    let rows = ORDERS.help().rows.into_iter().zip(ORDERS.actions()).enumerate();
+    let rows =
+        ORDERS.help().rows.into_iter().zip(ORDERS.actions()).take(menu_rows(picture)).enumerate();
     let line = |(row, ((key, words), kind)): (usize, ((String, String), Kind))| {
         let (words, style) = if kind.is_open(picture) {
             (words, Default::default())
@@ -148,6 +156,11 @@ impl Draft {
         let place = |cursor| Form::Place { from: pose.position, cursor, entry: Entry::default() };
         let form = match (kind, kind.choices(picture)) {
             _ if own.link_lost => return Err(Refusal::LinkLost.to_string()),
+            _ if kind != Kind::HandOver
+                && let Err(why) = own.check_charge() =>
+            {
+                return Err(why.to_string());
+            }
             (Kind::Add, _) => place(ahead),
             (Kind::Mark, _) => {
                 place(centres(picture, pose.position).first().copied().unwrap_or(ahead))
@@ -273,8 +286,15 @@ impl Draft {
         self.tried.as_ref().and_then(|(order, _, preview)| Some((order, preview.as_ref().ok()?)))
     }
 
-    pub fn hints(&self) -> Vec<(&'static str, &'static str)> {
+    /// The order, if it is one that a whole fleet can be given.
+    pub fn for_all(&self, picture: &Picture) -> Option<Order> {
+        let is_general = matches!(self.kind, Kind::Orbit | Kind::Resume | Kind::Home | Kind::Route);
+        self.order(picture).ok().filter(|_| is_general && picture.is_fleet())
+    }
+
+    pub fn hints(&self, picture: &Picture) -> Vec<(&'static str, &'static str)> {
         let own: &[_] = match &self.form {
+            _ if self.for_all(picture).is_some() => &[("A", "to all")],
             Form::Choice(choices, _) if choices.len() > 1 => &[("tab ↑ ↓", "choose")],
             Form::Choice(..) => &[],
             Form::Place { .. } if self.kind == Kind::Mark => {

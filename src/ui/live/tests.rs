@@ -373,3 +373,72 @@ proptest! {
         }
     }
 }
+
+/// Six that never meet, and that each ask again and again until they are answered.
+fn six() -> String {
+    let one = |(name, east): (&str, i32)| {
+        format!(
+            "[[aircraft]]\nname = '{name}'\nposition_km = [{east}, 0]\nheading_deg = {}\n[[aircraft.waypoint]]\nposition_km = [{east}, 400]\n[[aircraft.waypoint]]\nposition_km = [{}, 900]\n",
+            10 + east / 10,
+            east + 90
+        )
+    };
+    ["Alpha", "Bravo", "Charlie", "Delta", "Echo", "Foxtrot"]
+        .into_iter()
+        .zip((0..).step_by(90))
+        .map(one)
+        .collect()
+}
+
+#[test]
+fn six_strips_and_a_call_fit_beside_the_reasons_and_one_key_goes_to_the_most_urgent() {
+    let (mut rig, _folder) = console_for(&format!(
+        "{}[[event]]\nat_s = 5\ncall = {{ to = 'Echo', ask = 'orbit' }}",
+        six()
+    ));
+    rig.keys(" ").wait(2.0).keys("y").wait(1.0).keys("J");
+    insta::assert_snapshot!("fleet_80x24", rig.text());
+    assert_shows(&rig, "Bravo: In ");
+    rig.draw_at_every_size();
+
+    rig.keys("uA");
+    assert_shows(&rig, "ALL 6 aircraft: orbit here?");
+    assert!(rig.keys("n").screen.flight().fleet.iter().all(|own| !own.orbiting));
+    assert!(rig.keys("uAy").screen.flight().fleet.iter().all(|own| own.orbiting));
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig {
+        cases: 60, rng_seed: proptest::test_runner::RngSeed::Fixed(3), failure_persistence: None, ..ProptestConfig::default()
+    })]
+
+    /// Keys may come before the screen has been drawn again, as they do over a slow link.
+    #[test]
+    fn an_answer_goes_only_to_the_aircraft_and_proposal_that_were_drawn(
+        acts in prop::collection::vec((prop::sample::select(Vec::from_iter("yyynnJJ][..+c\n".chars())), any::<bool>(), 0..4_u8), 20..70),
+    ) {
+        let (mut rig, _folder) = console_for(&six());
+        let mut now = rig.keys(" ").screen.clock.unwrap();
+        let on_screen = |live: &Live| (live.flight().place(), live.flight().selected().proposal.as_ref().map(|it| it.id));
+        let (mut drawn, mut answered) = (on_screen(&rig.screen), Vec::new());
+        for (key, is_drawn, ticks) in acts {
+            let (place, before) = (rig.screen.flight().place(), rig.screen.flight().tally());
+            for input in (0..4 * ticks).map(|_| Input::Tick).chain([Input::Key(Key::Char(key))]) {
+                now += Duration::from_millis(200);
+                rig.screen.update(input, now);
+            }
+            let after = rig.screen.flight().tally();
+            answered.extend((after.accepted + after.rejected > before.accepted + before.rejected).then_some(drawn));
+            prop_assert!("J][".contains(key) || rig.screen.flight().place() == place);
+            if is_drawn {
+                rig.screen.shown(now);
+                drawn = on_screen(&rig.screen);
+            }
+        }
+        let logged = records(&rig).into_iter().filter_map(|record| match record.event {
+            Event::Aircraft(AircraftEvent::Answered(it)) if it.kind != AnswerKind::TimedOut => Some((record.aircraft, Some(it.proposal))),
+            _ => None,
+        });
+        prop_assert_eq!(logged.collect::<Vec<_>>(), answered);
+    }
+}

@@ -83,14 +83,19 @@ impl<'a> Scene<'a> {
                 vital: true,
             });
         }
-        if let Some(pose) = self.aircraft {
+        let own = self.aircraft.map(|pose| (pose, self.callsign, theme.selected.bold()));
+        for (pose, text, style) in self.others.iter().copied().chain(own) {
             let noses: &[char] = match canvas.braille {
                 true => &['↑', '↗', '→', '↘', '↓', '↙', '←', '↖'],
                 false => &['^', '>', 'v', '<'],
             };
-            let nose = (pose.heading.degrees() / 360.0 * noses.len() as f64).round() as usize;
-            let (spot, style) = (canvas.spot(pose.position), theme.selected.bold());
+            let (nose, spot) = (
+                (pose.heading.degrees() / 360.0 * noses.len() as f64).round() as usize,
+                canvas.spot(pose.position),
+            );
             canvas.put(spot, noses[nose % noses.len()], style, Layer::Mark);
+            labels
+                .insert(0, Label { text, spot, style, centred: false, reach: (0, 0), vital: true });
         }
 
         labels.extend(self.names(canvas, &threats, &zones, theme));

@@ -26,6 +26,8 @@ pub enum Stroke {
     Own,
     /// The MILP's plan: `m`.
     Milp,
+    /// Where another aircraft is going: `"`.
+    Other,
 }
 
 impl Stroke {
@@ -37,6 +39,7 @@ impl Stroke {
             Self::Held => '!',
             Self::Own => '*',
             Self::Milp => 'm',
+            Self::Other => '"',
         }
     }
 
@@ -47,7 +50,7 @@ impl Stroke {
             Self::Committed => theme.faint,
             Self::Advised => theme.good.bold(),
             Self::Later => theme.good,
-            Self::Way(_) => theme.faint,
+            Self::Way(_) | Self::Other => theme.faint,
             Self::Held => theme.strong,
             Self::Own => theme.own,
             Self::Milp => theme.milp.bold(),

@@ -45,6 +45,10 @@ pub struct Scene<'a> {
     /// The units of the scale bar.
     pub units: Units,
     pub aircraft: Option<Pose>,
+    /// Its callsign, where there are others.
+    pub callsign: &'a str,
+    /// The other aircraft, each with its callsign and style.
+    pub others: Vec<(Pose, &'a str, Style)>,
     /// Paths, the later over the earlier.
     pub paths: Vec<Path<'a>>,
     pub marks: Vec<Mark>,
@@ -76,6 +80,8 @@ impl<'a> Scene<'a> {
             cursor: None,
             units,
             aircraft: None,
+            callsign: "",
+            others: Vec::new(),
             paths: Vec::new(),
             marks: Vec::new(),
             ghosts: Vec::new(),

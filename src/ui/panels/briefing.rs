@@ -1,5 +1,6 @@
 //! What an operator reads before a flight.
 
+use itertools::Itertools;
 use ratatui::buffer::Buffer;
 use ratatui::layout::Constraint::{Fill, Length};
 use ratatui::layout::{Layout, Rect};
@@ -83,8 +84,22 @@ pub fn briefing(mission: &Mission, mode: Mode, width: u16, theme: &Theme) -> Vec
     let wind = (!mission.wind.is_still())
         .then(|| ("wind", format!("from {}", mission.units.wind_words(mission.wind))));
     let endurance = mission.endurance_s.map(|it| ("lasts", duration_words(it)));
-    for (name, words) in [("route", route), ("avoid", hazards)]
+    let route = match mission.fleet.len() {
+        ..2 => ("route", route),
+        _ => ("fleet", mission.fleet.iter().map(|it| &it.callsign).join(", ")),
+    };
+    let apart = mission.is_shared().then(|| {
+        (
+            "keep",
+            format!(
+                "{} from other aircraft",
+                mission.units.distance_words(mission.separation_km())
+            ),
+        )
+    });
+    for (name, words) in [route, ("avoid", hazards)]
         .into_iter()
+        .chain(apart)
         .chain(wind)
         .chain(endurance)
         .chain([("mode", mode)])

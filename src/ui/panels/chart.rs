@@ -2,11 +2,12 @@
 
 use ratatui::buffer::Buffer;
 use ratatui::layout::{Constraint, Layout, Rect};
+use ratatui::style::Style;
 
 use super::Panels;
 use crate::mission::{Mission, Transparency};
 use crate::session::Picture;
-use crate::supervise::Correction;
+use crate::supervise::{Correction, Progress};
 use crate::ui::Theme;
 use crate::ui::keys::HelpSection;
 use crate::ui::map::{Bounds, Mark, Path, Scene, Stroke, View};
@@ -17,8 +18,14 @@ const TWO_MAPS_WIDTH: u16 = 66;
 /// The most arcs of the track drawn in flight, so that a frame costs no more however long it has been.
 const TRAIL: usize = 5000;
 
+/// The most legs drawn of the way of an aircraft that is being kept clear of.
+const OTHERS_LEGS: usize = 40;
+
 /// The view that a mission opens with.
 pub fn view_for(mission: &Mission) -> View {
+    if mission.fleet.len() > 1 {
+        return View::default();
+    }
     let bounds = Bounds::of(mission.start.position, &mission.route, mission.environment().at(0.0));
     // Close up, it holds a waypoint on either side, and from 20 to 60 legs.
     let (spacing_km, step_km) =
@@ -34,7 +41,23 @@ pub fn mission_scene(mission: &Mission) -> Scene<'_> {
         mission.environment().at(0.0),
         mission.units,
     );
-    Scene { aircraft: Some(mission.start), leg_start: Some(mission.start.position), ..scene }
+    let places = mission
+        .fleet
+        .iter()
+        .flat_map(|it| it.route.iter().map(|it| it.position).chain([it.start.position]));
+    Scene {
+        aircraft: Some(mission.start),
+        callsign: mission.fleet.first().map_or("", |it| &it.callsign),
+        others: mission
+            .fleet
+            .iter()
+            .skip(1)
+            .map(|it| (it.start, &*it.callsign, Style::new()))
+            .collect(),
+        leg_start: Some(mission.start.position),
+        bounds: places.fold(scene.bounds, Bounds::with),
+        ..scene
+    }
 }
 
 /// A flight so far, on the true field, with no advice.
@@ -44,22 +67,46 @@ pub fn track_scene(picture: &Picture) -> Scene<'_> {
 
 /// The frame is the mission's own, so that a threat on the move does not keep shifting it.
 pub fn bounds_of(picture: &Picture) -> Bounds {
-    let (mission, progress) = (&picture.mission, &picture.selected().progress);
-    Bounds::of(progress.start.position, &progress.route, mission.environment().at(0.0))
+    let (mission, first) = (&picture.mission, &picture.fleet[0].progress);
+    let others = picture.fleet[1..].iter().map(|own| &own.progress);
+    let places =
+        others.flat_map(|it| it.route.iter().map(|it| it.position).chain([it.start.position]));
+    places.fold(
+        Bounds::of(first.start.position, &first.route, mission.environment().at(0.0)),
+        Bounds::with,
+    )
 }
 
 fn scene_with_trail(picture: &Picture, arcs: usize) -> Scene<'_> {
     let (mission, progress) = (&picture.mission, &picture.selected().progress);
-    let mut track: Vec<_> =
-        progress.track().rev().take(arcs).map(|segment| segment.curve).collect();
-    track.reverse();
+    let trail = |progress: &Progress, arcs| {
+        let mut track: Vec<_> =
+            progress.track().rev().take(arcs).map(|segment| segment.curve).collect();
+        track.reverse();
+        track
+    };
+    let others =
+        picture.fleet.iter().enumerate().filter(|it| it.0 != picture.place()).map(|it| it.1);
+    // In flight, the others' whole tracks would bury the selected aircraft's paths.
+    let tracked = others.clone().filter(|_| arcs == usize::MAX);
+    let mut paths: Vec<_> =
+        tracked.map(|own| Path::new(trail(&own.progress, arcs), Stroke::Flown, "")).collect();
+    paths.push(Path::new(trail(progress, arcs), Stroke::Flown, "flown"));
+    let flying = others
+        .filter(|own| own.outcome.is_none())
+        .map(|own| (own.progress.pose(), &*own.callsign, Style::new().bold()));
+    let traffic = mission.traffic.iter().filter_map(|it| {
+        Some((it.pose_at(picture.clock.time_s)?, &*it.name, Style::new().italic()))
+    });
     Scene {
         field: picture.map(),
         route: &progress.route,
         reached: progress.reached,
         leg_start: Some(progress.leg_start(progress.reached)),
         aircraft: Some(progress.pose()),
-        paths: vec![Path::new(track, Stroke::Flown, "flown")],
+        paths,
+        callsign: &picture.selected().callsign,
+        others: flying.chain(traffic).collect(),
         ..Scene::within(bounds_of(picture), mission.environment().at(0.0), mission.units)
     }
 }
@@ -104,6 +151,11 @@ impl Panels<'_> {
     fn ground(&self, theme: &Theme) -> Scene<'_> {
         let picture = self.picture;
         let mut scene = scene_with_trail(picture, TRAIL);
+        let yielding = self.own.proposal.as_ref().and_then(|it| it.decision.yielding.as_ref());
+        scene.paths.splice(
+            0..0,
+            yielding.map(|it| Path::new(self.way_of(&it.name), Stroke::Other, "the other")),
+        );
         scene.paths.push(Path::new(self.own.rest_of_leg().curves(), Stroke::Committed, ""));
         scene.marks.clone_from(&self.marks);
         scene.ghosts.clone_from(&self.ghosts);
@@ -170,6 +222,23 @@ impl Panels<'_> {
         }
         scene.reported.extend(drafted.mark.clone());
         scene.cursor = drafted.cursor;
+    }
+
+    /// Where another aircraft is going.
+    fn way_of(&self, name: &str) -> Vec<Curve> {
+        let (picture, now_s) = (self.picture, self.picture.clock.time_s);
+        let Some(other) = picture.place_of(name).map(|place| &picture.fleet[place]) else {
+            let traffic = picture.mission.traffic.iter().filter(|it| it.name == name);
+            return traffic
+                .flat_map(|it| it.trajectory().between(now_s, f64::MAX).curves())
+                .collect();
+        };
+        let turns = other.turns_after(other.expected_turning()).take(OTHERS_LEGS);
+        let later =
+            other.proposal.iter().map(|it| other.situation_at(it, &picture.truth)).zip([turns]);
+        let later =
+            later.flat_map(|(from, turns)| from.fly_turns(turns).map(|(_, leg)| leg.segment.curve));
+        other.rest_of_leg().curves().into_iter().chain(later).collect()
     }
 
     fn legs(&self, forecast: &Forecast, most: usize) -> Vec<Curve> {

@@ -12,7 +12,7 @@ impl Panels<'_> {
     pub(super) fn flight(&self, theme: &Theme) -> Section {
         let (picture, mission) = (self.picture, &self.picture.mission);
         let progress = &self.own.progress;
-        let tally = picture.tally();
+        let tally = progress.tally(&picture.truth);
         let leg = self.own.progress.leg.as_ref().map_or("waiting at the start".into(), |leg| {
             format!("{} ({})", leg.order.turn, leg.order.authority.words())
         });

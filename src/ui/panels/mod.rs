@@ -11,6 +11,7 @@ mod order;
 mod prompt;
 mod rule;
 mod status;
+mod strips;
 mod vote;
 mod ways;
 mod why;
@@ -102,11 +103,25 @@ impl<'a> Panels<'a> {
         let message = self.message(area.width.saturating_sub(4), theme);
         let message_rows =
             message.as_ref().map_or(0, |m| (m.lines.len() + 2).min((area.height / 2).into()));
-        let rows = [Length(1), Fill(1), Length(message_rows as u16), Length(shelf), Length(1)];
-        let [status, body, letter, shelf, prompt] = area.layout(&Layout::vertical(rows));
+        let fleet = self.strips(area.width, area.height / 7, theme);
+        let rows = [
+            Length(1),
+            Length(fleet.len() as u16),
+            Fill(1),
+            Length(message_rows as u16),
+            Length(shelf),
+            Length(1),
+        ];
+        let [status, strips, body, letter, shelf, prompt] = area.layout(&Layout::vertical(rows));
+        let airframe = self
+            .picture
+            .mission
+            .fleet
+            .get(self.picture.place())
+            .map_or(self.picture.mission.airframe, |it| it.airframe);
         // The airframe's panel goes under the map where there is height, and else across the screen.
         let with_airframe = |area: Rect, buffer: &mut Buffer, is_its_place: bool| {
-            if !is_its_place || self.picture.mission.airframe == Airframe::Ideal {
+            if !is_its_place || airframe == Airframe::Ideal {
                 return area;
             }
             let rows = airframe_heights(area.width)[usize::from(area.height >= 32)];
@@ -125,6 +140,7 @@ impl<'a> Panels<'a> {
         let maps = with_airframe(maps, buffer, is_tall);
 
         self.status(status.width, theme).render(status, buffer);
+        draw_lines(fleet, strips, buffer);
         self.draw_maps(maps, buffer, theme);
         self.draw_explanation(side, buffer, theme);
         column::draw(Vec::from_iter(message), letter, buffer, theme);

@@ -4,6 +4,7 @@ use ratatui::text::{Line, Span};
 use unicode_width::UnicodeWidthStr;
 
 use super::Panels;
+use super::strips::CALLSIGN;
 use crate::mission::Mode;
 use crate::supervise::{AnswerKind, Authority, Proposal, Window};
 use crate::text::{manoeuvre_words, turn_words};
@@ -25,11 +26,32 @@ impl Panels<'_> {
                 return self.question(proposal, window, width, theme);
             }
             (Some(outcome), ..) => ("The flight is over:", outcome.to_string()),
+            _ if let Some(outcome) = self.own.outcome => {
+                ("Its flight is over:", outcome.to_string())
+            }
+            _ if self.own.is_away => (
+                "Another operator's:",
+                if self.own.is_handing { "T takes it over" } else { "it flies by itself" }.into(),
+            ),
+            (None, None, _) if self.own.is_grounded() => (
+                "Waiting:",
+                format!("it sets off {}, if there is room", self.when(self.own.turn_point_s)),
+            ),
             (None, Some(proposal), None) => self.intent(proposal),
             (None, None, _) => ("Last leg:", "no turn is left to make".into()),
         };
-        let rest = cut(&rest, usize::from(width).saturating_sub(lead.len() + 2));
+        let lead = format!("{}{lead}", self.callsign());
+        let rest = cut(&rest, usize::from(width).saturating_sub(lead.width() + 2));
         Line::from(vec![Span::styled(format!(" {lead} "), theme.strong), rest.into()])
+    }
+
+    /// In a fleet, whose line it is.
+    fn callsign(&self) -> String {
+        if self.picture.is_fleet() {
+            format!("{}: ", cut(&self.own.callsign, CALLSIGN))
+        } else {
+            String::new()
+        }
     }
 
     /// `now`, or `in 40 s`: from now to a mission time.
@@ -63,8 +85,8 @@ impl Panels<'_> {
         };
         let (left, purpose) =
             (format!(" {:>2} s", window.left_s.ceil()), ask.manoeuvre.purpose.to_string());
-        let (asked, unanswered) = (format!(" {when}, {turn}"), "  no answer: ");
-        let fixed = asked.len() + 2 + left.len() + unanswered.len() + silence.len();
+        let (asked, unanswered) = (format!(" {}{when}, {turn}", self.callsign()), "  no answer: ");
+        let fixed = asked.width() + 2 + left.len() + unanswered.len() + silence.len();
         let room = usize::from(width).saturating_sub(fixed);
         let purpose = if room > 8 { cut(&purpose, room) } else { String::new() };
         let mut room = room.saturating_sub(purpose.width());
@@ -100,7 +122,7 @@ impl Panels<'_> {
             (Authority::Route, _) => ("Route agreed:", agreed),
             (Authority::Waiting, _) => ("Orbiting, as ordered:", "g resumes".into()),
             (Authority::Milp, _) => ("The MILP's turn:", leg),
-            (Authority::Guard, _) => ("The guard turns:", leg),
+            (Authority::Guard | Authority::Separation, _) => ("The guard turns:", leg),
             (Authority::Orbit, _) => ("No link, orbiting:", leg),
             (Authority::Continue, _) => ("No link, flying on:", leg),
             (Authority::Return, _) => ("No link, returning:", leg),

@@ -24,7 +24,10 @@ impl Panels<'_> {
             self.own.progress.leg.is_some() && picture.rate() < 0.6 * picture.clock.acceleration;
         let (mode, heading) = (self.mode_words(), self.heading_words());
         let room = width.saturating_sub(45 + mode.len() + heading.width());
-        let name = cut(&picture.mission.name, if room < 6 { 0 } else { room.min(width / 3) });
+        let name = cut(
+            if picture.is_fleet() { &self.own.callsign } else { &picture.mission.name },
+            if room < 6 { 0 } else { room.min(width / 3) },
+        );
         let mut line = Line::from(vec![
             Span::styled(if name.is_empty() { name } else { format!(" {name} ") }, theme.strong),
             Span::raw(format!(" T+{}  ", clock_words(picture.clock.time_s))),
@@ -46,7 +49,7 @@ impl Panels<'_> {
 
     /// The mode, or what has suspended it.
     fn mode_words(&self) -> String {
-        let (own, mode) = (self.own, self.own.mode.to_string().to_uppercase());
+        let (own, mode) = (self.own, self.own.acting_mode().to_string().to_uppercase());
         match () {
             _ if own.orbiting => format!("ORBIT, {mode} suspended"),
             _ if own.mode == Mode::Manual => mode,

@@ -84,6 +84,10 @@ impl Review {
             Milp => self.ask_milp(),
             Plots => self.toggle_plots(),
             Sight => self.change_sight(),
+            Aircraft(by) => {
+                (self.looking_at, self.said) = (Some(self.flight.place_after(by)), None);
+                self.go(self.moment);
+            }
             Note => {
                 // A note belongs to the moment at which it was begun, even in a flight that goes on.
                 self.motion = super::Motion::Paused;

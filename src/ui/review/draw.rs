@@ -175,6 +175,7 @@ impl Review {
         });
         let rest = LOOKING.hints(|action| match action {
             Action::TakeOver => self.take_over.is_some(),
+            Action::Aircraft(_) => self.flight.is_fleet(),
             _ => !matches!(action, Action::Debrief | Action::Quit | Action::Help),
         });
         let mut hints = [

@@ -28,6 +28,8 @@ pub enum Action {
     Milp,
     Plots,
     Sight,
+    /// Look at the aircraft so many on in the fleet.
+    Aircraft(i8),
     Note,
     TakeOver,
     Reload,
@@ -100,6 +102,11 @@ pub const LOOKING: KeyTable<Action> = KeyTable {
         Binding::new(&[(Char('m'), Action::Milp)], "MILP", "ask the MILP"),
         Binding::new(&[(Char('~'), Action::Plots)], "plots", "plot clearance, confidence"),
         Binding::new(&[(Char('*'), Action::Sight)], "", "only what the operator saw"),
+        Binding::new(
+            &[(Char(']'), Action::Aircraft(1)), (Char('['), Action::Aircraft(-1))],
+            "aircraft",
+            "next aircraft, last",
+        ),
         Binding::new(&[(Char('#'), Action::Note)], "note", "attach a note here"),
         Binding::new(&[(Char('F'), Action::TakeOver)], "take over", "take over, and fly on"),
         Binding::new(&[(Char('r'), Action::Reload)], "", "read the log again"),

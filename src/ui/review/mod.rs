@@ -92,6 +92,8 @@ pub struct Review {
     dossier: Dossier,
     moment: Moment,
     flight: Flight,
+    /// The aircraft that is shown in place of the one that the operator had on the screen.
+    looking_at: Option<usize>,
     motion: Motion,
     /// A place in [`pace::SPEEDS`].
     speed: usize,
@@ -136,6 +138,7 @@ impl Review {
             dossier,
             moment,
             flight,
+            looking_at: None,
             motion: Motion::Paused,
             speed: pace::OPERATORS_PACE,
             clock: None,

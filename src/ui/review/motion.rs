@@ -21,13 +21,17 @@ const LINGER_S: f64 = 0.6;
 impl Review {
     pub(super) fn go(&mut self, moment: Moment) {
         match self.dossier.log.flight(moment) {
-            Ok(flight) => (self.moment, self.flight) = (moment, flight),
+            Ok(flight) => {
+                (self.moment, self.flight) = (moment, flight);
+                self.looking_at.into_iter().for_each(|place| self.flight.look_at(place));
+            }
             Err(problem) => self.stop_for(problem.one_line()),
         }
     }
 
     /// Pauses on a moment.
     pub(super) fn stand(&mut self, moment: Moment, caption: Option<Caption>) {
+        self.looking_at = caption.as_ref().and_then(|it| it.aircraft);
         (self.motion, self.said) = (Motion::Paused, caption);
         self.go(moment);
     }

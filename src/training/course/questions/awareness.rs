@@ -63,9 +63,14 @@ fn chance(probe: Probe, form: &Form) -> f64 {
     rounded(share, 3)
 }
 
+/// In a fleet, a question is about the aircraft that was on the screen.
 fn pose(probe: Probe, picture: &Picture) -> Option<(String, Form)> {
+    words_and_form(probe, picture).map(|(words, form)| (picture.about(words), form))
+}
+
+fn words_and_form(probe: Probe, picture: &Picture) -> Option<(String, Form)> {
     let progress = &picture.selected().progress;
-    let (aircraft, now) = (picture.mission.aircraft, progress.pose());
+    let (aircraft, now) = (picture.selected().progress.aircraft, progress.pose());
     let next = progress.route_ahead().first();
     let clearance_km = |threat: &ThreatAt| threat.clearance_km(now.position);
     let near = (picture.map().threats())

@@ -8,7 +8,7 @@ use ratatui::text::{Line, Span};
 use super::timeline;
 use crate::input::{count, plain};
 use crate::log::Moment;
-use crate::session::{Flight, Picture};
+use crate::session::Flight;
 use crate::supervise::Appraised;
 use crate::training::debrief::{Debrief, Spot, operator_words};
 use crate::training::grading::advice_words;
@@ -25,19 +25,27 @@ pub struct Caption {
     text: String,
     /// Whether it is about a key, rather than about the moment shown.
     pub is_remark: bool,
+    /// The place of the aircraft that it is about, if it is about one.
+    pub aircraft: Option<usize>,
 }
 
 impl Caption {
     fn new(kind: Kind, lead: String, text: String) -> Self {
-        Self { kind, lead, text, is_remark: false }
+        Self { kind, lead, text, is_remark: false, aircraft: None }
     }
 
     pub fn remark(text: impl Into<String>) -> Self {
-        Self { kind: Kind::Other, lead: String::new(), text: text.into(), is_remark: true }
+        Self {
+            kind: Kind::Other,
+            lead: String::new(),
+            text: text.into(),
+            is_remark: true,
+            aircraft: None,
+        }
     }
 
     pub fn trouble(text: String) -> Self {
-        Self { kind: Kind::Alert, lead: "CAUTION".into(), text, is_remark: true }
+        Self { kind: Kind::Alert, lead: "CAUTION".into(), text, is_remark: true, aircraft: None }
     }
 
     /// It runs on from its heading rather than hang beside it, since rows are scarce.
@@ -82,20 +90,23 @@ pub fn stalled(age: Duration) -> Caption {
 }
 
 pub fn of_spot(spot: Spot, debrief: &Debrief) -> Option<Caption> {
-    let (lead, heading, sentence) = match spot {
+    let (lead, heading, sentence, aircraft) = match spot {
         Spot::Mistake(number) => {
             let mistake = debrief.mistakes.get(number.checked_sub(1)?)?;
             let lead = format!("Mistake {number} of {}:", debrief.mistakes.len());
-            (lead, mistake.heading(), &mistake.sentence)
+            (lead, mistake.heading(), &mistake.sentence, mistake.aircraft)
         }
         Spot::Worst(rank) => {
             let costly = debrief.costliest.get(rank.checked_sub(1)?)?;
             let lead = format!("Costliest {rank} of {}:", debrief.costliest.len());
-            (lead, costly.heading(), &costly.sentence)
+            (lead, costly.heading(), &costly.sentence, costly.aircraft)
         }
         _ => return None,
     };
-    Some(Caption::new(Kind::Mistake, lead, format!("{heading}. {sentence}")))
+    Some(Caption {
+        aircraft: Some(aircraft),
+        ..Caption::new(Kind::Mistake, lead, format!("{heading}. {sentence}"))
+    })
 }
 
 pub fn of_item(item: &Item, dossier: &Dossier) -> Caption {
@@ -112,7 +123,9 @@ pub fn of_item(item: &Item, dossier: &Dossier) -> Caption {
     let text = text.strip_prefix(&format!("{noun}: ")).unwrap_or(&text);
     match text.strip_prefix("note ") {
         Some(signed) => Caption::new(item.kind, lead, signed.into()),
-        None => Caption::new(item.kind, lead + ":", text.into()),
+        None => {
+            Caption { aircraft: item.aircraft, ..Caption::new(item.kind, lead + ":", text.into()) }
+        }
     }
 }
 
@@ -122,7 +135,7 @@ pub fn of_moment(moment: Moment, flight: &Flight, dossier: &Dossier) -> Caption 
     let passed = dossier.remarks.partition_point(|item| order(item.moment, moment).is_le());
     let recent = dossier.remarks[..passed].iter().rev();
     let mut recent = recent.take_while(|item| item.moment.time_s >= since_s);
-    match (recent.find(|item| item.kind == Kind::Note), flight.advice(Picture::SELECTED)) {
+    match (recent.find(|item| item.kind == Kind::Note), flight.advice(flight.place())) {
         (Some(note), _) => of_item(note, dossier),
         (None, _) if flight.outcome.is_some() => overview(dossier),
         (None, _) if !flight.quiz.questions.is_empty() => {

@@ -16,7 +16,11 @@ const MARKED: usize = 20;
 /// numbers, and later ones by a labelled `#`.
 pub fn marked_track<'a>(last: &'a Flight, debrief: &Debrief, style: Style) -> Scene<'a> {
     let mut scene = track_scene(last);
-    let ends = last.selected().progress.track().map(|segment| segment.curve.end().position);
+    let ends = last
+        .fleet
+        .iter()
+        .flat_map(|own| own.progress.track())
+        .map(|segment| segment.curve.end().position);
     scene.bounds = ends.fold(scene.bounds, Bounds::with);
     if last.selected().progress.route_ahead().is_empty() {
         (scene.reached, scene.aircraft) =
@@ -29,9 +33,14 @@ pub fn marked_track<'a>(last: &'a Flight, debrief: &Debrief, style: Style) -> Sc
         };
         Mark { position: mistake.position, symbol, label, style }
     });
-    let position = last.mission.start.position;
-    let start = Mark { position, symbol: 'S', label: "start".into(), style: Style::new() };
-    scene.marks = mistakes.chain([start]).collect();
+    let starts = last.fleet.iter().map(|own| Mark {
+        position: own.progress.start.position,
+        symbol: 'S',
+        label: if last.is_fleet() { own.callsign.clone() } else { "start".into() },
+        style: Style::new(),
+    });
+    scene.marks = mistakes.chain(starts).collect();
+    scene.others.clear();
     // Of two marks in one cell, the one drawn last is seen.
     scene.marks.reverse();
     scene

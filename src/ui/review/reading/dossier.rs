@@ -75,11 +75,13 @@ impl Dossier {
         let notes = notes.into_iter().map(|note| Item {
             moment: note.moment,
             kind: Kind::Note,
+            aircraft: None,
             text: format!("note by {}: {}", note.author, note.text).into(),
         });
         let mistakes = self.debrief.mistakes.iter().map(|mistake| Item {
             moment: mistake.moment,
             kind: Kind::Mistake,
+            aircraft: Some(mistake.aircraft),
             text: format!("{}. {}", mistake.heading(), mistake.sentence).into(),
         });
         self.remarks = mistakes.chain(notes).sorted_by(|a, b| order(a.moment, b.moment)).collect();

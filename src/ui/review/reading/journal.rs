@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use crate::log::Moment;
-use crate::session::{Event, Flight, FlightEvent, Picture, ScriptEvent, Stamped};
+use crate::session::{Event, Flight, FlightEvent, ScriptEvent, Stamped};
 use crate::supervise::{AircraftEvent, AnswerKind, Appraised, Authority, Level, Progress};
 use crate::training::grading::{Grade, moment_before};
 use crate::world::Environment;
@@ -64,6 +64,8 @@ pub struct Item {
     /// Where it is best seen: just before a choice, and just after anything else.
     pub moment: Moment,
     pub kind: Kind,
+    /// The place of the aircraft that it is about, if it is about one.
+    pub aircraft: Option<usize>,
     pub text: Box<str>,
 }
 
@@ -91,10 +93,10 @@ impl Journal {
     pub fn observe(&mut self, number: usize, stamped: &Stamped, flight: &Flight) {
         self.sample(stamped.time_s);
         self.flying = Some((flight.selected().progress.clone(), flight.truth.clone()));
-        let mut text = None;
+        let (mut text, flight) = (None, &*flight.seen_for(stamped));
         let kind = match &stamped.event {
             Event::Script(ScriptEvent::Moved(_))
-            | Event::Aircraft(AircraftEvent::Drafted(_))
+            | Event::Aircraft(AircraftEvent::Drafted(_) | AircraftEvent::Selected)
             | Event::Aircraft(AircraftEvent::Cleared(_)) => return,
             Event::Aircraft(AircraftEvent::Proposed(Appraised { proposal, .. })) => {
                 self.first_advice.get_or_insert(number);
@@ -115,7 +117,7 @@ impl Journal {
                 Kind::Other
             }
             Event::Aircraft(AircraftEvent::Answered(response)) => {
-                let advice = flight.advice(Picture::SELECTED);
+                let advice = flight.advice(flight.place());
                 let grade = advice.and_then(|advice| Grade::of(*response, advice));
                 // What an order or another way makes of a refusal is known only later.
                 let grade = grade.filter(|&it| it != Grade::FalseAlarm);
@@ -142,8 +144,9 @@ impl Journal {
         let is_choice = matches!(kind, Kind::Override | Kind::Turn)
             || matches!(stamped.event, Event::Aircraft(AircraftEvent::Answered(_)));
         let moment = moment_before(number + usize::from(!is_choice), stamped);
-        let text = text.unwrap_or_else(|| stamped.event.to_string()).into();
-        self.items.push(Item { moment, kind, text });
+        let (text, aircraft) = (text.unwrap_or_else(|| stamped.event.to_string()), stamped.about());
+        let text = if aircraft.is_some() { flight.about(text) } else { text }.into();
+        self.items.push(Item { moment, kind, aircraft, text });
     }
 
     /// Samples the clearance along what was flown up to a mission time.

@@ -5,6 +5,7 @@ use std::time::{Duration, Instant, SystemTime};
 
 use crate::log::{self, RENEWAL};
 use crate::session::Flight;
+use crate::supervise::Supervision;
 
 /// How late an event or a renewal may be before the console is taken to have stalled.
 const GRACE: Duration = Duration::from_secs(3);
@@ -41,11 +42,16 @@ impl Pulse {
 
     /// Whether the console's process is stopped, or it has not logged a turn or a time-out that is due.
     pub fn is_stalled(&self, last: &Flight, now: Instant) -> bool {
-        let own = last.selected();
-        let due_s = match own.window {
+        let due_s = |own: &Supervision| match own.window {
             Some(window) => window.left_s,
             None => (own.turn_point_s - last.clock.time_s) / last.clock.acceleration,
         };
+        let due_s = last
+            .fleet
+            .iter()
+            .filter(|own| own.outcome.is_none())
+            .map(due_s)
+            .fold(f64::MAX, f64::min);
         last.is_flowing() && self.age(now).as_secs_f64() > due_s + GRACE.as_secs_f64()
             || self.renewal.is_some_and(|(_, seen)| now > seen + RENEWAL + GRACE)
     }

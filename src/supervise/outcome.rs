@@ -2,8 +2,8 @@
 
 use serde::Serialize;
 
-/// How a flight ended.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+/// How a flight ended. A fleet's is the last of its aircraft's in this order.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Outcome {
     /// It reached its last waypoint.
