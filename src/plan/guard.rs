@@ -111,6 +111,36 @@ impl Guard {
         [turn].iter().chain(turns).chain(orbit).copied().collect()
     }
 
+    /// What is flown of some turns by a mission time: those that it lets pass, and then its escape and orbit.
+    pub fn flown(
+        &mut self,
+        now: &Situation,
+        turns: impl IntoIterator<Item = Turn>,
+        until_s: f64,
+    ) -> Vec<Turn> {
+        let mut flown = Vec::new();
+        for (from, leg) in
+            now.fly_turns(turns).take_while(|(from, _)| from.hazards.time_s < until_s)
+        {
+            let reach_km = 4.0 * from.aircraft.turn_radius_km()
+                + from.aircraft.step_km()
+                + Terrain::new(&from).scale.keep_km;
+            let is_near = from.hazards.zones_near(from.pose.position, reach_km).next().is_some();
+            if let Some(it) =
+                is_near.then(|| self.check(&from, leg.turn, std::iter::empty())).flatten()
+            {
+                let escape = self.escape_after(&from, it.turn);
+                let turns = escape.iter().chain(escape.last().into_iter().cycle()).copied();
+                let legs =
+                    from.fly_turns(turns).take_while(|(from, _)| from.hazards.time_s < until_s);
+                flown.extend(legs.map(|(_, leg)| leg.turn));
+                break;
+            }
+            flown.push(leg.turn);
+        }
+        flown
+    }
+
     /// Whether there is any clear way on from a situation.
     pub fn has_escape(&mut self, now: &Situation) -> bool {
         let terrain = Terrain::new(now);

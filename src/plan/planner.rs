@@ -27,6 +27,9 @@ const OTHER_TRIES: usize = 400;
 /// The way is changed only for one that is this many strides, and this share, cheaper.
 const CLEARLY: (f64, f64) = (0.1, 0.01);
 
+/// Two bans within this share of a stride are at the same place.
+const SAME_BAN: f64 = 0.01;
+
 /// Why the next waypoint cannot be reached.
 #[derive(Clone, Debug, PartialEq)]
 pub enum NoWay {
@@ -288,7 +291,7 @@ impl Planner {
             self.atlas = Atlas::of(terrain, now.route);
         }
         let (mut is_squeezing, mut last_stuck) = (false, None::<Stuck>);
-        let mut route = now.route;
+        let (mut route, mut is_spent) = (now.route, false);
         loop {
             let lines = self.lines(
                 terrain,
@@ -297,6 +300,7 @@ impl Planner {
             );
             let is_banned = |lines: &Lines| lines.closure.is_some() && !terrain.bans.is_empty();
             let tried = match lines {
+                _ if std::mem::take(&mut is_spent) => None,
                 Ok(lines) if !is_banned(&lines) => {
                     Some(self.fly(terrain, now, lines, rules, horizon))
                 }
@@ -330,10 +334,19 @@ impl Planner {
                             .first()
                             .filter(|_| terrain.hazards.zones().is_empty())
                             .map_or_else(
-                                || NoWay::Cornered(HazardId::Zone(zone_at(terrain, &stuck.state))),
+                                || {
+                                    NoWay::Cornered(HazardId::Zone(
+                                        zone_at(terrain, &stuck.state).unwrap_or(0),
+                                    ))
+                                },
                                 |it| NoWay::Bound(it.hazard),
                             ));
                     }
+                    // A ban that left the line as it was would be repeated for ever.
+                    is_spent = terrain
+                        .bans
+                        .iter()
+                        .any(|it| it.distance(place) < SAME_BAN * terrain.scale.stride_km);
                     terrain.bans.push(place);
                 }
                 None if !is_squeezing => (is_squeezing, terrain.bans) = (true, Vec::new()),
@@ -587,14 +600,14 @@ fn closed(terrain: &Terrain, closure: &Closure, reached: usize) -> NoWay {
 fn stuck_closure(terrain: &Terrain, Stuck { state, .. }: &Stuck) -> Closure {
     Closure {
         stage: state.place.stage,
-        zones: vec![zone_at(terrain, state)],
+        zones: Vec::from_iter(zone_at(terrain, state)),
         place: state.position,
     }
 }
 
 /// The zone that is nearest to what lies ahead of a state.
-fn zone_at(terrain: &Terrain, state: &State) -> usize {
+fn zone_at(terrain: &Terrain, state: &State) -> Option<usize> {
     let reach_km = terrain.scale.stride_km + 2.0 * terrain.scale.radius_km;
     let ahead = Sweep::new(state.position, state.nose, 0.0, reach_km);
-    terrain.nearest(&ahead, terrain.scale.keep_km + reach_km).map_or(0, |contact| contact.zone)
+    terrain.nearest(&ahead, terrain.scale.keep_km + reach_km).map(|contact| contact.zone)
 }

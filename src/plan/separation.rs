@@ -12,16 +12,19 @@ use super::{Guard, Planner, Terrain, Way};
 use crate::world::{Aircraft, Forecast, Meeting, Pass, Segment, Situation, Trail, Turn};
 
 /// A new swerve keeps this many times the separation, so that the other's small corrections do not undo it.
-const SOUGHT: f64 = 1.15;
+const SOUGHT: f64 = 1.1;
 /// A way stands while it keeps this many times.
 const KEPT: f64 = 1.03;
+/// A swerve is judged this many times as far ahead as the fleet looks.
+const FAR: f64 = 2.5;
 /// A trail strays from its trajectory by this share of the separation.
 const ACCURACY: f64 = 0.004;
 /// The turns, in degrees to either side, and the straight runs, in strides, of the swerves that are tried.
-const ANGLES_DEG: [f64; 11] = [0.0, 5.0, 10.0, 16.0, 24.0, 34.0, 48.0, 65.0, 90.0, 130.0, 180.0];
-const RUNS: [usize; 7] = [0, 1, 2, 3, 4, 6, 9];
+const ANGLES_DEG: [f64; 14] =
+    [0.0, 4.0, 8.0, 12.0, 17.0, 23.0, 30.0, 39.0, 50.0, 65.0, 78.0, 90.0, 130.0, 180.0];
+const RUNS: [usize; 10] = [0, 1, 2, 3, 4, 5, 6, 8, 10, 12];
 /// The cheapest is taken of so many that are clear.
-const COMPARED: usize = 3;
+const COMPARED: usize = 6;
 /// The last swerve is kept unless it risks this many steps more than flying on.
 const KEPT_RISK: f64 = 0.25;
 
@@ -181,24 +184,25 @@ impl Encounter<'_> {
     }
 
     /// What to advise in place of the aircraft's own way, if that comes too close to another. `kept` is what
-    /// is left of the last advice, which the others have planned on.
+    /// is left of the last advice, which the others have planned on, with whether that was a swerve.
     pub fn give_way(
         &self,
         own: &Way,
-        kept: Option<Vec<Turn>>,
+        (kept, is_swerving): (Option<Vec<Turn>>, bool),
         planner: &mut Planner,
         guard: &mut Guard,
     ) -> Option<Swerve> {
         let (now, look_s) = (&self.now, self.separation.look_s);
         let trail = self.trail(own.forecast.turns.iter().copied());
-        let (other, _) = self.first_loss(&trail, KEPT, look_s)?;
-        let mut resumed = |swerve: &[Turn], margin| {
+        // A swerve that only put the meeting off, out of view, would be undone and flown again and again.
+        let far_s = FAR * look_s;
+        let (other, _) = self.first_loss(&trail, KEPT, if is_swerving { far_s } else { look_s })?;
+        let mut resumed = |swerve: &[Turn], margin, look_s| {
             let way = self.resume(swerve, &own.passes, planner)?;
-            let seconds = now.aircraft.step_s * swerve.len() as f64;
+
             let trail = self.trail(way.forecast.turns.iter().copied());
             let (&first, rest) = way.forecast.turns.split_first()?;
-            let is_clear =
-                self.losses(&trail, margin, look_s + seconds.min(look_s)).next().is_none();
+            let is_clear = self.losses(&trail, margin, look_s).next().is_none();
             (is_clear && guard.check(now, first, rest.iter().copied()).is_none())
                 .then_some((way, swerve.len()))
         };
@@ -210,7 +214,7 @@ impl Encounter<'_> {
             .min(now.restrictions.standoff_km(&now.aircraft));
         let kept = kept
             .filter(|it| self.estimate_s(it, KEPT, room_km, 0).is_some())
-            .and_then(|it| resumed(&it, KEPT));
+            .and_then(|it| resumed(&it, KEPT, 1.5 * look_s));
         let found = kept.filter(|(way, _)| way.risk <= own.risk + KEPT_RISK).or_else(|| {
             let in_view = now
                 .fly_turns(own.forecast.turns.iter().copied())
@@ -237,8 +241,11 @@ impl Encounter<'_> {
                 .filter_map(|it| Some((self.estimate_s(&it, SOUGHT, room_km, aim)?, it)))
                 .sorted_by(|a, b| a.0.total_cmp(&b.0))
                 .collect_vec();
-            let clear = likely.iter().filter_map(|it| resumed(&it.1, SOUGHT)).take(COMPARED);
-            clear.min_by(|a, b| a.0.cost.total_cmp(&b.0.cost))
+            [far_s, look_s].into_iter().find_map(|look_s| {
+                let clear =
+                    likely.iter().filter_map(|it| resumed(&it.1, SOUGHT, look_s)).take(COMPARED);
+                clear.min_by(|a, b| a.0.cost.total_cmp(&b.0.cost))
+            })
         });
         let (way, legs) = found.or_else(|| {
             let escape = self.escape(guard)?;
@@ -254,7 +261,7 @@ impl Encounter<'_> {
             Some((way, turns.len()))
         })?;
         let trail = self.trail(way.forecast.turns.iter().copied());
-        let meeting = trail.closest(&other.trail, self.time_s(), self.time_s() + 2.0 * look_s);
+        let meeting = trail.closest(&other.trail, self.time_s(), self.time_s() + far_s);
         let yielding = Yielding {
             name: other.name.clone(),
             quarter: meeting.map_or(Quarter::Behind, Quarter::at),
@@ -318,8 +325,13 @@ impl Encounter<'_> {
     /// The least turn after which flying straight on is clear or, if none is, the one that loses least.
     fn escape(&self, guard: &mut Guard) -> Option<Vec<Turn>> {
         let look_s = 1.5 * self.separation.near_s(&self.now.aircraft);
-        let shortfall = |turns: &[Turn]| {
-            let trail = self.trail(turns.iter().copied().chain(repeat(Turn::NONE)));
+        let mut ahead = guard.clone();
+        let mut shortfall = |turns: &[Turn]| {
+            let trail = self.trail(ahead.flown(
+                &self.now,
+                turns.iter().copied().chain(repeat(Turn::NONE)),
+                self.time_s() + look_s,
+            ));
             self.losses(&trail, SOUGHT, look_s)
                 .map(|(_, at, share)| share.powi(3) * (at.to_s - at.from_s))
                 .sum::<f64>()

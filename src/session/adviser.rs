@@ -134,12 +134,17 @@ impl Adviser {
         let mut decision = self.pilot.decide(&now);
         if let Some(sky) = sky.filter(|_| decision.source != Source::Guard) {
             let neighbours = &sky.neighbours(flight, place, Outlook::Expected);
-            let kept = flight
-                .last_advice(place)
-                .and_then(|last| kept_turns(&last.proposal.decision, &now, sky));
+            let last = flight.last_advice(place).map(|it| &it.proposal.decision);
+            let kept = last.and_then(|last| kept_turns(last, &now, sky));
+            let is_swerving = kept.is_some() && last.is_some_and(|it| it.yielding.is_some());
             let encounter = Encounter { now, separation: sky.separation, neighbours };
             let swerve = (!neighbours.is_empty()).then(|| {
-                encounter.give_way(&decision.way(), kept, &mut self.swerving, &mut self.pilot.guard)
+                encounter.give_way(
+                    &decision.way(),
+                    (kept, is_swerving),
+                    &mut self.swerving,
+                    &mut self.pilot.guard,
+                )
             });
             swerve.flatten().into_iter().for_each(|swerve| decision.give_way(swerve));
         }
@@ -297,7 +302,7 @@ impl Adviser {
             neighbours: &neighbours,
         };
         encounter
-            .guard(own.turns_after(next), &mut self.pilot.guard)
+            .guard(sky.turns(own, &encounter.now, next), &mut self.pilot.guard)
             .filter(|it| (it.0 - next.turn).abs() > SAME_TURN)
     }
 

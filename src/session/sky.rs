@@ -6,9 +6,9 @@ use std::sync::Arc;
 use itertools::Itertools;
 
 use super::Picture;
-use crate::plan::{Neighbour, Separation};
+use crate::plan::{Guard, Neighbour, Separation};
 use crate::supervise::{Supervision, Turning};
-use crate::world::{Segment, Trail};
+use crate::world::{Segment, Situation, Trail, Turn};
 
 /// Tracks are compared to within this share of the separation.
 const ACCURACY: f64 = 1e-4;
@@ -67,13 +67,22 @@ impl Sky {
         })
     }
 
+    /// What an aircraft flies from its turn point, if it begins with a turn. Off its advice, the guard has a say.
+    pub fn turns(&self, own: &Supervision, from: &Situation, next: Turning) -> Vec<Turn> {
+        let turns = own.turns_after(next);
+        match next.authority.is_advice() {
+            true => turns.collect(),
+            false => {
+                Guard::default().flown(from, turns, from.hazards.time_s + self.separation.trail_s())
+            }
+        }
+    }
+
     fn legs(&self, picture: &Picture, own: &Supervision, next: Turning) -> Vec<Segment> {
         let mut legs = own.progress.trajectory.between(f64::MIN, own.turn_point_s).0;
         if let Some(proposal) = &own.proposal {
-            legs.extend(
-                self.separation
-                    .legs(&own.situation_at(proposal, &picture.truth), own.turns_after(next)),
-            );
+            let from = own.situation_at(proposal, &picture.truth);
+            legs.extend(self.separation.legs(&from, self.turns(own, &from, next)));
         }
         legs
     }

@@ -9,8 +9,7 @@ use rayon::prelude::*;
 use wilco::log;
 use wilco::session::{Detail, Intent, Operator, Outcome};
 use wilco::supervise::{AircraftCommand, AnswerKind, Appraised, Authority, Order, Refusal};
-use wilco::training::debrief::Debrief;
-use wilco::training::grading::Standing;
+use wilco::training::debrief::{Debrief, Standing};
 use wilco::world::{Point, Trajectory};
 
 use super::*;

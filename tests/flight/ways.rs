@@ -231,3 +231,31 @@ fn every_pilot_keeps_to_the_side_that_it_is_given() {
     let output = wilco(&["fly", "m.toml", "--pass", "SAM 7=left"], home.path());
     assert!(String::from_utf8(output.stderr).unwrap().contains("no threat or zone `SAM 7`"));
 }
+
+#[test]
+fn a_binding_that_the_line_keeps_but_the_aircraft_cannot_fly_is_given_up_on() {
+    use wilco::world::{
+        Binding, Environment, Keep, Pass, Point, Pose, Restrictions, Shape, Side, Situation,
+        Threat, Waypoint, Zone,
+    };
+    let threats = [("A", 69.341, -17.695, 27.194), ("B", 49.34, -79.741, 21.024)];
+    let threats = threats.map(|(name, x, y, km)| Threat::new(name, Point::new(x, y), km));
+    let shape = Shape::Circle { centre: Point::new(66.522, 30.915), radius_km: 23.689 };
+    let field =
+        Environment::new(threats.into(), vec![Zone { name: "Z".into(), keep: Keep::Out, shape }]);
+    let (from, to) = (Point::new(69.591, 61.729), Point::new(-183.231, -151.89));
+    let bindings = ["Z", "A"].map(|name| Binding {
+        pass: Pass { name: name.into(), side: Side::Left },
+        from,
+        to,
+    });
+    let now = Situation {
+        aircraft: Default::default(),
+        pose: Pose { position: Point::new(-5.315, 69.732), heading: 254.701.into() },
+        route: &[Waypoint::new("target", to, 10.0)],
+        hazards: field.at(0.0),
+        restrictions: &Restrictions { bindings: bindings.into(), ..Restrictions::DEFAULT.clone() },
+    };
+    let no_way = wilco::plan::Planner::default().advise(&now, None).err();
+    assert!(matches!(no_way, Some(wilco::plan::NoWay::Bound(_))), "{no_way:?}");
+}

@@ -24,3 +24,5 @@ pub use scores::{Score, beyond_guessing};
 pub(crate) use spot::{NoSpot, Spot};
 pub(crate) use summary::Baseline;
 pub use summary::Debrief;
+
+pub use super::grading::{Attention, Standing};

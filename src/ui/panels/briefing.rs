@@ -12,9 +12,9 @@ use super::{Panels, beside_map, track_scene, view_for};
 use crate::input::count;
 use crate::mission::{Mission, Mode};
 use crate::ui::Theme;
-use crate::ui::map::View;
+use crate::ui::map::{Path, Stroke, View};
 use crate::ui::widgets::{Pager, draw_lines, hang, wrap};
-use crate::world::duration_words;
+use crate::world::{Curve, duration_words};
 
 impl Panels<'_> {
     /// Draws the briefing beside the map, with no advice yet.
@@ -24,7 +24,14 @@ impl Panels<'_> {
         let [status, body, alerts] = area.layout(&Layout::vertical(rows));
         let [chart, words] = beside_map(body);
         self.status(status.width, theme).render(status, buffer);
-        let scene = track_scene(self.picture);
+        let mut scene = track_scene(self.picture);
+        for own in self.picture.fleet.iter().filter(|_| self.picture.is_fleet()) {
+            let places = [own.progress.start.position]
+                .into_iter()
+                .chain(own.progress.route.iter().map(|it| it.position));
+            let legs = places.tuple_windows().map(|(from, to)| Curve::straight(from, to));
+            scene.paths.push(Path::new(legs.collect_vec(), Stroke::Committed, ""));
+        }
         // Until the operator looks elsewhere, a briefing shows the whole mission.
         let is_untouched = *self.view == view_for(&self.picture.mission);
         scene.draw(
