@@ -86,7 +86,7 @@ fn a_mission_is_flown_by_keys_from_briefing_to_debrief() {
 fn wilco_alone_offers_the_missions_and_logs_to_the_data_folder() {
     let home = home();
     let mut pty = Pty::wilco(&[], home.path());
-    pty.wait_for("centre-line").send("jj\r").wait_for("space start").send("qy");
+    pty.wait_for("centre-line").send("jjj\r").wait_for("space start").send("qy");
     assert!(pty.wait_for_exit().success());
     assert_eq!(files(&home.path().join("wilco"), "jsonl").len(), 1);
 }
@@ -161,7 +161,12 @@ fn each_order_is_previewed_given_logged_and_exported() {
                 .args(["export", "flight.jsonl", "--format", "csv"])
                 .current_dir(&home)
                 .output();
-            String::from_utf8(output.unwrap().stdout).unwrap().matches(",order,").count()
+            String::from_utf8(output.unwrap().stdout)
+                .unwrap()
+                .lines()
+                .skip(1)
+                .filter(|row| row.contains(",order,"))
+                .count()
         };
         let earlier = usize::from(keys.starts_with("u\r"));
         assert_eq!(export(), earlier, "{keys:?}");

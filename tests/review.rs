@@ -126,7 +126,10 @@ fn a_mistake_that_is_made_at_every_turn_is_printed_once() {
     let home = tempfile::tempdir().unwrap();
     fly("silent", home.path());
     let report = stdout(&["report", "class"], home.path());
-    assert!(report.contains(" in a row, until "), "{report}");
+    assert!(
+        report.contains("prompts timed out") && report.matches("--at mistake-").count() == 2,
+        "{report}"
+    );
 }
 
 #[test]
@@ -153,7 +156,7 @@ fn a_log_chosen_from_the_list_is_taken_over_into_a_new_one() {
     let mut review = Pty::wilco(&["review", "class", "--log", "mine.jsonl"], home.path());
     review.wait_for("accept.jsonl").send("\r").wait_for("REVIEW").send("\t");
     review.wait_for("Mistake 1 of").send("F").wait_for("Take over at").send("y");
-    review.wait_for("own heading").send("q").wait_for("Quit this flight?").send("y");
+    review.wait_for("c orders").send("q").wait_for("Quit this flight?").send("y");
     review.wait_for("Back in the first flight").send("q").wait_for("Logs in").send("q");
     assert!(review.wait_for_exit().success());
     assert_eq!(fs::read(home.path().join("class/accept.jsonl")).unwrap(), before);

@@ -605,9 +605,14 @@ fn stuck_closure(terrain: &Terrain, Stuck { state, .. }: &Stuck) -> Closure {
     }
 }
 
-/// The zone that is nearest to what lies ahead of a state.
+/// The zone that is nearest to what lies ahead of a state, unless that is a closed side.
 fn zone_at(terrain: &Terrain, state: &State) -> Option<usize> {
     let reach_km = terrain.scale.stride_km + 2.0 * terrain.scale.radius_km;
     let ahead = Sweep::new(state.position, state.nose, 0.0, reach_km);
-    terrain.nearest(&ahead, terrain.scale.keep_km + reach_km).map(|contact| contact.zone)
+    let is_bound =
+        terrain.curtains.iter().any(|it| terrain.closed_side(&ahead, it.waypoint).is_some());
+    terrain
+        .nearest(&ahead, terrain.scale.keep_km + reach_km)
+        .filter(|_| !is_bound)
+        .map(|contact| contact.zone)
 }

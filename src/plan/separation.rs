@@ -196,7 +196,8 @@ impl Encounter<'_> {
         let trail = self.trail(own.forecast.turns.iter().copied());
         // A swerve that only put the meeting off, out of view, would be undone and flown again and again.
         let far_s = FAR * look_s;
-        let (other, _) = self.first_loss(&trail, KEPT, if is_swerving { far_s } else { look_s })?;
+        let (margin, view_s) = if is_swerving { (SOUGHT, far_s) } else { (KEPT, look_s) };
+        let (other, _) = self.first_loss(&trail, margin, view_s)?;
         let mut resumed = |swerve: &[Turn], margin, look_s| {
             let way = self.resume(swerve, &own.passes, planner)?;
 

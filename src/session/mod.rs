@@ -9,6 +9,7 @@ mod crew;
 mod desk;
 mod engine;
 mod event;
+mod headless;
 mod operator;
 mod orders;
 mod query;

@@ -149,7 +149,6 @@ impl Supervision {
         let by_s = until_s - std::mem::replace(&mut self.turn_point_s, until_s);
         self.progress.limit_s += by_s;
         self.progress.endurance_s.iter_mut().for_each(|end_s| *end_s += by_s);
-        self.withdraw();
     }
 
     pub fn is_ready_to_turn(&self) -> bool {
@@ -222,7 +221,10 @@ impl Supervision {
         let (now, progress) = (self.ledger.now, &mut self.progress);
         match event {
             Selected => {}
-            Delayed(until_s) => self.delay(*until_s),
+            Delayed(until_s) => {
+                self.delay(*until_s);
+                self.withdraw();
+            }
             Finished(outcome) => {
                 self.close(truth);
                 (self.outcome, self.is_handing) = (Some(*outcome), false);

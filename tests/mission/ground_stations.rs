@@ -129,8 +129,7 @@ fn row_zero_is_home_only_where_it_can_be() {
 
 #[test]
 fn a_file_with_nothing_to_fly_says_why() {
-    let (fence, circuit) =
-        (fixture_text("import/fence.txt"), fixture_text("import/circuit.waypoints"));
+    let fence = fixture_text("import/fence.txt");
     let scan =
         r#"{"fileType": "Plan", "mission": {"items": [{"complexItemType": "StructureScan"}]}}"#;
     for (texts, reason) in [
@@ -140,10 +139,26 @@ fn a_file_with_nothing_to_fly_says_why() {
         (&[r#"{"type": "Topology"}"#], "not a QGroundControl plan"),
         (&["QGC WPL 110"], "no waypoint with a position"),
         (&[&wpl("0")], "every waypoint is at the start"),
-        (&[&circuit, &circuit], "one mission at a time"),
     ] {
         assert_has(open(texts).unwrap_err(), reason);
     }
+}
+
+#[test]
+fn several_routes_are_a_fleet_on_the_first_ones_map() {
+    let north = |latitude: f64| {
+        format!(
+            "QGC WPL 110\n0\t1\t0\t16\t0\t0\t0\t0\t{latitude}\t-2.6\t0\t1\n1\t0\t3\t16\t0\t0\t0\t0\t{}\t-2.6\t50\t1\n",
+            latitude + 0.01
+        )
+    };
+    let mission = open(&[&north(51.0), &north(51.1)]).unwrap().mission;
+    let metres = mission
+        .fleet
+        .iter()
+        .flat_map(|it| [it.start.position, it.route[0].position])
+        .map(|it| (1000.0 * it.y).round());
+    assert_eq!(metres.collect::<Vec<_>>(), [0.0, 1112.0, 11125.0, 12237.0]);
 }
 
 #[test]

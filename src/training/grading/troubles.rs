@@ -47,6 +47,8 @@ struct Trouble {
     stays: Vec<(String, String)>,
     time_outs: usize,
     has_acted: bool,
+    /// It began with advice that asked and was good, so to have flown that was no oversight.
+    was_asked: bool,
 }
 
 impl Cause {
@@ -125,9 +127,7 @@ impl Troubles {
         }
         // With no link, only what had been chosen before is the operator's doing.
         let is_theirs = is_linked || self.in_force.is_some() && leg.order.authority.is_advice();
-        // Good advice that was asked for and flown is nobody's mistake, whatever it loses.
-        let is_blameless = self.open.is_none() && self.in_force.is_none() && point.answer.is_some();
-        if is_trifle(appraisal.loss()) || !is_theirs || is_blameless {
+        if is_trifle(appraisal.loss()) || !is_theirs {
             return;
         }
         let cause = self.in_force.clone();
@@ -140,6 +140,7 @@ impl Troubles {
             stays: Vec::new(),
             time_outs: 0,
             has_acted: false,
+            was_asked: point.answer.is_some(),
         });
         // A choice that keeps the trouble going is more to the point than advice that never asked.
         if let Some(cause) =
@@ -223,7 +224,7 @@ impl Trouble {
         let is_costly = self.loss > Cost::of_steps(mission.margin_steps);
         if is_trifle(self.loss)
             || self.stays.is_empty() && (is_unasked || !is_costly)
-            || is_unasked && !is_costly
+            || is_unasked && (!is_costly || self.was_asked)
         {
             return None;
         }
