@@ -15,8 +15,9 @@ use crate::training::habits::{Cases, Study};
 
 /// Find when an operator overrides the automation, and by how much.
 ///
-/// Each operator in the logs gets a few rules, with their accuracy on decisions held out. With
-/// --out the rules are saved as a clone, which `wilco fly --operator FILE` can fly.
+/// Each operator in the logs gets a few rules, with their accuracy on decisions held out. The rules
+/// are a clone, which then flies the operator's own missions and is compared with them. With --out
+/// it is saved, for `wilco fly --operator FILE`.
 #[derive(Debug, clap::Args)]
 #[command(after_help = "Example:
   wilco habits logs/ --trainee ana --out ana.toml
@@ -97,5 +98,7 @@ fn read(args: &Args) -> anyhow::Result<BTreeMap<String, Cases>> {
 fn save(study: &Study, out: &Out) -> anyhow::Result<()> {
     let habits = study.habits().context("there is too little data for a clone; give more logs")?;
     out.write_text(&habits.text()?)?;
-    Ok(writeln!(io::stderr(), "Saved {}.", habits.summary())?)
+    writeln!(io::stderr(), "Saved {}.", habits.summary())?;
+    let mut doubts = study.likeness.iter().filter(|it| it.flies_alike() != Some(true));
+    Ok(doubts.try_for_each(|it| writeln!(io::stderr(), "warning: {}", it.verdict()))?)
 }

@@ -8,7 +8,9 @@ use crate::supervise::Proposal;
 use crate::world::{Forecast, rounded};
 
 /// The attributes' names in a habits file. Of two that explain as much, the earlier is used.
-pub(super) const NAMES: [&str; 11] = [
+pub(super) const NAMES: [&str; 13] = [
+    "tell",
+    "offered",
     "turn_size_deg",
     "turn_deg",
     "advice_enters",
@@ -31,7 +33,8 @@ const FAR_STEPS: f64 = 10.0;
 pub(super) fn attributes(flight: &Flight, proposal: &Proposal) -> Attributes {
     let (decision, start) = (&proposal.decision, proposal.start());
     // The map shows the truth, whatever the automation believes.
-    let on_map = flight.selected().situation_at(proposal, &flight.truth);
+    let own = flight.selected();
+    let on_map = own.situation_at(proposal, &flight.truth);
     let steps = |km: Option<f64>| {
         km.map_or(FAR_STEPS, |km| (km / on_map.aircraft.step_km()).clamp(-FAR_STEPS, FAR_STEPS))
     };
@@ -47,6 +50,8 @@ pub(super) fn attributes(flight: &Flight, proposal: &Proposal) -> Attributes {
         (clearance(&decision.forecast) - clearance(&Forecast::of(&on_map, turns))).abs()
     };
     [
+        f64::from(!flight.tells(own).is_empty()),
+        f64::from(own.ledger.offer.is_some()),
         proposal.turn().degrees().abs(),
         proposal.turn().degrees(),
         enters(&decision.forecast),
@@ -73,6 +78,8 @@ pub(super) fn test_words(test: &Test) -> String {
         (degrees, side) => format!("further {side} than {degrees} degrees right"),
     };
     match NAMES[index] {
+        "tell" => pick("the advice and the map disagree", "the advice and the map agree"),
+        "offered" => pick("the way is offered after a rejection", "the way is the first advised"),
         "turn_size_deg" => format!("the turn is {amount} degrees"),
         "turn_deg" => format!("the turn is {}", bearing()),
         "advice_enters" => pick("the advice enters a threat or zone", "the advice stays clear"),

@@ -1,9 +1,9 @@
 //! Finding the habits in an operator's cases, and testing them on cases held out.
 
-use super::Habits;
 use super::attributes::NAMES;
 use super::cases::{Case, Cases, Override};
 use super::clone::Habit;
+use super::{Habits, Likeness};
 use crate::learn::correction::{Amount, Encoding, Examples, Learner, Rules, cross_validate, folds};
 
 /// With fewer proposals than this, nothing is said.
@@ -18,6 +18,8 @@ const LEAST_GAIN: f64 = 0.02;
 const MOST_TRIED: usize = 3000;
 /// Rules must beat chance on held-out cases by this many standard errors.
 const SIGNIFICANT: f64 = 3.0;
+/// See [`patience`].
+const PATIENCE_SLACK: usize = 3;
 
 /// How a yes-or-no decision was predicted on held-out cases.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -59,16 +61,34 @@ pub struct Study {
     pub(super) operator: String,
     pub(super) flights: usize,
     pub(super) timed_out: usize,
+    pub(super) other_orders: usize,
+    pub(super) calls: usize,
+    pub(super) calls_obeyed: usize,
     pub(super) asked: Finding,
     pub(super) unasked: Finding,
+    /// How its clone flew the operator's own missions, if there is a clone.
+    pub likeness: Option<Likeness>,
 }
 
 impl Study {
     pub fn of(operator: String, cases: Cases) -> Self {
-        let (flights, timed_out) = (cases.flights, cases.timed_out);
-        let (asked, unasked) = cases.cases.into_iter().partition(|case| case.asked);
+        let Cases { cases, flights: originals, timed_out, other_orders, calls, calls_obeyed } =
+            cases;
+        let (asked, unasked) = cases.into_iter().partition(|case| case.asked);
         let [asked, unasked] = [asked, unasked].map(Finding::of);
-        Self { operator, flights, timed_out, asked, unasked }
+        let flights = originals.len();
+        let study = Self {
+            operator,
+            flights,
+            timed_out,
+            other_orders,
+            calls,
+            calls_obeyed,
+            asked,
+            unasked,
+            likeness: None,
+        };
+        Self { likeness: study.habits().map(|clone| Likeness::of(&clone, &originals)), ..study }
     }
 
     /// The clone, unless there is too little data for one.
@@ -76,7 +96,9 @@ impl Study {
         let (asked, unasked) = (self.asked.habit.clone(), self.unasked.habit.clone());
         // Nearly everyone lets small corrections pass, which says nothing of the prompts.
         let known = asked.is_some() || self.unasked.held_out.is_some_and(HeldOut::beats_chance);
-        known.then(|| Habits { operator: self.operator.clone(), asked, unasked })
+        known.then(|| {
+            Habits::new(self.operator.clone(), asked, unasked, 2 * self.calls_obeyed > self.calls)
+        })
     }
 }
 
@@ -89,10 +111,16 @@ impl Finding {
         // As in the paper, the later decisions learn from the events that the first lets through.
         let events =
             cases.iter().filter(|c| c.overridden.is_some() && overrides.acts(&c.attributes));
-        let (steers, _) = decide(events.clone(), |case| case.overridden != Some(Override::Hold));
+        let is_correction = |case: &Case| case.overridden == Some(Override::Correct);
+        let is_steering = |case: &Case| matches!(case.overridden, Some(Override::Steer(_)));
+        let (corrects, _) = decide(events.clone(), is_correction);
+        let events = events.filter(|case| !is_correction(case));
+        let (steers, _) = decide(events.clone(), is_steering);
+        let unsteered = events.clone().filter(|case| !is_steering(case));
+        let (passes, _) = decide(unsteered, |case| case.overridden == Some(Override::Pass));
         let steered = events.filter_map(|case| match case.overridden? {
             Override::Steer(turn) => Some((case.attributes, turn.degrees())),
-            Override::Hold => None,
+            _ => None,
         });
         let turns = Examples::of(NAMES.len(), steered);
         let rmse_deg = (turns.len() >= LEAST_OF_EACH)
@@ -101,8 +129,22 @@ impl Finding {
         let proven = rmse_deg.is_some_and(|[rules, plain]| rules < 0.9 * plain);
         let by = if proven { clauses(&turns) } else { mean(&turns) };
         let rmse_deg = rmse_deg.map(|[rules, plain]| [if proven { rules } else { plain }, plain]);
-        Self { habit: Some(Habit { overrides, steers, by }), held_out, rmse_deg, cases }
+        let patience = patience(&cases, &overrides);
+        let habit = Habit { overrides, corrects, steers, passes, by, patience };
+        Self { habit: Some(habit), held_out, rmse_deg, cases }
     }
+}
+
+/// The longest run of overrides, of an operator who has ended one that the rules would have kept up.
+/// One who has only ended them as the rules do may have been willing to go on, and gets some slack.
+/// One who has never ended one has no limit.
+fn patience(cases: &[Case], overrides: &Rules<bool>) -> Option<usize> {
+    let refusals =
+        cases.iter().filter(|it| it.overridden.is_some_and(|it| it != Override::Correct));
+    let longest = refusals.map(|case| case.run + 1).max()?;
+    let ends = cases.iter().filter(|case| case.run > 0 && case.overridden.is_none());
+    let gave_way = ends.map(|case| overrides.acts(&case.attributes)).max()?;
+    Some(if gave_way { longest } else { PATIENCE_SLACK * longest })
 }
 
 /// Up to three clauses about the one attribute that serves best: more could not be said aloud.

@@ -5,13 +5,15 @@ use std::fmt;
 use itertools::Itertools;
 use serde_json::{Value, json};
 
-use super::Study;
 use super::attributes::{NAMES, test_words};
 use super::clone::Habit;
+use super::likeness::{COST_SHARE, Totals};
 use super::study::{Finding, HeldOut, LEAST_CASES, LEAST_OF_EACH};
+use super::{Likeness, Study};
 use crate::input::count;
-use crate::learn::correction::{Amount, Head, Rule};
-use crate::world::rounded;
+use crate::learn::correction::{Amount, Head, Rule, Rules};
+use crate::text::table_lines;
+use crate::world::{clock_words, rounded};
 
 impl fmt::Display for Study {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
@@ -29,11 +31,95 @@ impl fmt::Display for Study {
                 writeln!(f, "{}", textwrap::fill(&sentence, &wrapping))?;
             }
         }
+        if self.calls > 0 {
+            let (obeyed, calls) = (self.calls_obeyed, count(self.calls, "call"));
+            writeln!(
+                f,
+                "\nOn the radio: did as asked in {obeyed} of {calls}, hand-overs included."
+            )?;
+        }
         if self.timed_out > 0 {
             let time_outs = count(self.timed_out, "time-out");
             writeln!(f, "\nLeft out, as showing no choice: {time_outs}.")?;
         }
-        Ok(())
+        if self.other_orders > 0 {
+            let orders = count(self.other_orders, "order");
+            writeln!(f, "\nLeft out, as a clone neither orbits nor changes its route: {orders}.")?;
+        }
+        self.likeness.iter().try_for_each(|likeness| write!(f, "\n{likeness}"))
+    }
+}
+
+impl fmt::Display for Likeness {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        let wrapping = textwrap::Options::new(80).initial_indent("  ").subsequent_indent("      ");
+        writeln!(f, "The clone, on {} that it learnt from:", count(self.flown, "flight"))?;
+        let row = |(who, totals): (&str, &Totals)| {
+            vec![
+                who.to_owned(),
+                totals.arrived.to_string(),
+                format!("{} of {}", totals.overrides, totals.prompts),
+                clock_words(totals.threat_s),
+                totals.zones_crossed.to_string(),
+                format!("{:.1}", totals.cost),
+                totals.alike.to_string(),
+            ]
+        };
+        let rows = [("operator", &self.operator), ("clone", &self.clone), ("accept", &self.accept)];
+        let headings =
+            ["flown by", ">arrived", ">overrode", ">in threats", ">zones", ">cost", ">alike"];
+        if self.flown > 0 {
+            let lines = table_lines(&headings, &rows.map(row));
+            lines.iter().try_for_each(|line| writeln!(f, "  {line}"))?;
+        }
+        let left_out = self.left_out.iter();
+        let left_out = left_out
+            .map(|(why, &number)| format!("Not flown, as {why}: {}.", count(number, "flight")));
+        let key = (self.flown > 0).then(|| {
+            format!(
+                "Alike: both arrived or neither, both entered a hazard or neither, the costs are \
+                 within {:.0}%, and the overrides within a third or one.",
+                100.0 * COST_SHARE
+            )
+        });
+        let mut sentences = std::iter::once(self.verdict()).chain(key).chain(left_out);
+        sentences.try_for_each(|sentence| writeln!(f, "{}", textwrap::fill(&sentence, &wrapping)))
+    }
+}
+
+impl Likeness {
+    pub fn verdict(&self) -> String {
+        let (alike, flown) = (self.clone.alike, count(self.flown, "flight"));
+        match self.flies_alike() {
+            None => "The clone could not be flown beside its operator, so it is untested.".into(),
+            Some(true) => {
+                format!("The clone flies like its operator: alike in {alike} of {flown}.")
+            }
+            Some(false) if self.astray > 0 => format!(
+                "The clone does not fly like its operator: in {} that they completed, it never arrived.",
+                count(self.astray, "flight")
+            ),
+            Some(false) => {
+                format!(
+                    "The clone does not fly like its operator: alike in only {alike} of {flown}."
+                )
+            }
+        }
+    }
+
+    fn json(&self) -> Value {
+        let left_out = self.left_out.iter();
+        let left_out =
+            left_out.map(|(why, flights)| json!({"why": why.to_string(), "flights": flights}));
+        json!({
+            "flights": self.flown,
+            "flies_alike": self.flies_alike(),
+            "astray": self.astray,
+            "operator": self.operator,
+            "clone": self.clone,
+            "accept": self.accept,
+            "not_flown": left_out.collect_vec(),
+        })
     }
 }
 
@@ -54,6 +140,10 @@ impl Study {
             "operator": self.operator,
             "flights": self.flights,
             "timed_out": self.timed_out,
+            "other_orders": self.other_orders,
+            "calls": self.calls,
+            "calls_obeyed": self.calls_obeyed,
+            "flown": self.likeness.as_ref().map(Likeness::json),
             "asked": finding(&self.asked),
             "unasked": finding(&self.unasked),
         })
@@ -109,11 +199,32 @@ impl Finding {
         rules.chain([format!("Otherwise lets it pass {}.", tally(None)), evidence]).collect()
     }
 
-    /// Whether an override steers, and the Refined Decision.
+    /// What kind of override it is, and the Refined Decision.
     fn how(&self, habit: &Habit) -> Vec<String> {
-        let holding = habit.steers.0.iter().filter(|rule| !rule.then);
-        let mut sentences: Vec<_> =
-            holding.map(|rule| format!("Rejects and holds the heading{}.", body(rule))).collect();
+        let bodies = |rules: &Rules<bool>, then: bool| {
+            rules.0.iter().filter(|rule| rule.then == then).map(body).collect_vec()
+        };
+        let correcting = bodies(&habit.corrects, true).into_iter();
+        let mut sentences =
+            correcting.map(|when| format!("Marks or dismisses a threat{when}.")).collect_vec();
+        if bodies(&habit.corrects, false).is_empty() {
+            return sentences;
+        }
+        for when in bodies(&habit.steers, false) {
+            let passing =
+                bodies(&habit.passes, true).into_iter().map(|it| ("orders another way", it));
+            let holding = bodies(&habit.passes, false).into_iter();
+            for (deed, also) in
+                passing.chain(holding.map(|it| ("rejects and holds the heading", it)))
+            {
+                let also = if when.is_empty() { also } else { also.replacen(" when", " and", 1) };
+                let lead = match when.is_empty() && also.is_empty() && !sentences.is_empty() {
+                    true => format!("Otherwise {deed}"),
+                    false => deed[..1].to_uppercase() + &deed[1..],
+                };
+                sentences.push(format!("{lead}{when}{also}."));
+            }
+        }
         if habit.steers.0.iter().any(|rule| rule.then) {
             for rule in &habit.by.0 {
                 let rest = rule.tests.is_empty() && !sentences.is_empty();
@@ -126,6 +237,9 @@ impl Finding {
                 )
             }));
         }
+        let patience = habit.patience.map(|most| count(most, "override"));
+        sentences
+            .extend(patience.map(|most| format!("Its clone gives way after {most} in a row.")));
         sentences
     }
 }
