@@ -1,6 +1,7 @@
-//! Training people: courses, grading, debriefs, and clones of an operator's habits.
+//! Training people: courses, grading, debriefs, papers, and clones of an operator's habits.
 
 pub mod course;
 pub mod debrief;
-pub(crate) mod grading;
+pub mod grading;
 pub mod habits;
+pub mod papers;

@@ -2,6 +2,7 @@
 
 mod progress;
 mod results;
+mod ruling;
 mod simulate;
 mod take;
 
@@ -34,6 +35,7 @@ use crate::ui::{Terminal, Theme};
   wilco course basic --trainee Ada
   wilco course basic --out my-course
   wilco course my-course/course.toml --results
+  wilco course basic --trainee Ada --reopen 'Coast road' --reason 'The line dropped'
   wilco course study.toml --participant 7
   wilco course study.toml --operator ideal --lapses 0.1 --count 12 --log pilot")]
 pub struct Args {
@@ -47,7 +49,8 @@ pub struct Args {
     /// free]. With no --trainee it is their name too, such as P07
     #[arg(long, value_name = "NUMBER", requires = "course", conflicts_with = "results")]
     participant: Option<NonZeroUsize>,
-    /// Have a simulated operator sit it, with no terminal: any that `wilco fly --operator` takes
+    /// Have a simulated operator sit it, with no terminal: accept, reject, silent, diligent (which
+    /// goes by the screen), ideal (which knows the truth), or a clone from `wilco habits --out FILE`
     #[arg(long, value_parser = Who::parse, requires = "course", conflicts_with = "results")]
     operator: Option<Who>,
     #[command(flatten)]
@@ -76,6 +79,8 @@ pub struct Args {
     /// The results as CSV, one row an attempt, or a reply where a step has no flight
     #[arg(long, requires = "results")]
     csv: bool,
+    #[command(flatten)]
+    ruling: ruling::Args,
     /// Write a built-in course and its missions into this folder, for editing
     #[arg(long, value_name = "FOLDER", requires = "course")]
     #[arg(conflicts_with_all = ["trainee", "log", "restart", "tree", "results", "participant", "operator"])]
@@ -95,6 +100,9 @@ pub fn run(args: Args) -> anyhow::Result<()> {
     let folder = named.clone().map_or_else(default_folder, Ok)?;
     if args.results {
         return results::print(&course, &folder, &args);
+    }
+    if let Some(wanted) = args.ruling.wanted() {
+        return args.ruling.run(&course, &folder, &args.name().unwrap_or_default(), wanted);
     }
     match (&course.study, args.participant) {
         (None, Some(_)) => return Err(misuse("--participant is for a course that has [factors]")),

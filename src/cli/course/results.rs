@@ -61,12 +61,14 @@ fn write_text(course: &Course, transcript: &Transcript, out: &mut impl Write) ->
         let remarks = attempt.verdict.iter().flat_map(remarks).map(String::from);
         let condition = trial(course, transcript, attempt).and_then(|trial| trial.condition());
         let details = condition.into_iter().chain(remarks).chain(scores).join("; ");
-        if attempt.verdict.is_some() || !details.is_empty() {
-            let line = format!("  {:<7}{}{again}: {details}", attempt.standing(), attempt.step);
+        if attempt.verdict.is_some() || !details.is_empty() || !attempt.rulings.is_empty() {
+            let line = format!("  {:<6} {}{again}: {details}", attempt.standing(), attempt.step);
             writeln!(out, "{}", plain(&line).trim_end_matches(": "))?;
         }
+        attempt.rulings.iter().try_for_each(|ruling| writeln!(out, "         {ruling}"))?;
     }
-    Ok(())
+    let mut strays = transcript.strays.iter();
+    strays.try_for_each(|it| writeln!(out, "  not in this record: {} {it}", plain(&it.step)))
 }
 
 fn trial(course: &Course, transcript: &Transcript, attempt: &Attempt) -> Option<Trial> {
@@ -91,6 +93,8 @@ fn to_json(course: &Course, transcript: &Transcript, folder: &Path) -> serde_jso
             "reason": attempt.verdict.as_ref().map(|verdict| &verdict.reason),
             "log": log_path(attempt, folder),
             "replies": attempt.replies,
+            "course_version": attempt.version,
+            "rulings": attempt.rulings,
         };
         row.extend(columns::trial(trial(course, transcript, attempt).as_ref(), &factors(course)));
         row
@@ -104,6 +108,7 @@ fn to_json(course: &Course, transcript: &Transcript, folder: &Path) -> serde_jso
         "sitting": transcript.sitting,
         "result": standing.to_string(),
         "reason": why,
+        "stray_rulings": transcript.strays,
         "attempts": transcript.attempts.iter().map(attempt).collect_vec(),
     })
 }
@@ -150,6 +155,10 @@ fn write_csv(
         };
         row.extend(columns::trial(trial(course, transcript, attempt).as_ref(), &factors));
         row.extend(workload);
+        row.extend(row! {
+            "course_version": attempt.version,
+            "rulings": attempt.rulings.iter().join("; "),
+        });
         row
     };
     let blank =

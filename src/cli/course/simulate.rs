@@ -21,6 +21,7 @@ impl Simulation<'_> {
     pub fn sit(&self, record: &mut Record) -> Result<(), Problem> {
         let (mut operator, kind) = self.who.seat()?;
         let recall = if self.who.reads_the_screen() { Recall::Knows } else { Recall::Guesses };
+        record.outline(self.course)?;
         while let Some(place) = record.transcript().next(self.course) {
             let (step, transcript) = (&self.course.steps[place], record.transcript());
             let (sitting, attempt) = (transcript.sitting, transcript.next_attempt(step));

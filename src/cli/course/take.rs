@@ -24,7 +24,9 @@ impl Sitting<'_> {
     /// Goes on until the course is over or the trainee stops.
     pub fn take(&mut self) -> anyhow::Result<()> {
         let (course, mut wants_outline) = (self.course, true);
+        self.record.outline(course)?;
         loop {
+            self.record.read_rulings()?;
             let transcript = self.record.transcript();
             let next = transcript.next(course);
             if (wants_outline || next.is_none())

@@ -1,17 +1,20 @@
 //! A trainee's record on disk: JSON Lines that are only ever added to, beside their logs.
 
 use std::collections::HashMap;
-use std::fs::{File, OpenOptions, TryLockError};
+use std::fs::{File, TryLockError};
 use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
 
+use chrono::{DateTime, FixedOffset};
 use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
-use super::{Course, Enrolment, Entry, Transcript};
-use crate::input::{MIB, Problem, plain};
-use crate::log::{Group, called_simulated, create_private, create_private_folder};
+use super::own_file::open_own;
+use super::ruling;
+use super::{Course, Enrolment, Entry, Ruled, Ruling, Standing, Step, Transcript};
+use crate::input::{MIB, Problem, plain, quoted};
+use crate::log::{called_simulated, create_private_folder};
 
 /// The version of the format that this release writes, and the newest that it reads.
 const FORMAT: u32 = 2;
@@ -53,8 +56,7 @@ impl Record {
         trainee: String,
         simulated: bool,
     ) -> Result<Self, Problem> {
-        let (stem, mark) = (slug(&course.name), if simulated { ".simulated" } else { "" });
-        let path = folder.join(format!("{stem}-{}{mark}.{EXTENSION}", slug(&trainee)));
+        let path = record_path(folder, course, &trainee, simulated);
         let file = create_private_folder(folder).and_then(|()| open_own(&path));
         let mut file = file.map_err(|error| unusable(&path, &error))?;
         if let Err(TryLockError::WouldBlock) = file.try_lock() {
@@ -63,8 +65,11 @@ impl Record {
         }
         let (length, transcript) = read(&mut file, &path)?;
         let is_new = transcript.is_none();
-        let transcript =
-            transcript.unwrap_or_else(|| Transcript { simulated, ..Transcript::new(&trainee) });
+        let transcript = transcript.unwrap_or_else(|| Transcript {
+            course: course.name.clone(),
+            simulated,
+            ..Transcript::new(&trainee)
+        });
         let mut record = Self { path, file, length, transcript };
         if is_new {
             let course = course.name.clone();
@@ -115,6 +120,18 @@ impl Record {
         self.add(Entry::Enrolled(study.enrolment(participant)))
     }
 
+    /// Puts the course's outline on record, unless it is as it last was or nothing is left to take.
+    pub fn outline(&mut self, course: &Course) -> Result<(), Problem> {
+        let outline = self.transcript.next(course).map(|_| course.outline());
+        let news = outline.filter(|it| self.transcript.outline.as_ref() != Some(it));
+        news.map_or(Ok(()), |outline| self.add(Entry::Outlined(outline)))
+    }
+
+    /// Takes in whatever an instructor has ruled since it was opened.
+    pub fn read_rulings(&mut self) -> Result<(), Problem> {
+        ruling::read(&self.path).map(|rulings| self.transcript.set_rulings(rulings))
+    }
+
     pub fn transcript(&self) -> &Transcript {
         &self.transcript
     }
@@ -143,20 +160,67 @@ impl Record {
     }
 }
 
+fn record_path(folder: &Path, course: &Course, trainee: &str, simulated: bool) -> PathBuf {
+    let (stem, mark) = (slug(&course.name), if simulated { ".simulated" } else { "" });
+    folder.join(format!("{stem}-{}{mark}.{EXTENSION}", slug(trainee)))
+}
+
+/// Waives or reopens a trainee's last finished attempt at a step, for a reason and in an
+/// instructor's name. The record itself is the trainee's, and is not touched.
+pub fn rule(
+    folder: &Path,
+    course: &Course,
+    transcript: &mut Transcript,
+    (ruled, step): (Ruled, &Step),
+    (by, reason, date): (&str, &str, DateTime<FixedOffset>),
+) -> Result<Ruling, Problem> {
+    let (trainee, name) = (&transcript.trainee, quoted(&step.name));
+    let path = record_path(folder, course, trainee, transcript.simulated);
+    let refusal = |cause: String, remedy| Err(Problem::new(path.to_string_lossy(), cause, remedy));
+    let attempts = (1..).zip(transcript.attempts_at(step));
+    let Some((attempt, last, finished)) =
+        attempts.filter_map(|(number, it)| Some((number, it, it.finished?))).last()
+    else {
+        let cause = format!("{trainee} has finished no attempt at {name} in this sitting");
+        return refusal(cause, "`--results` lists their attempts");
+    };
+    let its = format!("{trainee}'s attempt {attempt} at {name}");
+    if last.rulings.last().is_some_and(|old| old.ruled == ruled) {
+        return refusal(format!("{its} is already {ruled}"), "`--results` says by whom, and why");
+    }
+    if ruled == Ruled::Waived && last.earned() != Standing::Failed {
+        return refusal(format!("{its} did not fail"), "only a failed attempt can be waived");
+    }
+    let (sitting, step, by, reason) =
+        (transcript.sitting, step.name.clone(), tidy(by), tidy(reason));
+    let new = Ruling { ruled, sitting, step, attempt, finished, by, date, reason };
+    ruling::append(&path, &new)?;
+    transcript.set_rulings(ruling::read(&path)?);
+    Ok(new)
+}
+
 /// The transcript in each of a course's records in a folder, in order of name.
 pub fn transcripts(
     folder: &Path,
     course: &Course,
 ) -> Result<Vec<Result<Transcript, Problem>>, Problem> {
+    read_all(folder, &format!("{}-", slug(&course.name)))
+}
+
+/// The same for every course.
+pub fn every_transcript(folder: &Path) -> Result<Vec<Result<Transcript, Problem>>, Problem> {
+    read_all(folder, "")
+}
+
+fn read_all(folder: &Path, prefix: &str) -> Result<Vec<Result<Transcript, Problem>>, Problem> {
     let entries = folder.read_dir().and_then(|entries| entries.collect::<io::Result<Vec<_>>>());
     let entries = match entries {
         Err(error) if error.kind() == io::ErrorKind::NotFound => Vec::new(),
         entries => entries.map_err(|error| unusable(folder, &error))?,
     };
-    let prefix = format!("{}-", slug(&course.name));
     let is_wanted = |path: &PathBuf| {
         path.extension().is_some_and(|ending| ending == EXTENSION)
-            && path.file_name().is_some_and(|name| name.to_string_lossy().starts_with(&prefix))
+            && path.file_name().is_some_and(|name| name.to_string_lossy().starts_with(prefix))
             && path.is_file()
     };
     let transcript = |path: PathBuf| {
@@ -186,18 +250,6 @@ fn slug(name: &str) -> String {
     format!("{readable}{:02x}", digest.iter().take(4).format(""))
 }
 
-fn open_own(path: &Path) -> io::Result<File> {
-    match create_private(path, Group::Reads) {
-        Err(error) if error.kind() != io::ErrorKind::AlreadyExists => return Err(error),
-        _ => {}
-    }
-    // In a shared folder, someone else could have left a link to another of the trainee's files.
-    if !path.symlink_metadata()?.is_file() {
-        return Err(io::Error::other("it is not a plain file"));
-    }
-    OpenOptions::new().read(true).append(true).open(path)
-}
-
 /// The length of a record's whole lines, and its transcript unless it has no line yet.
 fn read(file: &mut File, path: &Path) -> Result<(u64, Option<Transcript>), Problem> {
     let mut bytes = Vec::new();
@@ -220,10 +272,11 @@ fn read(file: &mut File, path: &Path) -> Result<(u64, Option<Transcript>), Probl
         return Err(problem(1, "the record is in a newer format", "open it with a newer Wilco"));
     }
     let mut transcript = Transcript::new(plain(&heading.trainee));
-    transcript.simulated = heading.simulated;
+    (transcript.course, transcript.simulated) = (plain(&heading.course), heading.simulated);
     for (number, line) in (2..).zip(lines) {
         transcript.apply(serde_json::from_slice(line).map_err(|_| damaged(number))?);
     }
+    transcript.set_rulings(ruling::read(path)?);
     Ok((bytes.len() as u64, Some(transcript)))
 }
 

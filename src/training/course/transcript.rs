@@ -3,7 +3,7 @@
 use chrono::{DateTime, FixedOffset};
 use serde::{Deserialize, Serialize};
 
-use super::{Course, Enrolment, Step};
+use super::{Course, Enrolment, Outline, Ruled, Ruling, Step};
 use crate::input::count;
 use crate::log::Trial;
 use crate::session::{Reply, Verdict};
@@ -14,6 +14,8 @@ use crate::session::{Reply, Verdict};
 pub enum Entry {
     /// The trainee was given their place in a study.
     Enrolled(Enrolment),
+    /// The course is so from here on.
+    Outlined(Outline),
     /// A step's flight began.
     Flying {
         step: String,
@@ -50,6 +52,10 @@ pub struct Attempt {
     /// When it ended, once it has.
     pub finished: Option<DateTime<FixedOffset>>,
     pub verdict: Option<Verdict>,
+    /// The course's version when it began, if the record says.
+    pub version: Option<String>,
+    /// Oldest first. The last one stands.
+    pub rulings: Vec<Ruling>,
 }
 
 /// Where a trainee stands with a step, or with a whole course.
@@ -66,10 +72,23 @@ pub enum Standing {
     Passed,
     /// Finished, and short of it.
     Failed,
+    /// Short of the mark, and let stand by an instructor.
+    Waived,
+    /// Of an attempt: set aside by an instructor, so that it is not counted.
+    Reopened,
 }
 
 impl Attempt {
     pub fn standing(&self) -> Standing {
+        match self.rulings.last().map(|ruling| ruling.ruled) {
+            Some(Ruled::Waived) => Standing::Waived,
+            Some(Ruled::Reopened) => Standing::Reopened,
+            None => self.earned(),
+        }
+    }
+
+    /// Its standing before any ruling.
+    pub fn earned(&self) -> Standing {
         match (self.finished, &self.verdict) {
             (None, _) => Standing::Begun,
             (_, None) => Standing::Done,
@@ -81,6 +100,10 @@ impl Attempt {
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Transcript {
+    /// The name of the course.
+    pub course: String,
+    /// The course as it was last taken. Older records do not say.
+    pub outline: Option<Outline>,
     pub trainee: String,
     /// Whether a simulated operator sat the course. Then the name says so too.
     pub simulated: bool,
@@ -89,12 +112,17 @@ pub struct Transcript {
     pub sitting: usize,
     /// The attempts of every sitting, oldest first.
     pub attempts: Vec<Attempt>,
+    /// Rulings on attempts that the record does not hold, as when it was begun anew.
+    pub strays: Vec<Ruling>,
 }
 
 impl Transcript {
     /// The transcript of someone who has done nothing yet.
     pub fn new(trainee: impl Into<String>) -> Self {
         Self {
+            course: String::new(),
+            outline: None,
+            strays: Vec::new(),
             trainee: trainee.into(),
             simulated: false,
             enrolment: None,
@@ -106,6 +134,7 @@ impl Transcript {
     pub fn apply(&mut self, entry: Entry) {
         match entry {
             Entry::Enrolled(enrolment) => self.enrolment = Some(enrolment),
+            Entry::Outlined(outline) => self.outline = Some(outline),
             Entry::Flying { step, log } => self.open(step).log = Some(log),
             Entry::Replied { step, reply } => self.open(step).replies.push(reply),
             Entry::Finished { step, date, verdict } => {
@@ -117,6 +146,23 @@ impl Transcript {
         }
     }
 
+    /// Puts each ruling with its attempt, in place of any that were known.
+    pub fn set_rulings(&mut self, rulings: Vec<Ruling>) {
+        self.attempts.iter_mut().for_each(|attempt| attempt.rulings.clear());
+        self.strays.clear();
+        for ruling in rulings {
+            let alike = self.attempts.iter_mut();
+            let alike = alike.filter(|it| it.step == ruling.step && it.sitting == ruling.sitting);
+            let is_it = |(number, it): &(usize, &mut Attempt)| {
+                *number == ruling.attempt && it.finished == Some(ruling.finished)
+            };
+            match (1..).zip(alike).find(is_it) {
+                Some((_, attempt)) => attempt.rulings.push(ruling),
+                None => self.strays.push(ruling),
+            }
+        }
+    }
+
     /// The unfinished attempt at a step, which is begun if there is none.
     fn open(&mut self, step: String) -> &mut Attempt {
         let sitting = self.sitting;
@@ -124,14 +170,26 @@ impl Transcript {
             |old: &Attempt| old.step == step && old.sitting == sitting && old.finished.is_none();
         let place = self.attempts.iter().rposition(is_it).unwrap_or(self.attempts.len());
         if place == self.attempts.len() {
-            self.attempts.push(Attempt { step, sitting, ..Attempt::default() });
+            let version = self.outline.as_ref().map(|outline| outline.version.clone());
+            self.attempts.push(Attempt { step, sitting, version, ..Attempt::default() });
         }
         &mut self.attempts[place]
     }
 
     /// This sitting's attempts at a step.
     pub fn attempts_at<'a>(&'a self, step: &'a Step) -> impl Iterator<Item = &'a Attempt> {
-        self.attempts.iter().filter(|old| old.step == step.name && old.sitting == self.sitting)
+        self.attempts_named(&step.name)
+    }
+
+    /// The same, by the step's name.
+    pub fn attempts_named<'a>(&'a self, step: &'a str) -> impl Iterator<Item = &'a Attempt> {
+        self.attempts.iter().filter(move |old| old.step == step && old.sitting == self.sitting)
+    }
+
+    /// How often a step may be tried in this sitting, with the attempts that were given back.
+    pub fn attempts_allowed(&self, step: &Step) -> usize {
+        step.attempts
+            + self.attempts_at(step).filter(|it| it.standing() == Standing::Reopened).count()
     }
 
     /// The attempt at a step that was interrupted, if one was.
@@ -158,10 +216,22 @@ impl Transcript {
     }
 
     pub fn standing(&self, step: &Step) -> Standing {
-        match (1..).zip(self.attempts_at(step).map(Attempt::standing)).last() {
+        self.standing_in(&step.name, step.attempts)
+    }
+
+    /// The same for the step of a name, which may be tried so often.
+    pub fn standing_in(&self, step: &str, attempts: usize) -> Standing {
+        let all: Vec<_> = self.attempts_named(step).map(Attempt::standing).collect();
+        let made = all.iter().filter(|&&standing| standing != Standing::Reopened).count();
+        match all.last() {
             None => Standing::ToDo,
-            Some((made, Standing::Failed)) if made < step.attempts => Standing::Begun,
-            Some((_, standing)) => standing,
+            Some(Standing::Reopened) => Standing::Begun,
+            // The next attempt may have been under way when one was waived.
+            Some(Standing::Begun | Standing::Failed) if all.contains(&Standing::Waived) => {
+                Standing::Waived
+            }
+            Some(Standing::Failed) if made < attempts => Standing::Begun,
+            Some(&standing) => standing,
         }
     }
 
@@ -171,15 +241,31 @@ impl Transcript {
         course.steps.iter().position(is_open)
     }
 
-    /// Where they stand with the whole course, and why. To pass it is to pass each graded step.
+    /// Where they stand with the whole course, and why. To pass it is to pass each graded step,
+    /// or to have it waived.
     pub fn result(&self, course: &Course) -> (Standing, String) {
-        let standings: Vec<_> = course.steps.iter().map(|step| self.standing(step)).collect();
+        Self::result_of(course.steps.iter().map(|step| self.standing(step)).collect())
+    }
+
+    /// The same for a course that is known by its outline.
+    pub fn result_in(&self, outline: &Outline) -> (Standing, String) {
+        Self::result_of(
+            outline.steps.iter().map(|it| self.standing_in(&it.name, it.attempts)).collect(),
+        )
+    }
+
+    fn result_of(standings: Vec<Standing>) -> (Standing, String) {
         let number = |wanted| standings.iter().filter(|&&standing| standing == wanted).count();
         let (passed, failed) = (number(Standing::Passed), number(Standing::Failed));
-        let finished = passed + failed + number(Standing::Done);
+        let waived = number(Standing::Waived);
+        let finished = passed + failed + waived + number(Standing::Done);
         let steps = format!("{finished} of {} finished", count(standings.len(), "step"));
-        let graded = format!("{passed} of {} passed", count(passed + failed, "graded step"));
-        match (passed, failed) {
+        let graded = count(passed + failed + waived, "graded step");
+        let graded = match waived {
+            0 => format!("{passed} of {graded} passed"),
+            _ => format!("{passed} of {graded} passed, {waived} waived"),
+        };
+        match (passed + waived, failed) {
             _ if number(Standing::ToDo) == standings.len() => (Standing::ToDo, steps),
             _ if finished < standings.len() => (Standing::Begun, steps),
             (0, 0) => (Standing::Done, steps),

@@ -6,6 +6,7 @@ mod attended;
 mod interview;
 mod page;
 mod sheet;
+mod terms;
 
 pub use attended::{Attended, Ending};
 pub(crate) use interview::Answering;

@@ -72,12 +72,17 @@ fn headline(course: &Course, transcript: &Transcript) -> String {
         (Some(_), _) => format!("Next: {}, from where you stopped.", step.name),
         (None, 0) => format!("Next: {}.", step.name),
         (None, made) => {
-            format!("Next: {} again, attempt {} of {}.", step.name, made + 1, step.attempts)
+            format!(
+                "Next: {} again, attempt {} of {}.",
+                step.name,
+                made + 1,
+                transcript.attempts_allowed(step)
+            )
         }
     }
 }
 
-/// Each step with its standing and, if it fell short or a mark was waived, why.
+/// Each step with its standing and, if it fell short or a mark was waived, why; and any ruling.
 pub fn outline_lines(
     course: &Course,
     transcript: &Transcript,
@@ -86,16 +91,20 @@ pub fn outline_lines(
 ) -> Vec<Line<'static>> {
     let next = transcript.next(course);
     let lines = |(place, step): (usize, &Step)| {
-        let verdict = transcript.attempts_at(step).last().and_then(|last| last.verdict.as_ref());
+        let last = transcript.attempts_at(step).last();
+        let verdict = last.and_then(|last| last.verdict.as_ref());
+        let ruling = transcript.attempts_at(step).flat_map(|attempt| &attempt.rulings).last();
+        let is_reopened = last.is_some_and(|last| last.standing() == Standing::Reopened);
         let shortfall = verdict.filter(|verdict| !verdict.passed);
         let (word, style) = match transcript.standing(step) {
-            Standing::Begun if shortfall.is_some() => ("again".into(), theme.strong),
-            standing @ Standing::Passed => (standing.to_string(), theme.good),
+            Standing::Begun if shortfall.is_some() || is_reopened => ("again".into(), theme.strong),
+            standing @ (Standing::Passed | Standing::Waived) => (standing.to_string(), theme.good),
             standing @ (Standing::Failed | Standing::Begun) => (standing.to_string(), theme.strong),
             standing => (standing.to_string(), theme.faint),
         };
         let lead = format!("{} {word:<7}", if next == Some(place) { '>' } else { ' ' });
-        let why = plain(&verdict.into_iter().flat_map(remarks).join("; "));
+        let why = verdict.into_iter().flat_map(remarks).map(String::from);
+        let why = plain(&why.chain(ruling.map(ToString::to_string)).join("; "));
         let words =
             if why.is_empty() { step.name.clone() } else { format!("{}: {why}", step.name) };
         hang(Span::styled(lead, style), &words, width, Style::new())

@@ -5,6 +5,7 @@ use ratatui::layout::{Constraint, Layout, Rect};
 use ratatui::text::Line;
 use ratatui::widgets::Widget;
 
+use super::terms::terms;
 use crate::ui::keys::HelpSection;
 use crate::ui::widgets::{Help, Pager, centred};
 use crate::ui::{Binding, Key, KeyTable, Theme};
@@ -59,7 +60,9 @@ impl Sheet {
         match (action, KEYS.action(key)) {
             (Some(action), _) => return Some(Ok(action)),
             (None, Some(Action::Quit)) => self.quitting = true,
-            (None, Some(Action::Help)) => self.help = Some(Help::new([help(), KEYS.help()])),
+            (None, Some(Action::Help)) => {
+                self.help = Some(Help::new([help(), KEYS.help(), terms()]))
+            }
             (None, None) => drop(self.pager.key(key)),
         }
         None
