@@ -190,7 +190,7 @@ fn an_imported_plan_is_flown_in_the_wind_and_endurance_that_are_given() {
         std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures/import/survey.plan");
     let output = super::wilco(
         &["import", plan.to_str().unwrap(), "--wind", "270/2", "--endurance-min", "9"],
-        Path::new("."),
+        std::path::Path::new("."),
     );
     let mission = mission(&[&String::from_utf8(output.stdout).unwrap()]);
     assert_eq!((mission.wind.speed_mps, mission.endurance_s), (2.0, Some(540.0)));
