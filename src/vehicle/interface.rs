@@ -1,6 +1,7 @@
 //! What a session asks of whatever flies its turns.
 
 use super::jet::Cockpit;
+use super::remote::Remote;
 use crate::world::{Trajectory, Turn};
 
 /// Something that is commanded, and observed. Times are mission times.
@@ -20,6 +21,11 @@ pub trait Vehicle: Send {
 
     /// Its instruments along the present leg, if it has any.
     fn cockpit(&self) -> Option<Cockpit> {
+        None
+    }
+
+    /// The rest of it, if it keeps its own clock.
+    fn remote(&mut self) -> Option<&mut dyn Remote> {
         None
     }
 }

@@ -22,7 +22,7 @@ pub(super) enum Borne {
 
 impl VehicleKind {
     /// The kind of one of MAVLink's `MAV_TYPE`s, if it is a kind that flies a route.
-    pub(super) fn of_type(number: f64) -> Option<Self> {
+    pub(crate) fn of_type(number: f64) -> Option<Self> {
         match number as u32 {
             1 | 16 | 28 => Some(Self::FixedWing),
             2..=4 | 13..=15 | 29 | 35 | 43 => Some(Self::Multirotor),
