@@ -8,6 +8,7 @@ use clap::ValueEnum;
 
 use super::out::Out;
 use super::report::log_bar;
+use super::telemetry::TlogFlags;
 use crate::input::{choices, plain};
 use crate::log::export::{Error, Format, export};
 
@@ -17,13 +18,18 @@ use crate::log::export::{Error, Format, export};
   wilco export flight.jsonl --format geojson > flight.geojson
   wilco export flight.jsonl --out flight.kml")]
 pub struct Args {
-    /// The log
+    /// The log: Wilco's own, or a MAVLink telemetry log (.tlog)
     log: PathBuf,
+    /// For a .tlog, its plan and any fences, airspace and lists of threats [default: what it holds]
+    #[arg(value_name = "FILE")]
+    files: Vec<PathBuf>,
     /// What to convert it to [default: the ending of --out; without that, csv]
     #[arg(long, value_enum, ignore_case = true)]
     format: Option<Format>,
     #[command(flatten)]
     out: Out,
+    #[command(flatten)]
+    tlog: TlogFlags,
 }
 
 impl Args {
@@ -49,6 +55,7 @@ impl Args {
 pub fn run(args: Args) -> anyhow::Result<()> {
     args.out.check()?;
     let format = args.format()?;
+    let (source, _) = args.tlog.source(&args.log, &args.files, None)?;
     // A bar would be torn by an export that goes to the same terminal.
     let is_shown = args.out.out.is_some() || !io::stdout().is_terminal();
     let (bar, advance) = log_bar("exporting", &args.log);
@@ -58,7 +65,7 @@ pub fn run(args: Args) -> anyhow::Result<()> {
         }
     };
     let mut exported = Ok(Vec::new());
-    let written = args.out.write(|out| match export(&args.log, format, out, &progress) {
+    let written = args.out.write(|out| match export(source, format, out, &progress) {
         Err(Error::Output(error)) => Err(error),
         // Any failure keeps half an export from passing for a whole one.
         result => {

@@ -9,12 +9,14 @@ use itertools::Itertools;
 
 use super::out::write_table;
 use super::report::{log_bar, no_logs};
+use super::telemetry::TlogFlags;
 use crate::input::plain;
 use crate::log::{self, Status};
 use crate::pilot::Rulebook;
 use crate::training::debrief::Spot;
 use crate::ui::review::{self, Review, TakeOver};
 use crate::ui::{Terminal, Theme, Waker};
+use crate::vehicle::link::Tlog;
 
 /// Replay a flight with the console's own panels.
 ///
@@ -25,18 +27,22 @@ use crate::ui::{Terminal, Theme, Waker};
 #[command(after_help = "Examples:
   wilco review
   wilco review flight.jsonl --at worst
-  wilco review flight.jsonl --follow")]
+  wilco review flight.jsonl --follow
+  wilco review flight.tlog route.plan --advice")]
 pub struct Args {
-    /// A log, or a folder of them [default: your own logs]
+    /// A log, a MAVLink telemetry log (.tlog), or a folder of logs [default: your own logs]
     #[arg(value_name = "LOG")]
     path: Option<PathBuf>,
+    /// For a .tlog, its plan and any fences, airspace and lists of threats [default: what it holds]
+    #[arg(value_name = "FILE")]
+    files: Vec<PathBuf>,
     /// Watch a flight in progress: the one named, or the only one in the folder
     #[arg(long)]
     follow: bool,
     /// Open at a moment: 04:30, 270 (seconds), decision-3, mistake-2, worst or end
     #[arg(long, value_name = "MOMENT", requires = "path")]
     at: Option<Spot>,
-    /// The tree for a take-over, in place of the flight's own
+    /// The tree for a take-over or for --advice, in place of the flight's own
     #[arg(long, value_name = "FILE")]
     tree: Option<PathBuf>,
     /// Write a take-over's log to this new file, or into this folder
@@ -45,6 +51,8 @@ pub struct Args {
     /// Use only 7-bit characters
     #[arg(long)]
     ascii: bool,
+    #[command(flatten)]
+    tlog: TlogFlags,
 }
 
 pub fn run(args: Args) -> anyhow::Result<()> {
@@ -70,14 +78,22 @@ impl Args {
         take_over: TakeOver,
         flown: &mut Vec<PathBuf>,
     ) -> anyhow::Result<()> {
+        ensure!(
+            !(self.follow && Tlog::is_at(path)),
+            "a telemetry log cannot be followed\n  help: watch the vehicle itself by `wilco run --link ADDRESS`"
+        );
         // The log is read before the terminal is taken, so that its errors and progress are seen.
         let session_waker = Arc::new(OnceLock::<Waker>::new());
         let late = Arc::clone(&session_waker);
         let waker = Waker::new(move || late.get().into_iter().for_each(Waker::wake));
+        let (source, warnings) = self.tlog.source(path, &self.files, self.tree.as_ref())?;
         let (bar, advance) = log_bar("reading the log", path);
-        let opened = Review::open_with(path, waker, &advance);
+        let opened = Review::open_with(source, waker, &advance);
         bar.finish_and_clear();
         let mut review = opened?.with_take_over(take_over);
+        if !warnings.is_empty() {
+            review.say(format!("In this log, {}.", warnings.join("; ")));
+        }
         if self.follow {
             review = review.following();
         }
@@ -101,6 +117,7 @@ impl Args {
         take_over: TakeOver,
         flown: &mut Vec<PathBuf>,
     ) -> anyhow::Result<()> {
+        self.tlog.check_unused(&self.files)?;
         if self.at.is_some() {
             let message = "--at needs one log, not a folder\n";
             return Err(clap::Error::raw(clap::error::ErrorKind::ArgumentConflict, message).into());

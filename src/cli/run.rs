@@ -8,6 +8,7 @@ use anyhow::ensure;
 
 use super::course::Sitting;
 use super::fly::{Flags, write_summary};
+use super::link::{LinkFlag, Reached};
 use crate::input::{Flaw, Problem, plain};
 use crate::log::{Header, Log, Recording, default_folder, find_setup, user_name};
 use crate::mission::{self, Mission};
@@ -17,6 +18,7 @@ use crate::training::course::{self, Course, Entry, Record};
 use crate::ui::course::{Attended, Ending};
 use crate::ui::live::{self, Live, Sources};
 use crate::ui::{Terminal, Theme, review};
+use crate::vehicle::link::Survey;
 
 /// Fly a mission in the console.
 ///
@@ -27,6 +29,7 @@ use crate::ui::{Terminal, Theme, review};
 #[command(after_help = "Examples:
   wilco run centre-line
   wilco run my-mission.toml --mode exception --milp --log flight.jsonl
+  wilco run --link tcp:127.0.0.1:5760
   wilco run --resume flight.jsonl")]
 pub struct Args {
     /// A mission file, a ground-station plan or a built-in mission's name, with any fences,
@@ -34,6 +37,8 @@ pub struct Args {
     mission: Vec<PathBuf>,
     #[command(flatten)]
     flags: Flags,
+    #[command(flatten)]
+    link: LinkFlag,
     /// Start with the MILP comparison shown
     #[arg(long)]
     milp: bool,
@@ -45,7 +50,7 @@ pub struct Args {
     trainee: Option<String>,
     /// Go on with the flight in this log, from where it was interrupted or quit
     #[arg(long, value_name = "LOG")]
-    #[arg(conflicts_with_all = ["mission", "log", "trainee", "mode", "pilot", "seed", "airframe"])]
+    #[arg(conflicts_with_all = ["mission", "log", "trainee", "mode", "pilot", "seed", "airframe", "link"])]
     #[arg(conflicts_with = "Loading")]
     resume: Option<PathBuf>,
     /// Use only 7-bit characters
@@ -59,12 +64,13 @@ pub fn pick() -> anyhow::Result<()> {
 }
 
 pub fn run(args: Args) -> anyhow::Result<()> {
-    let opened =
-        (!args.mission.is_empty()).then(|| open(&args.mission, &args.flags)).transpose()?;
-    let (mission, files) = opened.unzip();
-    let sources = args.sources(files.unwrap_or_default());
+    let is_named = !args.mission.is_empty() && args.link.link.is_none();
+    let (mission, files) =
+        is_named.then(|| open(&args.mission, &args.flags, None)).transpose()?.unzip();
+    let mut sources = args.sources(files.unwrap_or_default(), None);
     let setup = args.flags.setup()?;
     let name = args.mission.first().map_or("MISSION".into(), |path| shell_word(path));
+    let name = args.link.link.as_ref().map_or(name, |address| format!("--link {address}"));
     ensure!(
         Terminal::is_possible(),
         "the console needs a terminal\n  help: fly without one by `wilco fly {name}`; over SSH, \
@@ -72,7 +78,14 @@ pub fn run(args: Args) -> anyhow::Result<()> {
     );
     let recording = match (&args.resume, mission) {
         (Some(log), _) => Some(args.resumed(log, setup.clone())?),
-        (None, mission) => mission.map(|mission| args.begun(mission, setup.clone())).transpose()?,
+        (None, _) if let Some(address) = &args.link.link => {
+            let reached = Reached::at(address, &args.mission, &args.flags)?;
+            sources = args.sources(reached.opened.files.clone(), Some(reached.survey.clone()));
+            let mission = args.flags.apply(&reached.opened.mission)?;
+            Some(args.begun(reached.session(mission, setup.clone())?)?)
+        }
+        (None, Some(mission)) => Some(args.begun(Session::new(mission, setup.clone())?)?),
+        (None, None) => None,
     };
 
     // What is printed waits until the terminal is given back, and is printed however that came about.
@@ -91,10 +104,10 @@ pub fn run(args: Args) -> anyhow::Result<()> {
 }
 
 impl Args {
-    fn begun(&self, mission: Arc<Mission>, setup: Setup) -> anyhow::Result<Recording> {
+    fn begun(&self, session: Session) -> anyhow::Result<Recording> {
         let operator = self.trainee.clone().unwrap_or_else(user_name);
         let header = Header::new(chrono::Local::now().fixed_offset(), operator);
-        Ok(Recording::begin(Session::new(mission, setup)?, header, self.log.as_deref())?)
+        Ok(Recording::begin(session, header, self.log.as_deref())?)
     }
 
     fn resumed(&self, path: &Path, setup: Setup) -> Result<Recording, Problem> {
@@ -107,9 +120,10 @@ impl Args {
     }
 
     /// The files to watch. A built-in has none.
-    fn sources(&self, mission_files: Vec<PathBuf>) -> Sources {
+    fn sources(&self, mission_files: Vec<PathBuf>, survey: Option<Survey>) -> Sources {
         let (names, flags) = (self.mission.clone(), self.flags.clone());
-        let load: live::MissionLoader = Arc::new(move || Ok(open(&names, &flags)?.0));
+        let load: live::MissionLoader =
+            Arc::new(move || Ok(open(&names, &flags, survey.as_ref())?.0));
         Sources {
             mission: (!mission_files.is_empty()).then_some((mission_files, load)),
             tree: self.flags.tree.clone().filter(|path| path.is_file()),
@@ -134,9 +148,10 @@ impl Args {
                 self.take(terminal, &courses[row].1, setup)?;
                 continue;
             };
-            let recording = self.begun(missions[chosen].1.clone(), setup.clone())?;
+            let recording = self.begun(Session::new(missions[chosen].1.clone(), setup.clone())?)?;
             let has_used_its_log = self.log.as_ref().is_some_and(|log| !log.is_dir());
-            if !self.fly(terminal, recording, self.sources(Vec::new()), flown)? || has_used_its_log
+            if !self.fly(terminal, recording, self.sources(Vec::new(), None), flown)?
+                || has_used_its_log
             {
                 break;
             }
@@ -179,9 +194,15 @@ impl Args {
     }
 }
 
-/// The mission under the flags, and the files that it came from.
-fn open(names: &[PathBuf], flags: &Flags) -> Result<(Arc<Mission>, Vec<PathBuf>), Problem> {
-    let opened = mission::open(names, &flags.loading.overrides())?;
+/// The mission under the flags and for any vehicle on a link, and the files that it came from.
+fn open(
+    names: &[PathBuf],
+    flags: &Flags,
+    survey: Option<&Survey>,
+) -> Result<(Arc<Mission>, Vec<PathBuf>), Problem> {
+    let overrides = flags.loading.overrides();
+    let opened = survey
+        .map_or_else(|| mission::open(names, &overrides), |it| it.mission(names, &overrides))?;
     let flawed = |flaw: Flaw| Problem::new(&opened.mission.name, flaw.cause, flaw.remedy);
     Ok((flags.apply(&opened.mission).map_err(flawed)?, opened.files))
 }
@@ -190,10 +211,11 @@ fn print_summary(flight: &Flight, log: &Path) -> io::Result<()> {
     let mut stdout = io::stdout().lock();
     writeln!(stdout, "{}", flight.mission.name)?;
     let log = shell_word(log);
-    let next = match flight.outcome.is_none_or(Outcome::can_resume) {
-        true => ("Resume", format!("wilco run --resume {log}")),
-        false => ("Review", format!("wilco review {log}")),
-    };
+    let next =
+        match flight.outcome.is_none_or(Outcome::can_resume) && flight.selected().link.is_none() {
+            true => ("Resume", format!("wilco run --resume {log}")),
+            false => ("Review", format!("wilco review {log}")),
+        };
     write_summary(flight, "  ", &mut stdout)?;
     writeln!(stdout, "  {:<11}{}", next.0, next.1)
 }

@@ -13,7 +13,7 @@ use serde::{Deserialize, Serialize};
 use super::format::read_event;
 use super::place::find_setup;
 use super::reader::{Reader, cannot_read};
-use super::{Header, Health};
+use super::{Header, Health, Source};
 use crate::input::Problem;
 use crate::pilot::Rulebook;
 use crate::session::{Flight, Setup, Stamped};
@@ -81,12 +81,11 @@ impl Log {
     /// that a timeline or a debrief needs no second reading, and telling `progress` how many bytes
     /// have been read.
     pub fn open_with(
-        path: impl AsRef<Path>,
+        source: impl Into<Source>,
         progress: &dyn Fn(u64),
         mut visit: impl FnMut(usize, &Stamped, &Flight),
     ) -> Result<Self, Problem> {
-        let (mut reader, mut index, mut last) =
-            (Reader::open(path.as_ref())?, Index::default(), None);
+        let (mut reader, mut index, mut last) = (Reader::open(source)?, Index::default(), None);
         reader.read_on(&mut last, |stamped, flight, end| {
             progress(end);
             visit(index.add(stamped, flight, end), stamped, flight);

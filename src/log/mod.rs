@@ -16,6 +16,8 @@ mod notes;
 mod place;
 mod reader;
 mod recording;
+mod source;
+pub mod telemetry;
 mod trial;
 mod writer;
 
@@ -36,5 +38,6 @@ pub(crate) use place::{
 pub use reader::replay;
 pub(crate) use reader::{Replay, replay_with};
 pub use recording::Recording;
+pub use source::Source;
 pub use trial::{Levels, Trial};
 pub use writer::Writer;

@@ -9,9 +9,10 @@ use rayon::prelude::*;
 use super::format::read_event;
 use super::header::Version;
 use super::line::{Damage, parse};
-use super::{FORMAT, Header, Health, is_live};
+use super::{FORMAT, Header, Health, Source, is_live};
 use crate::input::{MIB, Problem, SourceText};
 use crate::session::{Flight, Stamped};
+use crate::vehicle::link::Tlog;
 
 /// The most bytes in the first line.
 const HEADER_BYTES: u64 = 8192;
@@ -77,9 +78,14 @@ pub(super) struct Reader {
 
 impl Reader {
     /// Reads the header, and no more than a few kilobytes.
-    pub fn open(path: &Path) -> Result<Self, Problem> {
+    pub fn open(source: impl Into<Source>) -> Result<Self, Problem> {
+        let Source { path, lines } = source.into();
+        let (path, is_in_memory) = (path.as_path(), lines.is_some());
         let unreadable = |error| cannot_read(path, &error);
-        let mut bytes: Box<dyn Bytes> = Box::new(File::open(path).map_err(unreadable)?);
+        let mut bytes: Box<dyn Bytes> = match lines {
+            Some(lines) => Box::new(Cursor::new(lines)),
+            None => Box::new(File::open(path).map_err(unreadable)?),
+        };
         let mut rest = Vec::new();
         bytes.by_ref().take(HEADER_BYTES).read_to_end(&mut rest).map_err(unreadable)?;
         let mark = encoding_rs::Encoding::for_bom(&rest);
@@ -92,6 +98,7 @@ impl Reader {
         }
         let end = memchr::memchr(b'\n', &rest).map_or(rest.len(), |at| at + 1);
         let header = parse_header(path, &rest[start..end])?;
+        let is_verbatim = is_verbatim && !is_in_memory;
         rest.drain(..end);
         let (path, health, body) = (path.into(), Health::default(), end as u64);
         Ok(Self { path, header, health, bytes, is_verbatim, body, taken: body, rest, line: 2 })
@@ -204,6 +211,10 @@ fn parse_header(path: &Path, line: &[u8]) -> Result<Header, Problem> {
             Err(problem("the file is empty, so the log is incomplete".into(), "find a whole copy"))
         }
         Err(_) if is_ours && !line.ends_with(b"\n") => Err(cut_at_start(path)),
+        Err(_) if Tlog::is_at(path) => Err(problem(
+            "this is a telemetry log, not a flight log".into(),
+            "`wilco review`, `report` and `export` read it",
+        )),
         Err(_) if !is_ours => Err(problem(
             "this is not a flight log".into(),
             "name a file written by `wilco run`, or by `wilco fly --log`",

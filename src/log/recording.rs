@@ -109,7 +109,10 @@ impl Recording {
         }
         let flies = match &command {
             Command::Aircraft(command) => command.flies(),
-            other => matches!(other, Command::Clock(ClockCommand::Run | ClockCommand::Step)),
+            other => matches!(
+                other,
+                Command::Clock(ClockCommand::Run | ClockCommand::Step) | Command::Control(true)
+            ),
         };
         if self.stalled.is_none() || !flies {
             self.recorded(|session| session.command(command));
@@ -125,7 +128,11 @@ impl Recording {
         let mut shown = self.flight().clone();
         change(&mut self.session);
         self.stalled = self.writer.record(&mut self.session).err().map(|problem| {
-            self.session.command(Command::Clock(ClockCommand::Pause));
+            // A vehicle on a link cannot pause, and must not be steered unseen.
+            self.session.command(match shown.selected().link {
+                Some(_) => Command::Control(false),
+                None => Command::Clock(ClockCommand::Pause),
+            });
             // The operator can always leave.
             shown.stall(self.session.flight().outcome.filter(|outcome| outcome.can_resume()));
             (shown, problem)

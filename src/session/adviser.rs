@@ -71,6 +71,13 @@ impl Adviser {
         }
     }
 
+    /// Whether the guard, if it is on, has a way on from a situation.
+    pub fn has_escape(&mut self, now: &Situation) -> bool {
+        !now.restrictions.guard
+            || now.hazards.zones().is_empty()
+            || self.pilot.guard.has_escape(now)
+    }
+
     /// Whether a leg may begin at a mission time. One that cuts another short must leave a clear way on.
     pub fn may_turn_at(&mut self, own: &Supervision, time_s: f64, perceived: &Environment) -> bool {
         let (progress, end_s) = (&own.progress, own.progress.end_s());

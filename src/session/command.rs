@@ -26,6 +26,8 @@ pub enum Command {
     },
     /// The mission file was saved: fly on under the new one.
     Replace(Arc<Mission>),
+    /// Take control of a vehicle on a link, or give it back.
+    Control(bool),
     Quit,
     /// The line dropped, or a signal came.
     Interrupt,

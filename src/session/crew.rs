@@ -87,6 +87,7 @@ impl Crew {
         let curve = progress.aircraft.curve(progress.pose(), order.turn);
         let seconds = progress.aircraft.step_s * progress.situation(&flight.truth).slowness(&curve);
         self.vehicle.command(order.turn, progress.time_s, seconds);
+        let seconds = self.vehicle.remote().map_or(seconds, |remote| remote.leg_s());
         let leg = Leg {
             from_s: progress.time_s,
             start: progress.pose(),

@@ -45,6 +45,8 @@ pub struct Session {
     pub(super) sky: Option<Sky>,
     /// Where a simulated operator has got to.
     pub(super) desk: Desk,
+    /// Whether control of a remote vehicle is to be taken as soon as there is a clear way on.
+    pub(super) wants_control: bool,
     cues: Cues,
     /// When the last answer key came, obeyed or not, on the wall clock.
     last_key_wall_s: Option<f64>,
@@ -82,7 +84,7 @@ impl Session {
         Ok(session)
     }
 
-    fn at(flight: Flight, setup: Setup) -> Result<Self, Problem> {
+    pub(super) fn at(flight: Flight, setup: Setup) -> Result<Self, Problem> {
         let (crews, cues) = (crews(&flight.mission, &flight, &setup)?, Cues::pending(&flight));
         let (sky, desk) = (Sky::of(&flight), Desk::default());
         Ok(Self {
@@ -91,6 +93,7 @@ impl Session {
             crews,
             sky,
             desk,
+            wants_control: false,
             cues,
             last_key_wall_s: None,
             events: Vec::new(),
@@ -180,6 +183,9 @@ impl Session {
             Command::Quiz(QuizCommand::QuestionsDone) => {
                 self.emit(Event::Quiz(QuizEvent::QuestionsDone))
             }
+            Command::Clock(_) if flight.selected().link.is_some() => return Err(Refusal::OwnClock),
+            Command::Control(true) => self.ask_for_control(),
+            Command::Control(false) => self.give_control_back(),
             Command::Clock(ClockCommand::Step) if flight.is_frozen() => {
                 return Err(Refusal::Frozen);
             }
@@ -196,7 +202,10 @@ impl Session {
             Command::Replace(mission) if mission == flight.mission => {}
             Command::Replace(mission) => {
                 match (crews(&mission, flight, &self.setup), reload(flight, mission)) {
-                    (Ok(crews), Ok((event, news))) => {
+                    (Ok(mut crews), Ok((event, news))) => {
+                        if self.remote().is_some() {
+                            std::mem::swap(&mut crews[0].vehicle, &mut self.crews[0].vehicle);
+                        }
                         self.crews = crews;
                         self.emit(event);
                         (self.cues, self.sky) =
@@ -266,6 +275,9 @@ impl Session {
     /// A call stops short at a new prompt, so the window begins when the prompt can first be seen,
     /// and after a few legs, so a machine that cannot keep the pace still reads its keys.
     pub fn advance(&mut self, wall: Duration) {
+        if self.remote().is_some() {
+            return self.follow(wall.as_secs_f64());
+        }
         let (mut left_s, mut legs) = (wall.as_secs_f64(), 0);
         let known = self.flight.proposals();
         while left_s > 0.0 && self.flight.is_flowing() && legs < LEGS_A_FRAME * self.crews.len() {
@@ -324,7 +336,7 @@ impl Session {
 
     /// Moves the clocks on, unless what the vehicles are seen to fly stops them sooner. Returns the
     /// wall-clock time spent.
-    fn fly_to(&mut self, mut time_s: f64, mut spent_s: f64) -> f64 {
+    pub(super) fn fly_to(&mut self, mut time_s: f64, mut spent_s: f64) -> f64 {
         let now_s = self.flight.clock.time_s;
         for place in 0..self.crews.len() {
             let own = &self.flight.fleet[place];
@@ -347,7 +359,7 @@ impl Session {
         spent_s
     }
 
-    fn next_stop_s(&self) -> f64 {
+    pub(super) fn next_stop_s(&self) -> f64 {
         let flying =
             self.crews.iter().zip(&self.flight.fleet).filter(|(_, own)| own.outcome.is_none());
         let crews = flying.clone().flat_map(|(crew, own)| {
@@ -379,11 +391,11 @@ impl Session {
         self.reconcile();
     }
 
-    fn emit(&mut self, event: Event) {
+    pub(super) fn emit(&mut self, event: Event) {
         self.record(0, event);
     }
 
-    fn emit_for(&mut self, place: usize, event: AircraftEvent) {
+    pub(super) fn emit_for(&mut self, place: usize, event: AircraftEvent) {
         self.record(place, Event::Aircraft(event));
     }
 
@@ -435,14 +447,14 @@ impl Session {
                 }
             }
             ScriptEvent::LinkRestored => Some(News::LinkRestored),
-            ScriptEvent::Moved(_) | ScriptEvent::Perceived(_) => None,
+            ScriptEvent::Moved(_) | ScriptEvent::Perceived(_) | ScriptEvent::Sensed(_) => None,
         };
         self.record(place, Event::Script(event));
         news.into_iter()
             .for_each(|news| self.announce_to(about.unwrap_or(self.flight.place()), news));
     }
 
-    fn announce(&mut self, news: News) {
+    pub(super) fn announce(&mut self, news: News) {
         self.announce_to(self.flight.place(), news);
     }
 
@@ -453,7 +465,7 @@ impl Session {
     }
 
     /// Emits all that is due at this moment.
-    fn reconcile(&mut self) {
+    pub(super) fn reconcile(&mut self) {
         if !self.is_airborne() {
             return;
         }
@@ -484,7 +496,7 @@ impl Session {
         if self.flight.fleet[place].outcome.is_some() {
             return;
         }
-        if self.flight.fleet[place].ledger.outdated {
+        if self.flight.fleet[place].ledger.outdated && self.flight.fleet[place].is_advised() {
             self.advise(place);
         }
         if self.flight.fleet[place].window.is_some_and(|window| window.left_s <= INSTANT_S) {
@@ -514,7 +526,7 @@ impl Session {
     }
 
     /// Proposes the next turn, unless the flight will be over before it.
-    fn advise(&mut self, place: usize) {
+    pub(super) fn advise(&mut self, place: usize) {
         if !self.flight.fleet[place].ledger.changed.is_empty() {
             // A new threat that is missed from the start must not hurry the turn.
             self.perceive(place);
@@ -551,11 +563,12 @@ impl Session {
         }
     }
 
-    fn end(&mut self, outcome: Outcome) {
+    pub(super) fn end(&mut self, outcome: Outcome) {
+        self.leave_vehicle();
         self.emit(Event::Flight(FlightEvent::Ended { outcome, cost: self.flight.tally().cost() }));
     }
 
-    fn time_out(&mut self, place: usize) {
+    pub(super) fn time_out(&mut self, place: usize) {
         let Some(event) = self.flight.fleet[place].closing(AnswerKind::TimedOut) else { return };
         self.emit_for(place, event);
         // Where silence means yes, it is no cause for an alert.

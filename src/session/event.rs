@@ -90,6 +90,8 @@ pub enum ScriptEvent {
         action: Action,
     },
     Injected(Action),
+    /// A vehicle's telemetry has the wind, or traffic, do this.
+    Sensed(Action),
     /// The threats of these names are now at these places.
     Moved(Vec<(String, Point)>),
     Perceived(Arc<Perception>),

@@ -1,6 +1,7 @@
 //! Flying a whole mission under a simulated operator, who attends to one aircraft at a time.
 
 use std::sync::Arc;
+use std::time::Duration;
 
 use super::command::{ClockCommand, QuizCommand};
 use super::desk::{Choice, Task};
@@ -61,6 +62,30 @@ impl Session {
                 Some(place) => return self.begin_leg(place),
                 None => drop(self.fly_for(wait_s)),
             }
+        }
+    }
+
+    /// [Advances](Self::advance) a flight that keeps its own time, and has the operator do what is due.
+    pub fn advance_under(&mut self, operator: &mut dyn Operator, wall: Duration) {
+        self.advance(wall);
+        if self.is_airborne() {
+            self.clear_the_screen(operator);
+            self.consider(operator);
+            if let Some((task, ..=INSTANT_S)) = self.take_up(operator) {
+                self.finish(task);
+            }
+        }
+    }
+
+    /// Begins a leg whatever happens, and as any simulated operator has chosen for this turn point.
+    pub(super) fn begin_leg_as_chosen(&mut self, place: usize) {
+        let chosen = self.desk.chosen.get(place).and_then(Option::as_ref).map(|it| it.proposal.id);
+        if chosen.is_some() && chosen == self.flight.fleet[place].proposal.as_ref().map(|it| it.id)
+        {
+            self.begin_leg(place);
+        }
+        if self.is_airborne() && self.flight.fleet[place].is_at_turn_point() {
+            self.turn(place);
         }
     }
 

@@ -14,6 +14,7 @@ mod operator;
 mod orders;
 mod query;
 mod reload;
+mod remote;
 mod script;
 mod setup;
 mod sky;

@@ -15,6 +15,12 @@ pub fn reload(flight: &Flight, mission: Arc<Mission>) -> Result<(Event, News), N
             "aircraft cannot be added, removed or renamed in flight".into(),
         ));
     }
+    let scale = |it: &Mission| (it.origin, it.flown_aircraft());
+    if flight.selected().link.is_some() && scale(&flight.mission) != scale(&mission) {
+        return Err(News::NotReloaded(
+            "the origin, the step and the turn limit cannot change on a link".into(),
+        ));
+    }
     let revision = Revision::new(&flight.mission, &mission);
     let reached = |(place, own): (usize, &Supervision)| {
         Revision::new(&flight.mission.alone(place), &mission.alone(place))

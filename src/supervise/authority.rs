@@ -19,6 +19,9 @@ const ROUNDING: Turn = Turn::from_degrees(0.01);
 impl Supervision {
     /// What will be flown at the next turn point if the operator does nothing more.
     pub fn next_turning(&self) -> Turning {
+        if self.is_watched() {
+            return Turning::WATCHED;
+        }
         let Some(proposal) = &self.proposal else {
             return self.ledger.ordered.unwrap_or(self.held_turning());
         };
@@ -61,6 +64,7 @@ impl Supervision {
         let is_excused = self.typed.is_some() && self.excused.as_deref() == Some(zone);
         self.progress.restrictions.guard
             && !is_excused
+            && !self.is_watched()
             && self.proposal.as_ref().is_some_and(|it| !is_cornered(it))
     }
 
@@ -102,6 +106,7 @@ impl Supervision {
             _ if self.mode == Mode::Manual || self.is_unattended() || self.orbiting => {
                 return false;
             }
+            _ if self.is_watched() => return false,
             Some(typed) => decision.turn - (typed - heading).limited(aircraft.max_turn),
             None if self.is_guarded() || self.agreed.is_another_way(decision, flown) => {
                 return true;
@@ -128,6 +133,9 @@ impl Supervision {
         }
         if command.flies() && !matches!(command, Command::Order(..)) {
             self.check_charge()?;
+        }
+        if self.is_watched() && (command.is_answer() || command.is_at_once()) {
+            return Err(Refusal::Watching);
         }
         if command.is_at_once() && self.is_grounded() {
             return Err(Refusal::Grounded);

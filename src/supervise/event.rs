@@ -9,6 +9,7 @@ use super::refusal::Refusal;
 use super::{Comparison, Given, Merit, Order, Outcome, Path, ProposalId};
 use crate::mission::Mode;
 use crate::pilot::Appraisal;
+use crate::vehicle::Link;
 use crate::world::{Hazard, Heading, Pass, Trajectory};
 
 /// A leg that has begun, with what its turn is truly worth.
@@ -66,7 +67,9 @@ pub enum AircraftEvent {
     /// A way was rejected, so this one is advised next. With what it is truly worth beside the best.
     Offered((Vec<Pass>, Option<Merit>)),
     Leg(AppraisedLeg),
-    /// The vehicle departed from its prediction: this is the leg from now on.
+    /// How things now stand with a vehicle that keeps its own clock.
+    Linked(Arc<Link>),
+    /// The vehicle was seen to fly other than was predicted: this is the leg from now on.
     Observed(Trajectory),
     /// A waypoint was reached: 1 for the first.
     Reached {

@@ -7,6 +7,7 @@ mod alerts;
 mod authority;
 mod event;
 mod flying;
+mod linking;
 mod manoeuvre;
 mod need;
 mod obeying;

@@ -23,6 +23,7 @@ impl Supervision {
             Order::HandOver => self.is_handing,
             _ if self.is_away || self.outcome.is_some() => return self.check_charge(),
             Order::Orbit if self.is_grounded() => return Err(Refusal::Grounded),
+            Order::Orbit if self.is_watched() => return Err(Refusal::Watching),
             Order::Direct(place) => place < count,
             Order::Skip(place) => (next..count).contains(&place) && count - next > 1,
             Order::Orbit => !self.orbiting,

@@ -16,6 +16,8 @@ pub enum Outcome {
     Exhausted,
     /// The cloned autopilot lost the aircraft.
     Crashed,
+    /// It was read from a telemetry log, which has no more.
+    Recorded,
     /// The operator ended it.
     Quit,
     /// The line dropped, or a signal came.

@@ -24,6 +24,10 @@ pub enum Refusal {
     Needless,
     /// No way leads on as it was ordered.
     NoWay,
+    /// Wilco does not have control of the vehicle on the link.
+    Watching,
+    /// Nothing pauses or paces a vehicle on a link.
+    OwnClock,
     /// The aircraft is in another operator's charge.
     Away,
     /// It has not yet set off.

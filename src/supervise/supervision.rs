@@ -12,6 +12,7 @@ use super::proposal::{Answer, AnswerKind, Now, Proposal, Window};
 use super::refusal::Refusal;
 use super::{Agreed, Comparison, Outcome, Path, Unasked};
 use crate::mission::{Mission, Mode};
+use crate::vehicle::Link;
 use crate::world::{
     Environment, Forecast, Heading, INSTANT_S, Restrictions, Site, Situation, TIME_ALLOWED,
     Trajectory,
@@ -35,6 +36,8 @@ pub struct Supervision {
     /// The response window for the next prompt, in wall-clock seconds.
     pub window_s: f64,
     pub link_lost: bool,
+    /// How things stand with its vehicle, if that keeps its own clock.
+    pub link: Option<Arc<Link>>,
     pub agreed: Agreed,
     /// Whether the turns between the route's own legs have been agreed to together.
     pub route_agreed: bool,
@@ -79,6 +82,7 @@ pub struct Ledger {
     /// The waypoint that was next when the time limit was last set by the way.
     pub timed: Option<usize>,
     pub closed_wall_s: Option<f64>,
+    pub linked_wall_s: f64,
     refused_s: f64,
 }
 
@@ -96,6 +100,7 @@ impl Supervision {
             mode: mission.mode,
             window_s: mission.window_s,
             link_lost: false,
+            link: None,
             agreed: Agreed::Heading(mission.start.heading),
             route_agreed: false,
             orbiting: false,
@@ -135,6 +140,7 @@ impl Supervision {
     pub(crate) fn ending(&self) -> Option<Outcome> {
         let (progress, now_s) = (&self.progress, self.progress.time_s);
         match progress.route_ahead() {
+            _ if self.is_recorded() => None,
             [] if progress.is_homing() => Some(Outcome::Returned),
             [] => Some(Outcome::Arrived),
             _ if progress.is_lost_by(now_s) => Some(Outcome::Crashed),
@@ -186,8 +192,11 @@ impl Supervision {
 
     /// The heading that is held if the proposal is not flown.
     pub fn held_heading(&self) -> Heading {
-        let Progress { leg, start, .. } = &self.progress;
-        self.typed.unwrap_or(leg.as_ref().map_or(start.heading, |leg| leg.aim()))
+        let leg =
+            self.progress.leg.as_ref().filter(|leg| leg.order.authority != Authority::Watched);
+        self.typed
+            .or(leg.map(|leg| leg.aim()))
+            .unwrap_or_else(|| self.progress.pose_at(self.turn_point_s).heading)
     }
 
     /// A number that changes whenever the question for the MILP does.
@@ -263,10 +272,14 @@ impl Supervision {
             }
             Excused(zone) => self.excused = Some(zone.clone()),
             Leg((leg, _)) => self.begin(leg, truth),
+            Linked(link) => self.set_link(Some(link.clone()), truth),
             Observed(rest) => {
+                if !self.ends_as_before(rest) {
+                    self.outdate();
+                }
+                let progress = &mut self.progress;
                 let flown = progress.trajectory.between(f64::MIN, now.time_s);
                 progress.trajectory = flown.then(rest).into();
-                self.outdate();
             }
             Reached { waypoint, .. } => progress.reached = *waypoint,
             Entered(hazard) => progress.inside.push(hazard.clone()),
@@ -282,7 +295,9 @@ impl Supervision {
     fn propose(&mut self, proposal: &Arc<Proposal>) {
         if self.proposal.as_ref().is_none_or(|old| old.id != proposal.id) {
             self.withdraw();
-            self.window = proposal.prompt.then(|| Window::open(self.window_s, self.ledger.now));
+            self.window = proposal
+                .prompt
+                .then(|| Window::open(self.window_s_until(proposal.at_s), self.ledger.now));
             // What was said of the last prompt would be taken to be about this one.
             self.refusal.take_if(|_| proposal.prompt);
         }
@@ -326,7 +341,7 @@ impl Supervision {
             (Some(leg.clone()), leg.trajectory().into());
         self.turn_point_s = self.progress.end_s();
         match authority {
-            Correction | Agreed | Ordered | Route | Typed => {}
+            Correction | Agreed | Ordered | Route | Typed | Watched => {}
             Accepted | Unvetoed => self.typed = None,
             // The tolerance stays where it was, or straight legs and corrections could creep round.
             Hold => {
@@ -336,7 +351,7 @@ impl Supervision {
                 (self.agreed, self.typed) = (super::Agreed::Heading(leg.aim()), None)
             }
         }
-        if authority == Waiting {
+        if matches!(authority, Waiting | Watched) {
             self.progress.limit_s += leg.seconds;
         }
     }

@@ -10,7 +10,8 @@ use super::why::why_words;
 use crate::input::count;
 use crate::mission::{Action, Fault};
 use crate::session::{ClockEvent, Event, FlightEvent, Perception, QuizEvent, Reply, ScriptEvent};
-use crate::supervise::{AircraftEvent, Appraised, News, Turning};
+use crate::supervise::{AircraftEvent, Alert, Appraised, Concern, News, Turning};
+use crate::vehicle::Control;
 use crate::world::{Hazard, Units, clock_words, duration_words};
 
 impl Display for Event {
@@ -36,6 +37,7 @@ impl Display for Event {
             }
             Self::Script(Scripted { action, .. }) => write!(f, "script: {}", Words(action)),
             Self::Script(Injected(action)) => write!(f, "instructor: {}", Words(action)),
+            Self::Script(Sensed(action)) => write!(f, "telemetry: {}", Words(action)),
             Self::Script(Moved(places)) => {
                 write!(f, "moving: {}", places.iter().map(|it| &it.0).format(", "))
             }
@@ -104,6 +106,16 @@ impl Display for AircraftEvent {
             Self::Drafted(None) => f.write_str("put the preview away"),
             Self::Steered(heading) => write!(f, "steered heading {heading}"),
             Self::Excused(zone) => write!(f, "confirmed that it may cross {zone}"),
+            Self::Linked(link) => {
+                let control = match link.control {
+                    Control::Watching => "watching",
+                    Control::Taking => "waiting for control",
+                    Control::Held => "in control",
+                };
+                let stale = link.stale_s.map_or("", |_| ", and its telemetry is stale");
+                write!(f, "{control}: the vehicle is in {}{stale}", link.mode)
+            }
+            Self::Leg((leg, _)) if leg.order == Turning::WATCHED => f.write_str("flew by itself"),
             Self::Leg((leg, _)) => {
                 let Turning { turn, authority } = leg.order;
                 write!(f, "flew {turn} to {} ({})", leg.aim(), authority.words())
@@ -114,6 +126,9 @@ impl Display for AircraftEvent {
             Self::Entered(Hazard::Zone(name)) => write!(f, "crossed to the wrong side of {name}"),
             Self::Left(Hazard::Threat(name)) => write!(f, "left {name}"),
             Self::Left(Hazard::Zone(name)) => write!(f, "crossed back to the right side of {name}"),
+            Self::Raised(Alert { concern: Concern::News(News::Vehicle(words)), .. }) => {
+                f.write_str(words)
+            }
             Self::Raised(alert) => write!(f, "alert: {}", alert.concern),
             Self::Cleared(concern) => write!(f, "alert cleared: {concern}"),
             Self::Ignored { why } => write!(f, "key ignored: {why}"),

@@ -106,6 +106,7 @@ impl Display for News {
                     write!(f, "{mark} {verb} {}", parts.join(", "))
                 })
             }
+            Self::Vehicle(words) => f.write_str(words),
             Self::TreeReloaded => f.write_str("tree reloaded"),
             Self::NotReloaded(problem) => write!(f, "not reloaded: {problem}"),
             Self::Unwatched(why) => write!(f, "saves will not be noticed ({why}): r reloads"),
@@ -145,6 +146,8 @@ impl fmt::Display for Refusal {
             Self::Grounded => "this aircraft has not set off yet",
             Self::Finished => "this aircraft's flight is over",
             Self::NoWay => "no way leads on as that would order",
+            Self::Watching => "Wilco does not have control of the vehicle",
+            Self::OwnClock => "the vehicle keeps its own time",
             Self::NoPlan => "the MILP has no plan for this turn yet",
         })
     }
@@ -158,6 +161,7 @@ impl fmt::Display for Outcome {
             Self::OutOfTime => "out of time",
             Self::Exhausted => "out of endurance",
             Self::Crashed => "crashed",
+            Self::Recorded => "end of recording",
             Self::Quit => "quit",
             Self::Interrupted => "interrupted",
         })
@@ -203,6 +207,7 @@ impl Authority {
             Self::Orbit => "lost link, orbit",
             Self::Continue => "lost link, continue",
             Self::Return => "lost link, return",
+            Self::Watched => "watched",
         }
     }
 }

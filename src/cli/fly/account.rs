@@ -196,7 +196,12 @@ impl Legs {
                 writeln!(out, "{:>7}  - {text}", clock_words(*time_s))?;
             }
             if let Some(step) = self.steps.get(begun) {
-                let (time, turn) = (clock_words(step.time_s), step.turn_deg.to_string());
+                let turn = if step.authority == Authority::Watched {
+                    "its own".into()
+                } else {
+                    step.turn_deg.to_string()
+                };
+                let time = clock_words(step.time_s);
                 writeln!(out, "{time:>7}  {turn:<14}  {}      {}", step.heading_deg, step.why())?;
             }
         }
@@ -206,7 +211,9 @@ impl Legs {
 
 /// Writes what a flight came to, each line after an indent.
 pub fn write_summary(end: &Picture, indent: &str, out: &mut impl Write) -> io::Result<()> {
-    let mut lines = Summary::of(end).lines().into_iter();
+    let link = end.selected().link.as_ref();
+    let vehicle = link.map(|link| ("Vehicle", format!("last heard in {}", link.mode)));
+    let mut lines = Summary::of(end).lines().into_iter().chain(vehicle);
     lines.try_for_each(|(heading, words)| writeln!(out, "{indent}{heading:<11}{words}"))
 }
 
@@ -223,6 +230,7 @@ impl Step {
                 (Some(decision), _) => decision.source.into(),
                 (None, Authority::Milp) => Source::Milp.into(),
                 (None, Authority::Hold) => "hold",
+                (None, Authority::Watched) => "vehicle",
                 (None, Authority::Guard | Authority::Separation) => Source::Guard.into(),
                 (None, Authority::Orbit | Authority::Return) => "lost_link",
                 (None, _) => "operator",
@@ -248,6 +256,7 @@ impl Step {
         let reason = self.overruled.as_deref().unwrap_or(self.source);
         match (self.advised_deg, self.authority) {
             (None, Authority::Auto) => reason.into(),
+            (None, Authority::Watched) => Authority::Watched.words().into(),
             (None, authority) => format!("{}: {reason}", authority.words()),
             (Some(advised), authority) => {
                 let answer = self.answer.map_or("not flown", AnswerKind::words);

@@ -2,6 +2,7 @@
 
 mod account;
 mod flags;
+mod linked;
 mod operator;
 
 use std::io::{self, BufWriter, Write};
@@ -12,6 +13,7 @@ use self::account::Account;
 pub(super) use self::account::write_summary;
 pub(super) use self::flags::Flags;
 pub(super) use self::operator::{Failings, Who, trainee_name};
+use super::link::{LinkFlag, Reached};
 use super::{import, progress};
 use crate::input::Problem;
 use crate::log::{Header, Writer};
@@ -27,14 +29,17 @@ use crate::training::course::{Recall, StandIn};
 #[derive(Debug, clap::Args)]
 #[command(after_help = "Examples:
   wilco fly centre-line
-  wilco fly faulty-sensor --mode consent --operator ideal --log ideal.jsonl")]
+  wilco fly faulty-sensor --mode consent --operator ideal --log ideal.jsonl
+  wilco fly --link tcp:127.0.0.1:5760")]
 pub struct Args {
     /// A mission file, a ground-station plan, or a built-in mission's name; then any fences,
     /// airspace files and CSV lists of threats
-    #[arg(required = true, value_name = "MISSION")]
+    #[arg(required_unless_present = "link", value_name = "MISSION")]
     files: Vec<PathBuf>,
     #[command(flatten)]
     flags: Flags,
+    #[command(flatten)]
+    link: LinkFlag,
     /// Who answers the prompts: accept, reject, silent, ideal (which knows the truth), diligent
     /// (which judges from the screen alone), or a clone
     /// of a person from `wilco habits --out FILE`
@@ -55,22 +60,30 @@ pub struct Args {
 
 pub fn run(args: Args) -> anyhow::Result<()> {
     let flags = Flags { mode: args.flags.mode.or(Some(Mode::Auto)), ..args.flags };
-    let opened = mission::open(&args.files, &flags.loading.overrides())?;
+    let (mut operator, name) = args.operator.seat()?;
+    let mut setup = flags.setup()?;
+    let reached =
+        args.link.link.as_ref().map(|it| Reached::at(it, &args.files, &flags)).transpose()?;
+    let opened = match &reached {
+        Some(reached) => reached.opened.clone(),
+        None => mission::open(&args.files, &flags.loading.overrides())?,
+    };
     import::tell(&opened)?;
     let mission = flags.apply(&opened.mission)?;
-    let (mut operator, name) = args.operator.seat()?;
     let (trainee, manner) = (args.trainee.as_deref(), args.failings.manner());
     let seed = format!("{}\n{}", trainee.unwrap_or(&name), mission.seed);
     let mut operator = StandIn::new(operator.as_mut(), manner, Recall::PassesOver, &seed);
     if matches!(args.operator, Who::Cloned(_)) && mission.mode == Mode::Auto {
         writeln!(io::stderr(), "note: auto mode asks the operator nothing; try --mode consent")?;
     }
-    let mut setup = flags.setup()?;
     if args.log.is_none() && !args.operator.reads_the_screen() {
         setup.detail = Detail::Turns;
     }
     let began = Instant::now();
-    let mut session = Session::new(mission, setup)?;
+    let mut session = match reached {
+        Some(reached) => reached.session(mission, setup)?,
+        None => Session::new(mission, setup)?,
+    };
 
     let mut header = None;
     if args.log.is_some() {
@@ -81,19 +94,27 @@ pub fn run(args: Args) -> anyhow::Result<()> {
         header.map(|header| Writer::create(&session, header, args.log.as_deref())).transpose()?;
 
     let mut account = Account::new(session.flight());
-    let bar = progress::bar("flying, waypoints", session.flight().selected().progress.route.len());
-    session.try_fly_out(&mut operator, |session| {
+    let mut record = |session: &mut Session| {
         let events = match &mut writer {
             Some(writer) => writer.record(session)?,
             None => session.take_events(),
         };
         events.iter().for_each(|stamped| account.take(stamped));
-        if began.elapsed().as_secs() >= 1 {
-            bar.set_position(session.flight().selected().progress.reached as u64);
-        }
-        Ok::<_, Problem>(())
-    })?;
-    drop(bar);
+        Ok::<_, Problem>(events)
+    };
+    let mut failure = None;
+    if session.remote().is_some() {
+        failure = linked::fly_out(&mut session, &mut operator, record)?;
+    } else {
+        let bar =
+            progress::bar("flying, waypoints", session.flight().selected().progress.route.len());
+        session.try_fly_out(&mut operator, |session| {
+            if began.elapsed().as_secs() >= 1 {
+                bar.set_position(session.flight().selected().progress.reached as u64);
+            }
+            record(session).map(drop)
+        })?;
+    }
 
     let mut stdout = BufWriter::new(io::stdout().lock());
     let log = writer.as_ref().map(Writer::path);
@@ -102,5 +123,6 @@ pub fn run(args: Args) -> anyhow::Result<()> {
     } else {
         account.write_table(session.flight(), log, &mut stdout)?;
     }
-    Ok(stdout.flush()?)
+    stdout.flush()?;
+    failure.map_or(Ok(()), |why| Err(anyhow::anyhow!(why)))
 }

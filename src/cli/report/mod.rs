@@ -5,9 +5,10 @@ mod fields;
 mod groups;
 mod printed;
 mod reading;
+mod telemetry;
 
 use std::io::{self, BufWriter, Write};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use itertools::Itertools;
 use rayon::prelude::*;
@@ -17,8 +18,13 @@ pub(super) use self::printed::write_debrief;
 pub(super) use self::reading::{log_bar, logs, no_logs};
 use super::progress;
 use super::row::{Row, append_csv, write_csv, write_json};
+use super::telemetry::TlogFlags;
 use crate::input::{Problem, count, plain};
+use crate::log::telemetry::Findings;
+use crate::pilot::Rulebook;
+use crate::session::Setup;
 use crate::training::debrief::{Baselines, Digest, Report};
+use crate::vehicle::link::Tlog;
 
 /// Logs are read this many at a time, so that output is in order and memory does not grow.
 const BATCH: usize = 64;
@@ -32,11 +38,13 @@ const BATCH: usize = 64;
 #[derive(Debug, clap::Args)]
 #[command(after_help = "Examples:
   wilco report flight.jsonl
+  wilco report flight.tlog route.plan zones.kml
   wilco report class/
   wilco report class/ --by condition,order
   wilco report class/ --csv --decisions > decisions.csv")]
 pub struct Args {
-    /// Logs, or folders of them [default: your own logs]
+    /// Logs, or folders of them. A MAVLink telemetry log (.tlog) may have its plan, fences, airspace
+    /// and lists of threats after it [default: your own logs]
     #[arg(value_name = "LOG")]
     logs: Vec<PathBuf>,
     /// Print one JSON object a log, one a line
@@ -58,6 +66,8 @@ pub struct Args {
     /// Fly the automation alone, for its cost, even on a route of over 4,000 steps
     #[arg(long)]
     alone: bool,
+    #[command(flatten)]
+    tlog: TlogFlags,
 }
 
 /// What one log adds to the output.
@@ -72,7 +82,16 @@ struct Part {
 }
 
 pub fn run(args: Args) -> anyhow::Result<()> {
-    let (paths, unfound) = logs(&args.logs)?;
+    let (named, files) = reading::apart(&args.logs);
+    let (paths, unfound) = logs(&named)?;
+    match paths.iter().any(|path| Tlog::is_at(path)) {
+        true if args.decisions || !args.by.is_empty() => {
+            let message = "a .tlog holds no decisions to list or pool; try --json, with --advice\n";
+            return Err(clap::Error::raw(clap::error::ErrorKind::ArgumentConflict, message).into());
+        }
+        false if paths.iter().all(|path| path.exists()) => args.tlog.check_unused(&[])?,
+        _ => {}
+    }
     let factors = reading::factors(&paths);
     let keys: Vec<_> = (args.by.iter().map(|word| groups::key(word, &factors)).try_collect())
         .map_err(|flaw| {
@@ -94,11 +113,18 @@ pub fn run(args: Args) -> anyhow::Result<()> {
     let progress = |bytes| by_bytes.iter().for_each(|advance| advance(bytes));
     for batch in paths.chunks(BATCH) {
         let part = |path: &PathBuf| {
-            let report = Report::read(path, (!args.decisions).then_some(&baselines), &progress);
+            let is_among_others = paths.len() > 1;
+            let part = match Tlog::is_at(path) {
+                true => args
+                    .findings(path, &files, &progress)
+                    .map(|it| args.tlog_part(&it, is_among_others)),
+                false => Report::read(path, (!args.decisions).then_some(&baselines), &progress)
+                    .map(|report| args.part(&report, &factors, is_among_others)),
+            };
             if by_bytes.is_none() {
                 bar.inc(1);
             }
-            report.map(|report| args.part(&report, &factors, paths.len() > 1))
+            part
         };
         let parts: Vec<_> = batch.par_iter().map(part).collect();
         bar.suspend(|| {
@@ -146,6 +172,33 @@ impl Args {
             _ => comparison::write_groups(out, &keys.join(", "), &groups)?,
         }
         Ok(())
+    }
+
+    fn findings(
+        &self,
+        log: &Path,
+        files: &[PathBuf],
+        progress: &dyn Fn(u64),
+    ) -> Result<Findings, Problem> {
+        let setup = Setup::new(Rulebook::builtin()?);
+        Findings::of(self.tlog.open(log, files, progress)?, setup, self.tlog.advice)
+    }
+
+    /// A telemetry log has no operator to compare, so it is always reported by itself.
+    fn tlog_part(&self, found: &Findings, is_among_others: bool) -> anyhow::Result<Part> {
+        let log = plain(&found.path.to_string_lossy());
+        let warnings = found.warnings.iter().map(|warning| format!("{log}: {warning}")).collect();
+        let mut part = Part { warnings, ..Part::default() };
+        if self.json {
+            write_json(&mut part.text, &telemetry::in_full(found))?;
+        } else if self.csv {
+            part.row = Some(telemetry::figures(found));
+        } else {
+            telemetry::write_report(&mut part.text, found)?;
+            part.text.extend(is_among_others.then_some(b'\n'));
+            part.warnings.clear();
+        }
+        Ok(part)
     }
 
     fn part(

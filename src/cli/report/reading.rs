@@ -6,10 +6,22 @@ use indicatif::ProgressBar;
 use itertools::Itertools;
 
 use crate::cli::progress;
-use crate::input::Problem;
+use crate::input::{Kind, Problem};
 use crate::log;
+use crate::vehicle::link::Tlog;
 
 const MB: u64 = 1_000_000;
+
+/// The logs among some names and, if any is a telemetry log, the plans and zones that go with it.
+pub fn apart(named: &[PathBuf]) -> (Vec<PathBuf>, Vec<PathBuf>) {
+    let has_tlog = named.iter().any(|path| Tlog::is_at(path));
+    let is_log = |path: &PathBuf| {
+        Tlog::is_at(path)
+            || path.extension().is_some_and(|it| it == log::EXTENSION)
+            || Kind::of_file(path).is_none_or(|kind| kind == Kind::Log)
+    };
+    named.iter().cloned().partition(|path| !has_tlog || is_log(path))
+}
 
 /// The logs that some files and folders stand for, or the user's own for none, and a problem for
 /// each folder that has none or cannot be read.

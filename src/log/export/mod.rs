@@ -9,17 +9,16 @@ mod kml;
 mod sink;
 
 use std::io::{self, Write};
-use std::path::Path;
 
 use itertools::Itertools;
 
 use self::features::Features;
 use self::sink::Sink;
 use super::reader::Reader;
-use super::{Note, notes};
+use super::{Note, Source, notes};
 use crate::input::Problem;
 use crate::session::{Event, Flight, FlightEvent, Stamped};
-use crate::supervise::{AircraftEvent, Supervision};
+use crate::supervise::{AircraftEvent, Authority, Supervision};
 
 /// The track is sampled at least this often in a leg, and at least every so many degrees of turn.
 const FIXES_A_LEG: f64 = 10.0;
@@ -53,7 +52,7 @@ pub enum Error {
 /// Writes a log, with the notes beside it, in a format. Returns what its reader should be told.
 /// `progress` hears how many bytes of the log are done.
 pub fn export(
-    log: &Path,
+    log: impl Into<Source>,
     format: Format,
     out: &mut dyn Write,
     progress: &dyn Fn(u64),
@@ -66,7 +65,7 @@ pub fn export(
         Format::Kml => Box::new(Features::new(header.clone(), kml::Kml::new(header, out))),
         Format::Acmi => Box::new(acmi::Acmi::new(header, out)),
     };
-    let (mut notes, unread) = notes(log);
+    let (mut notes, unread) = notes(&reader.path);
     notes.reverse();
     let mut walk = Walk { sink, notes, events: 0, before: None, fixed_s: Vec::new() };
     let (mut last, mut written) = (None, Ok(()));
@@ -123,7 +122,9 @@ impl Walk<'_> {
         }
         self.events += 1;
         let flight = &*flight.seen_for(stamped);
-        self.sink.event(&stamped.event, flight)?;
+        if !is_routine(&stamped.event) {
+            self.sink.event(&stamped.event, flight)?;
+        }
         match stamped.event {
             Event::Flight(FlightEvent::Began { .. } | FlightEvent::Ended { .. }) => {
                 let mut flying =
@@ -153,7 +154,10 @@ impl Walk<'_> {
     }
 
     fn notes_until(&mut self, flight: &mut Flight, event: usize, time_s: f64) -> io::Result<()> {
-        let is_due = |note: &mut Note| note.moment.event < event && note.moment.time_s <= time_s;
+        let goes_by_time = flight.selected().is_recorded();
+        let is_due = |note: &mut Note| {
+            (goes_by_time || note.moment.event < event) && note.moment.time_s <= time_s
+        };
         while let Some(Note { moment, author, text, .. }) = self.notes.pop_if(is_due) {
             flight.tick(
                 moment.time_s.max(flight.clock.time_s),
@@ -165,9 +169,20 @@ impl Walk<'_> {
     }
 }
 
+/// Whether an event says no more than the track does.
+fn is_routine(event: &Event) -> bool {
+    match event {
+        Event::Aircraft(AircraftEvent::Leg((leg, _))) => leg.order.authority == Authority::Watched,
+        _ => matches!(event, Event::Aircraft(AircraftEvent::Observed(_))),
+    }
+}
+
+/// A vehicle's own positions are the points of its track.
 fn fix_times_s(own: &Supervision) -> impl Iterator<Item = f64> + use<> {
-    own.progress.leg.clone().filter(|_| own.outcome.is_none()).into_iter().flat_map(|leg| {
+    let given = own.link.iter().flat_map(|_| own.progress.trajectory.iter().map(|it| it.to_s));
+    let leg = own.progress.leg.clone().filter(|_| own.outcome.is_none() && own.link.is_none());
+    given.collect_vec().into_iter().chain(leg.into_iter().flat_map(|leg| {
         let fixes = (leg.order.turn.abs().degrees().min(180.0) / FIX_DEG).ceil().max(FIXES_A_LEG);
         (1..fixes as u32).map(move |fix| leg.from_s + leg.seconds * f64::from(fix) / fixes)
-    })
+    }))
 }

@@ -5,7 +5,7 @@ use std::io;
 
 use crate::mission::LatLon;
 use crate::session::{Event, Flight, FlightEvent, ScriptEvent};
-use crate::supervise::AircraftEvent;
+use crate::supervise::{AircraftEvent, Concern, News};
 use crate::world::Point;
 
 /// One format's writer. Its calls come in order of time.
@@ -25,6 +25,9 @@ pub fn place(flight: &Flight, point: Point) -> LatLon {
 /// Whether an event is worth a mark on a map or a timeline.
 pub fn is_landmark(event: &Event) -> bool {
     use {AircraftEvent::*, FlightEvent::*, ScriptEvent::*};
+    if let Event::Aircraft(Raised(alert)) = event {
+        return matches!(alert.concern, Concern::News(News::Vehicle(_)));
+    }
     matches!(
         event,
         Event::Aircraft(

@@ -31,7 +31,7 @@ stored! {
     }
     enum AnswerKind for supervise::AnswerKind { Accepted, Rejected, Overridden, TimedOut }
     struct Turning for supervise::Turning { turn "turn_deg": f64, authority: Authority }
-    enum Authority for supervise::Authority { Auto, Correction, Agreed, Ordered, Route, Waiting, Accepted, Unvetoed, Milp, Typed, Hold, Guard, Separation, Orbit, Continue, Return }
+    enum Authority for supervise::Authority { Auto, Correction, Agreed, Ordered, Route, Waiting, Accepted, Unvetoed, Milp, Typed, Hold, Guard, Separation, Orbit, Continue, Return, Watched }
     enum Unasked for supervise::Unasked { Within, Moot, Route }
     struct Manoeuvre for supervise::Manoeuvre { legs: usize, turn "turn_deg": f64, purpose: Purpose; is_routine: bool }
     enum Purpose for supervise::Purpose {
@@ -42,7 +42,7 @@ stored! {
     enum Level for supervise::Level { Warning, Caution, Advisory }
     enum Refusal for supervise::Refusal {
         Late, TooSoon, Answered, NotAsked, Manual, LinkLost, Frozen, MilpLocked, NoPlan, NoRoom, Needless, NoWay,
-        Away, Grounded, Finished
+        Away, Grounded, Finished, Watching, OwnClock
     }
     struct Comparison for supervise::Comparison {
         state: u64, at_s: f64, plan: Result<Forecast, String>, proven: bool, solve_ms: f64
@@ -53,7 +53,7 @@ stored! {
     }
     struct Verdict for session::Verdict { passed: bool, reason: String }
     struct Perception for session::Perception { ; faults: Vec<Fault>, noise_km: Vec<(String, Place)> }
-    enum Outcome for session::Outcome { Arrived, Returned, OutOfTime, Exhausted, Crashed, Quit, Interrupted }
+    enum Outcome for session::Outcome { Arrived, Returned, OutOfTime, Exhausted, Crashed, Recorded, Quit, Interrupted }
 }
 
 /// With a format's own decision and appraisal.

@@ -65,6 +65,9 @@ pub fn is_possible(stamped: &Stamped) -> bool {
                 && is_flown(&leg.trajectory())
         }
         Event::Aircraft(Delayed(until_s)) => is_size(*until_s),
+        Event::Aircraft(Linked(link)) => {
+            (1e-9..LARGEST).contains(&link.pace) && link.stale_s.is_none_or(is_size)
+        }
         Event::Aircraft(Observed(trajectory)) => is_flown(trajectory),
         Event::Aircraft(Proposed(Appraised { proposal, .. })) => {
             is_size(proposal.at_s)
@@ -87,7 +90,9 @@ pub fn is_possible(stamped: &Stamped) -> bool {
         }
         Event::Aircraft(Reached { waypoint, .. }) => is_size(*waypoint as f64),
         Event::Clock(ClockEvent::Paced { acceleration }) => ACCELERATIONS.contains(acceleration),
-        Event::Script(Scripted { action, .. } | Injected(action)) => is_action(action),
+        Event::Script(Scripted { action, .. } | Injected(action) | Sensed(action)) => {
+            is_action(action)
+        }
         Event::Script(Moved(places)) => are_places(places),
         Event::Script(Perceived(seen)) => {
             seen.faults.iter().all(is_fault) && are_places(&seen.noise_km)

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use super::mirror::{Restore, Store, is_default, stored};
 use super::{missions, parts};
 use crate::session::{self, Automation};
-use crate::{mission, pilot, plan, supervise, world};
+use crate::{mission, pilot, plan, supervise, vehicle, world};
 
 parts::events!([]
     Began { mission: missions::Mission, pilot: parts::PilotKind, tree: String, clone: Option<String>, hops: bool }
@@ -20,6 +20,8 @@ parts::events!([]
     Selected {} [Aircraft(A::Selected)],
     Delayed { until_s: f64 } [Aircraft(A::Delayed(until_s))],
     Finished { outcome: parts::Outcome } [Aircraft(A::Finished(outcome))],
+    Linked(it: Box<Link>) [Aircraft(A::Linked(it))],
+    Sensed(it: missions::Action) [Script(S::Sensed(it))],
     Excused(it: String) [Aircraft(A::Excused(it))],
     Observed(it: Vec<Segment>) [Aircraft(A::Observed(world::Trajectory(it)))]
 );
@@ -60,8 +62,13 @@ stored! {
         Appeared(it: String), Vanished(it: String), Moving(it: String), Resized(it: String), NewTarget, NewWind,
         Mode(it: missions::Mode), WindowS(it: f64), LinkRestored, TimedOut, TurnedFrom(it: String),
         MissionReloaded { changes: Changes, next: Option<String> }, TreeReloaded,
-        NotReloaded(it: String), Unwatched(it: String), LogRestored(it: String), Quoted(it: String)
+        NotReloaded(it: String), Unwatched(it: String), LogRestored(it: String), Vehicle(it: String), Quoted(it: String)
     }
+    struct Link for vehicle::Link {
+        control: Control, mode: String, pace: f64, is_advised "advised": bool;
+        stale_s: Option<f64>, hindrance: Option<String>, is_recorded "recorded": bool
+    }
+    enum Control for vehicle::Control { Watching, Taking, Held }
     struct Changes for mission::Changes { ; removed: Vec<String>, added: Vec<String>, changed: Vec<String> }
     struct Given for supervise::Given { order: Order; waypoint: String, path: Option<Box<Path>>, merit: Option<Merit> }
     enum Order for supervise::Order {

@@ -195,6 +195,7 @@ impl Flight {
                 self.effects.set_hopping(*hops, picture);
                 for own in &mut picture.fleet {
                     own.draft = None;
+                    own.unlink(&picture.truth);
                     own.renew_window();
                 }
             }
@@ -230,6 +231,7 @@ impl Flight {
                 Arc::make_mut(&mut self.effects.injected).push((now_s, action.clone()));
                 self.effects.act(action, now_s, picture);
             }
+            ScriptEvent::Sensed(action) => self.effects.act(action, now_s, picture),
             ScriptEvent::Moved(places) => {
                 places
                     .iter()

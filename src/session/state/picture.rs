@@ -139,19 +139,19 @@ impl Picture {
         if self.is_flowing() { fitting.fold(self.clock.acceleration, f64::min) } else { 0.0 }
     }
 
+    /// The acceleration, where the clock waits for no answer.
+    fn own_pace(&self) -> Option<f64> {
+        let linked = self.selected().link.as_ref().map(|link| link.pace);
+        linked.or(self.is_fleet().then_some(self.clock.acceleration))
+    }
+
     /// Moves both clocks on to a moment before the next event.
     pub(crate) fn tick(&mut self, time_s: f64, wall_s: f64) -> Now {
         let last = self.clock.last;
         let since = |runs: bool| if runs { wall_s - last.wall_s } else { 0.0 };
         let flowing_s = last.flowing_s + since(self.is_flowing());
         let viewing_s = last.viewing_s + since(self.clock.started && !self.is_frozen());
-        let now = Now {
-            time_s,
-            wall_s,
-            flowing_s,
-            viewing_s,
-            pace: self.is_fleet().then_some(self.clock.acceleration),
-        };
+        let now = Now { time_s, wall_s, flowing_s, viewing_s, pace: self.own_pace() };
         (self.clock.time_s, self.clock.wall_s) = (time_s, wall_s);
         self.fleet.iter_mut().for_each(|own| own.tick(now));
         now

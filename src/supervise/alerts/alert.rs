@@ -82,6 +82,8 @@ pub enum News {
     Unwatched(String),
     /// Something else touched the log, which is now whole in the file of this name.
     LogRestored(String),
+    /// What a vehicle on a link has said or done, in words.
+    Vehicle(String),
     /// As a log of format 1 has it.
     Quoted(String),
 }

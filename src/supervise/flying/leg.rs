@@ -37,6 +37,8 @@ pub enum Authority {
     Orbit,
     Continue,
     Return,
+    /// Nobody's here: a vehicle flies by itself, and the leg's turn means nothing.
+    Watched,
 }
 
 impl Authority {
@@ -61,6 +63,10 @@ impl Authority {
 pub struct Turning {
     pub turn: Turn,
     pub authority: Authority,
+}
+
+impl Turning {
+    pub const WATCHED: Self = Self { turn: Turn::NONE, authority: Authority::Watched };
 }
 
 /// A leg as it was begun. An own heading or an urgent turn may cut it short.

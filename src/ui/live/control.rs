@@ -17,7 +17,9 @@ impl Live {
         self.remark = None;
         match mem::replace(&mut self.focus, Focus::Flight) {
             Focus::Flight if !self.flight().clock.started && self.briefing.key(key) => {}
-            Focus::Flight => self.act_on(key),
+            Focus::Briefing if self.briefing.key(key) => self.focus = Focus::Briefing,
+            Focus::Flight | Focus::Briefing => self.act_on(key),
+            Focus::Control(on) => self.answer_about_control(on, key),
             Focus::Helm(helm) => self.steer(helm, key),
             Focus::Menu(mut cursor) => match ORDERS
                 .action(key)
@@ -77,13 +79,13 @@ impl Live {
         self.send(Command::Aircraft(command));
     }
 
-    fn say(&mut self, words: impl ToString) {
+    pub(super) fn say(&mut self, words: impl ToString) {
         self.remark = Some((Level::Advisory, words.to_string()));
     }
 
     /// Turns to something that hides the flight or asks for thought, with time stopped meanwhile if it may be.
     fn hold_for(&mut self, focus: Focus) {
-        if !self.recording.setup().locks.pause {
+        if !self.recording.setup().locks.pause && self.link().is_none() {
             self.held |= self.flight().clock.running;
             self.send(Command::Clock(ClockCommand::Pause));
         }
@@ -115,6 +117,7 @@ impl Live {
         let flight = self.recording.flight();
         match action {
             _ if self.is_locked(action) => self.say("the course has locked that for this flight"),
+            Action::Run if self.link().is_some() => self.ask_about_control(),
             Action::Run if flight.clock.running => self.send(Command::Clock(ClockCommand::Pause)),
             Action::Run => self.send(Command::Clock(ClockCommand::Run)),
             Action::Confirm if !flight.clock.started => {
@@ -130,7 +133,7 @@ impl Live {
                 false => self.say("this flight has no files to reload"),
             },
             Action::Alerts => self.hold_for(Focus::Alerts(Pager::default())),
-            Action::Help => self.hold_for(Focus::Help(keys::help(flight.is_fleet()))),
+            Action::Help => self.hold_for(Focus::Help(keys::help(flight))),
             Action::Quit => self.hold_for(Focus::Quit),
             _ if !flight.clock.started => self.say("space starts the flight"),
 

@@ -28,13 +28,14 @@ impl Live {
             _ => None,
         };
         let trouble = self.recording.trouble().map(|problem| {
+            let lead = if self.link().is_some() { "watching only" } else { "paused" };
             (
                 Level::Warning,
-                format!("paused: {}; {}, then press space", problem.cause, problem.remedy),
+                format!("{lead}: {}; {}, then press space", problem.cause, problem.remedy),
             )
         });
         panels.remarks.extend(trouble.into_iter().chain(self.remark.clone()));
-        match flight.clock.started {
+        match flight.clock.started && !matches!(self.focus, Focus::Briefing) {
             true => panels.draw(body, buffer, theme),
             false => panels.draw_briefing(&self.briefing, body, buffer, theme),
         }
@@ -77,6 +78,18 @@ impl Live {
                 )
             }
             Focus::Quit => (" Quit this flight? ".into(), hints(&[("y", "quit"), ("n", "fly on")])),
+            Focus::Control(true) => (
+                " Take control of the vehicle? ".into(),
+                hints(&[("y", "take it"), ("n", "only watch")]),
+            ),
+            Focus::Control(false) => (
+                " It cannot pause. Give control back, in LOITER? ".into(),
+                hints(&[("y", "give it back"), ("n", "fly on")]),
+            ),
+            Focus::Briefing => {
+                let keys = [("space", "go on"), ("↑ ↓", "scroll"), ("q", "quit"), ("?", "help")];
+                return theme.hint_line(hints(&keys), width);
+            }
             Focus::Flight => return theme.hint_line(self.flight_hints(), width),
             Focus::Help(_) | Focus::Rules(_) | Focus::Alerts(_) => return Line::default(),
         };
@@ -92,6 +105,8 @@ impl Live {
             flight.selected().typed.is_some() && flight.selected().mode != Mode::Manual;
         let mut hints = FLIGHT.hints(|action| match action {
             _ if self.is_locked(action) => false,
+            Action::Step | Action::Faster | Action::Slower if self.link().is_some() => false,
+            Action::Nudge(_) if flight.selected().is_watched() => false,
             Action::Compare => !flight.mission.milp_locked,
             Action::Run | Action::Mode | Action::Quit | Action::Help => true,
             _ if !flight.clock.started => false,
@@ -110,6 +125,10 @@ impl Live {
             *hint = if flight.clock.started { "run" } else { "start" };
         }
         let own = flight.selected();
+        for (_, hint) in hints.iter_mut().filter(|(_, hint)| *hint == "pause" && own.link.is_some())
+        {
+            *hint = if own.is_watched() { "take control" } else { "give back" };
+        }
         let orders = ORDERS.hints(|kind| match kind {
             _ if !flight.clock.started => false,
             Kind::Way => own.window.is_some() && !own.other_ways().is_empty(),

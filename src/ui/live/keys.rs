@@ -1,6 +1,7 @@
 //! The live console's keys.
 
 use crate::mission::Mode;
+use crate::session::Picture;
 use crate::ui::Key::{Char, Down, Enter, Left, Right, Tab, Up};
 use crate::ui::keys::digits;
 use crate::ui::widgets::Help;
@@ -143,10 +144,16 @@ pub const MODES: KeyTable<Mode> = KeyTable {
 };
 
 /// The help page.
-pub fn help(is_fleet: bool) -> Help {
-    let fleet = is_fleet.then(|| FLEET.help());
+pub fn help(picture: &Picture) -> Help {
+    let (fleet, mut flying) = (picture.is_fleet().then(|| FLEET.help()), FLIGHT.help());
+    if picture.selected().link.is_some() {
+        let is_for_the_clock =
+            |keys: &str| ["space", "+", "."].iter().any(|it| keys.starts_with(it));
+        flying.rows.retain(|(keys, _)| !is_for_the_clock(keys));
+        flying.rows.insert(0, ("space".into(), "take or give back control".into()));
+    }
     Help::new(fleet.into_iter().chain([
-        FLIGHT.help(),
+        flying,
         ORDERS.help(),
         map::KEYS.help(),
         panels::legend(),

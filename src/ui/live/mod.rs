@@ -9,6 +9,7 @@ mod control;
 mod draw;
 mod helm;
 mod keys;
+mod link;
 mod orders;
 mod place;
 mod reload;
@@ -49,6 +50,10 @@ enum Focus {
     Order(Box<Draft>),
     /// An order for every aircraft waits to be confirmed.
     All(Order),
+    /// On a link, where the clock runs from the start.
+    Briefing,
+    /// Taking control of its vehicle, or giving it back, waits to be confirmed.
+    Control(bool),
     Mode,
     Quit,
     Help(Help),
@@ -81,9 +86,13 @@ impl Live {
     pub fn new(recording: Recording, waker: Waker) -> Self {
         Self {
             view: panels::view_for(&recording.flight().mission),
+            focus: if recording.flight().selected().link.is_some() {
+                Focus::Briefing
+            } else {
+                Focus::Flight
+            },
             recording,
             is_all_map: false,
-            focus: Focus::Flight,
             briefing: Pager::default(),
             held: false,
             remark: None,
@@ -119,7 +128,8 @@ impl Live {
         let before = *self.clock.get_or_insert(now);
         let passed = now.saturating_duration_since(before);
         self.clock = Some(before + passed);
-        self.recording.advance(if self.flight().is_flowing() { passed.min(STALL) } else { passed });
+        let waits = self.flight().is_flowing() && self.link().is_none();
+        self.recording.advance(if waits { passed.min(STALL) } else { passed });
     }
 
     /// Takes in what the other threads have for the flight.
@@ -146,6 +156,9 @@ impl Screen for Live {
             Input::Paste(_) => {
                 self.remark = Some((Level::Advisory, "pasted text is not taken as keys".into()));
             }
+            Input::Suspend if self.link().is_some() => {
+                self.recording.command(Command::Control(false))
+            }
             Input::Suspend => {
                 self.held = false;
                 self.recording.command(Command::Clock(ClockCommand::Pause));
@@ -161,7 +174,9 @@ impl Screen for Live {
     }
 
     fn wake_at(&self) -> Option<Instant> {
-        self.clock.filter(|_| self.flight().is_flowing()).map(|clock| clock + FRAME)
+        self.clock
+            .filter(|_| self.flight().is_flowing() || self.link().is_some())
+            .map(|clock| clock + FRAME)
     }
 
     fn shown(&mut self, _: Instant) {

@@ -10,6 +10,7 @@ use crate::supervise::{AnswerKind, Authority, Proposal, Window};
 use crate::text::{manoeuvre_words, turn_words};
 use crate::ui::Theme;
 use crate::ui::widgets::{bar, cut};
+use crate::vehicle::Control;
 use crate::world::{Side, duration_words};
 
 /// The last seconds of a window are a caution.
@@ -37,6 +38,7 @@ impl Panels<'_> {
                 "Waiting:",
                 format!("it sets off {}, if there is room", self.when(self.own.turn_point_s)),
             ),
+            _ if self.own.is_watched() => self.watching(),
             (None, Some(proposal), None) => self.intent(proposal),
             (None, None, _) => ("Last leg:", "no turn is left to make".into()),
         };
@@ -104,6 +106,27 @@ impl Panels<'_> {
         ])
     }
 
+    /// The advice, for a vehicle that will not fly it.
+    fn watching(&self) -> (&'static str, String) {
+        let own = self.own;
+        let advice = match &own.proposal {
+            Some(it) => {
+                format!(
+                    "The advice is {}, {}",
+                    turn_words(it.start().heading, it.turn()),
+                    self.when(it.at_s)
+                )
+            }
+            None if own.is_advised() => "No turn is left to advise".into(),
+            None => "--advice shows what Wilco would have advised".into(),
+        };
+        match own.link.as_ref().map(|link| link.control) {
+            _ if own.is_recorded() => ("Recorded.", advice),
+            Some(Control::Taking) => ("Waiting for control.", advice),
+            _ => ("Watching only.", advice),
+        }
+    }
+
     /// What happens at the next turn point, and on whose word, when nothing is being asked.
     fn intent(&self, proposal: &Proposal) -> (&'static str, String) {
         let (own, from, when) = (self.own, proposal.start().heading, self.when(proposal.at_s));
@@ -126,6 +149,7 @@ impl Panels<'_> {
             (Authority::Orbit, _) => ("No link, orbiting:", leg),
             (Authority::Continue, _) => ("No link, flying on:", leg),
             (Authority::Return, _) => ("No link, returning:", leg),
+            (Authority::Watched, _) => self.watching(),
             (Authority::Auto, _) => ("Auto:", leg),
             (Authority::Correction, _) => ("Nothing to answer:", leg),
             (_, Some(AnswerKind::TimedOut)) => ("Timed out:", format!("straight on, {held}")),

@@ -14,14 +14,19 @@ impl Panels<'_> {
     pub(super) fn status(&self, width: u16, theme: &Theme) -> Line<'static> {
         let picture = self.picture;
         let width = usize::from(width);
-        let pace = format!("x{}", picture.clock.acceleration);
+        let link = self.own.link.as_ref();
+        let pace = format!("x{}", link.map_or(picture.clock.acceleration, |link| link.pace));
         let state = match picture.outcome {
             Some(outcome) => Some(outcome.to_string().to_uppercase()),
+            None if let Some(age_s) = self.own.stale_s() => {
+                Some(format!("STALE {}", duration_words(age_s.floor())))
+            }
             None if picture.is_frozen() => Some("FROZEN".into()),
             None => (!picture.clock.running).then(|| "PAUSED".into()),
         };
-        let is_slowed =
-            self.own.progress.leg.is_some() && picture.rate() < 0.6 * picture.clock.acceleration;
+        let is_slowed = link.is_none()
+            && self.own.progress.leg.is_some()
+            && picture.rate() < 0.6 * picture.clock.acceleration;
         let (mode, heading) = (self.mode_words(), self.heading_words());
         let room = width.saturating_sub(45 + mode.len() + heading.width());
         let name = cut(
@@ -51,6 +56,10 @@ impl Panels<'_> {
     fn mode_words(&self) -> String {
         let (own, mode) = (self.own, self.own.acting_mode().to_string().to_uppercase());
         match () {
+            _ if let Some(link) = own.link.as_ref().filter(|_| own.is_watched()) => {
+                let how = if link.is_recorded { "RECORDED" } else { "WATCHING" };
+                format!("{how} {}", link.mode).trim_end().into()
+            }
             _ if own.orbiting => format!("ORBIT, {mode} suspended"),
             _ if own.mode == Mode::Manual => mode,
             _ if own.typed.is_some() => format!("OWN HEADING, {mode} suspended"),
@@ -64,7 +73,11 @@ impl Panels<'_> {
         let progress = &self.own.progress;
         let [now, then] = [progress.time_s, self.own.turn_point_s]
             .map(|s| progress.pose_at(s).heading.to_string());
-        if now == then { format!("heading {now}") } else { format!("heading {now}→{then}") }
+        if now == then || self.own.is_watched() {
+            format!("heading {now}")
+        } else {
+            format!("heading {now}→{then}")
+        }
     }
 
     /// Where the next waypoint is, in ever fewer words.

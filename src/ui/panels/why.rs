@@ -26,7 +26,12 @@ impl Panels<'_> {
     pub(super) fn why(&self, width: u16, rows: usize, theme: &Theme) -> Section {
         let faint = |text| wrap(text, width, theme.faint);
         let Some(proposal) = &self.own.proposal else {
-            return Section::new("Why", faint("No turn is left to decide."));
+            let why = if self.own.is_advised() {
+                "No turn is left to decide."
+            } else {
+                "No advice was asked for."
+            };
+            return Section::new("Why", faint(why));
         };
         // The rules choose one leg's turn, which may be only the first of those that are asked for.
         let title = match proposal.manoeuvre.legs > 1 && proposal.whole_turn() != proposal.turn() {

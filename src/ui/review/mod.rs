@@ -23,7 +23,7 @@ use ratatui::buffer::Buffer;
 use ratatui::layout::Rect;
 
 pub use list::browse;
-pub use parts::marked_track;
+pub use parts::{marked_track, whole_track};
 pub use rows::{HEADINGS, listing_row};
 pub use take_over::TakeOver;
 
@@ -37,7 +37,7 @@ use super::map::View;
 use super::widgets::{Entry, Help, Pager};
 use super::{Input, Screen, Stop, Terminal, Theme, Waker, Watch, panels};
 use crate::input::Problem;
-use crate::log::{Log, Moment};
+use crate::log::{Log, Moment, Source};
 use crate::session::Flight;
 use crate::supervise::Comparison;
 use crate::training::debrief::{NoSpot, Spot};
@@ -127,8 +127,12 @@ impl Review {
     }
 
     /// The same, telling `progress` how many bytes have been read.
-    pub fn open_with(path: &Path, waker: Waker, progress: &dyn Fn(u64)) -> Result<Self, Problem> {
-        let dossier = Dossier::open(path, progress)?;
+    pub fn open_with(
+        log: impl Into<Source>,
+        waker: Waker,
+        progress: &dyn Fn(u64),
+    ) -> Result<Self, Problem> {
+        let dossier = Dossier::open(log.into(), progress)?;
         let moment = dossier.start();
         let flight = dossier.log.flight(moment)?;
         Ok(Self {

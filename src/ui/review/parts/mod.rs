@@ -9,4 +9,4 @@ mod track;
 
 pub use events::{Closed, EventList};
 pub use page::Page;
-pub use track::{false_beliefs, marked_track};
+pub use track::{false_beliefs, marked_track, whole_track};

@@ -12,9 +12,23 @@ use crate::world::ThreatAt;
 /// Mistakes past this many are not marked: they would hide the track.
 const MARKED: usize = 20;
 
-/// The true field and the track at a flight's end. The first nine mistakes are marked by their
-/// numbers, and later ones by a labelled `#`.
+/// The whole track with its mistakes. The first nine are marked by their numbers, and later ones by a labelled `#`.
 pub fn marked_track<'a>(last: &'a Flight, debrief: &Debrief, style: Style) -> Scene<'a> {
+    let mut scene = whole_track(last);
+    let mistakes = (1..).zip(debrief.mistakes.iter().take(MARKED)).map(|(number, mistake)| {
+        let (symbol, label) = match char::from_digit(number, 10) {
+            Some(digit) => (digit, String::new()),
+            None => ('#', number.to_string()),
+        };
+        Mark { position: mistake.position, symbol, label, style }
+    });
+    // Of two marks in one cell, the one drawn last is seen.
+    scene.marks.extend(mistakes.collect::<Vec<_>>().into_iter().rev());
+    scene
+}
+
+/// The true field and the track at a flight's end.
+pub fn whole_track(last: &Flight) -> Scene<'_> {
     let mut scene = track_scene(last);
     let ends = last
         .fleet
@@ -26,23 +40,14 @@ pub fn marked_track<'a>(last: &'a Flight, debrief: &Debrief, style: Style) -> Sc
         (scene.reached, scene.aircraft) =
             (last.selected().progress.route.len().saturating_sub(1), None);
     }
-    let mistakes = (1..).zip(debrief.mistakes.iter().take(MARKED)).map(|(number, mistake)| {
-        let (symbol, label) = match char::from_digit(number, 10) {
-            Some(digit) => (digit, String::new()),
-            None => ('#', number.to_string()),
-        };
-        Mark { position: mistake.position, symbol, label, style }
-    });
     let starts = last.fleet.iter().map(|own| Mark {
         position: own.progress.start.position,
         symbol: 'S',
         label: if last.is_fleet() { own.callsign.clone() } else { "start".into() },
         style: Style::new(),
     });
-    scene.marks = mistakes.chain(starts).collect();
+    scene.marks = starts.rev().collect();
     scene.others.clear();
-    // Of two marks in one cell, the one drawn last is seen.
-    scene.marks.reverse();
     scene
 }
 

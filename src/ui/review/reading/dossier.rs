@@ -2,7 +2,6 @@
 
 use std::cell::RefCell;
 use std::cmp::Ordering;
-use std::path::Path;
 use std::rc::Rc;
 use std::time::Instant;
 
@@ -11,7 +10,7 @@ use itertools::Itertools;
 use super::journal::{Item, Journal, Kind};
 use super::pulse::Pulse;
 use crate::input::Problem;
-use crate::log::{self, Log, Moment};
+use crate::log::{self, Log, Moment, Source};
 use crate::training::debrief::Debrief;
 use crate::training::grading::Grader;
 use crate::ui::review::parts::timeline::Columns;
@@ -35,15 +34,15 @@ pub fn order(a: Moment, b: Moment) -> Ordering {
 }
 
 impl Dossier {
-    pub fn open(path: &Path, progress: &dyn Fn(u64)) -> Result<Self, Problem> {
+    pub fn open(source: Source, progress: &dyn Fn(u64)) -> Result<Self, Problem> {
         let (mut grader, mut journal) = (Grader::default(), Journal::default());
-        let log = Log::open_with(path, progress, |number, stamped, flight| {
+        let log = Log::open_with(source, progress, |number, stamped, flight| {
             grader.observe(stamped, flight);
             journal.observe(number, stamped, flight);
         })?;
         let mut dossier = Self {
             debrief: Debrief::new(grader.clone(), log.last()),
-            pulse: Pulse::new(path, Instant::now()),
+            pulse: Pulse::new(log.path(), Instant::now()),
             log,
             journal,
             grader,
@@ -72,8 +71,10 @@ impl Dossier {
     /// Lists the mistakes and reads the notes again.
     pub fn gather_remarks(&mut self) {
         let (notes, unread) = log::notes(self.log.path());
+        // A telemetry log's events depend on what it is opened with, so its notes go by their times.
+        let is_recorded = self.log.last().selected().is_recorded();
         let notes = notes.into_iter().map(|note| Item {
-            moment: note.moment,
+            moment: if is_recorded { self.log.moment_at(note.moment.time_s) } else { note.moment },
             kind: Kind::Note,
             aircraft: None,
             text: format!("note by {}: {}", note.author, note.text).into(),

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use crate::log::Moment;
+use crate::mission::Action;
 use crate::session::{Event, Flight, FlightEvent, ScriptEvent, Stamped};
 use crate::supervise::{AircraftEvent, AnswerKind, Appraised, Authority, Level, Progress};
 use crate::training::grading::{Grade, moment_before};
@@ -93,20 +94,35 @@ impl Journal {
     pub fn observe(&mut self, number: usize, stamped: &Stamped, flight: &Flight) {
         self.sample(stamped.time_s);
         self.flying = Some((flight.selected().progress.clone(), flight.truth.clone()));
+        // With no advice to begin at, a review begins once the first leg is known.
+        if !flight.selected().is_advised()
+            && matches!(stamped.event, Event::Aircraft(AircraftEvent::Observed(_)))
+        {
+            self.first_advice.get_or_insert(number);
+        }
         let (mut text, flight) = (None, &*flight.seen_for(stamped));
         let kind = match &stamped.event {
-            Event::Script(ScriptEvent::Moved(_))
+            Event::Aircraft(AircraftEvent::Leg((leg, _)))
+                if leg.order.authority == Authority::Watched =>
+            {
+                return;
+            }
+            // All else that a link's state tells is told in words too.
+            Event::Aircraft(AircraftEvent::Linked(link)) if link.stale_s.is_some() => Kind::Alert,
+            Event::Script(ScriptEvent::Moved(_) | ScriptEvent::Sensed(Action::Move { .. }))
+            | Event::Aircraft(AircraftEvent::Observed(_) | AircraftEvent::Linked(_))
             | Event::Aircraft(AircraftEvent::Drafted(_) | AircraftEvent::Selected)
             | Event::Aircraft(AircraftEvent::Cleared(_)) => return,
             Event::Aircraft(AircraftEvent::Proposed(Appraised { proposal, .. })) => {
                 self.first_advice.get_or_insert(number);
                 self.confidence.push((stamped.time_s, proposal.decision.explanation.confidence));
                 // Advice that does not ask is listed as the turn that comes of it.
-                if !proposal.prompt || proposal.id.0 == self.last_prompt {
+                let is_recorded = flight.selected().is_recorded();
+                if !(proposal.prompt || is_recorded) || proposal.id.0 == self.last_prompt {
                     return;
                 }
                 self.last_prompt = proposal.id.0;
-                Kind::Prompt
+                if is_recorded { Kind::Turn } else { Kind::Prompt }
             }
             // A noisy sensor changes the perception at every turn, but not its words.
             Event::Script(ScriptEvent::Perceived(perception)) => {
