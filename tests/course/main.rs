@@ -7,6 +7,7 @@ mod common;
 mod drills;
 mod files;
 mod instruction;
+mod papers;
 mod questions;
 mod records;
 mod screens;

@@ -3,6 +3,7 @@
 mod comparison;
 mod fields;
 mod groups;
+mod html;
 mod printed;
 mod reading;
 mod telemetry;
@@ -41,6 +42,7 @@ const BATCH: usize = 64;
   wilco report flight.tlog route.plan zones.kml
   wilco report class/
   wilco report class/ --by condition,order
+  wilco report class/ --html --trainee Ada --out ada.html
   wilco report class/ --csv --decisions > decisions.csv")]
 pub struct Args {
     /// Logs, or folders of them. A MAVLink telemetry log (.tlog) may have its plan, fences, airspace
@@ -68,6 +70,8 @@ pub struct Args {
     alone: bool,
     #[command(flatten)]
     tlog: TlogFlags,
+    #[command(flatten)]
+    paper: html::Args,
 }
 
 /// What one log adds to the output.
@@ -82,6 +86,14 @@ struct Part {
 }
 
 pub fn run(args: Args) -> anyhow::Result<()> {
+    if args.paper.html {
+        if args.logs.iter().any(|path| Tlog::is_at(path)) {
+            let message = "--html is for Wilco's own logs; report a .tlog without it\n";
+            return Err(clap::Error::raw(clap::error::ErrorKind::ArgumentConflict, message).into());
+        }
+        args.tlog.check_unused(&[])?;
+        return args.paper.run(&args.logs, args.alone);
+    }
     let (named, files) = reading::apart(&args.logs);
     let (paths, unfound) = logs(&named)?;
     match paths.iter().any(|path| Tlog::is_at(path)) {
