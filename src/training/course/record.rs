@@ -160,6 +160,13 @@ impl Record {
     }
 }
 
+/// Closing the file is not enough: a process that is being started holds a copy of it for a moment.
+impl Drop for Record {
+    fn drop(&mut self) {
+        let _ = self.file.unlock();
+    }
+}
+
 fn record_path(folder: &Path, course: &Course, trainee: &str, simulated: bool) -> PathBuf {
     let (stem, mark) = (slug(&course.name), if simulated { ".simulated" } else { "" });
     folder.join(format!("{stem}-{}{mark}.{EXTENSION}", slug(trainee)))
