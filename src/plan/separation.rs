@@ -17,6 +17,8 @@ const SOUGHT: f64 = 1.1;
 const KEPT: f64 = 1.03;
 /// A swerve is judged this many times as far ahead as the fleet looks.
 const FAR: f64 = 2.5;
+/// The guard looks this many times as far ahead of a leg that is not the advice. The prompt still comes first.
+const UNADVISED: f64 = 1.5;
 /// A trail strays from its trajectory by this share of the separation.
 const ACCURACY: f64 = 0.004;
 /// The turns, in degrees to either side, and the straight runs, in strides, of the swerves that are tried.
@@ -324,8 +326,9 @@ impl Encounter<'_> {
     }
 
     /// The least turn after which flying straight on is clear or, if none is, the one that loses least.
+    /// A loss counts for less the later it is, as there is then time to turn again.
     fn escape(&self, guard: &mut Guard) -> Option<Vec<Turn>> {
-        let look_s = 1.5 * self.separation.near_s(&self.now.aircraft);
+        let look_s = 2.0 * self.separation.near_s(&self.now.aircraft);
         let mut ahead = guard.clone();
         let mut shortfall = |turns: &[Turn]| {
             let trail = self.trail(ahead.flown(
@@ -334,7 +337,11 @@ impl Encounter<'_> {
                 self.time_s() + look_s,
             ));
             self.losses(&trail, SOUGHT, look_s)
-                .map(|(_, at, share)| share.powi(3) * (at.to_s - at.from_s))
+                .map(|(_, at, share)| {
+                    share.powi(3)
+                        * (at.to_s - at.from_s)
+                        * (-3.0 * (at.at_s - self.time_s()) / look_s).exp()
+                })
                 .sum::<f64>()
         };
         let all = Self::angles_deg()
@@ -353,15 +360,23 @@ impl Encounter<'_> {
         firsts.min_by(|a, b| a.1.total_cmp(&b.1))
     }
 
-    /// The guard's turn in place of some turns that would soon lose the separation, and whom it is for.
+    /// The guard's turn in place of some turns that would soon lose the separation, and whom it is for. Turns
+    /// that are not the advice were planned round nobody, so it looks further ahead for them.
     pub fn guard(
         &self,
-        turns: impl IntoIterator<Item = Turn>,
+        turns: Vec<Turn>,
+        is_advice: bool,
         guard: &mut Guard,
     ) -> Option<(Turn, String)> {
-        let trail = self.trail(turns);
-        let (other, _) =
-            self.first_loss(&trail, 1.0 + ACCURACY, self.separation.near_s(&self.now.aircraft))?;
-        Some((self.escape(guard)?[0], other.name.clone()))
+        let neighbours = &self
+            .neighbours
+            .iter()
+            .map(|it| Neighbour { has_priority: true, ..it.clone() })
+            .collect_vec();
+        let (all, trail) = (Encounter { neighbours, ..*self }, self.trail(turns));
+        let look_s =
+            self.separation.near_s(&self.now.aircraft) * if is_advice { 1.0 } else { UNADVISED };
+        let (other, _) = all.first_loss(&trail, 1.0 + ACCURACY, look_s)?;
+        Some((all.escape(guard)?[0], other.name.clone()))
     }
 }
