@@ -8,7 +8,7 @@ use itertools::Itertools;
 use super::Picture;
 use crate::plan::{Guard, Neighbour, Separation};
 use crate::supervise::{Supervision, Turning};
-use crate::world::{Segment, Situation, Trail, Turn};
+use crate::world::{Segment, Situation, Trail, Turn, arrivals};
 
 /// Tracks are compared to within this share of the separation.
 const ACCURACY: f64 = 1e-4;
@@ -79,7 +79,15 @@ impl Sky {
     }
 
     fn legs(&self, picture: &Picture, own: &Supervision, next: Turning) -> Vec<Segment> {
-        let mut legs = own.progress.trajectory.between(f64::MIN, own.turn_point_s).0;
+        // Its last leg ends where it arrives.
+        let (mut ahead, mut end_s) = (own.progress.route_ahead(), own.turn_point_s);
+        for segment in own.rest_of_leg().iter() {
+            for share in arrivals(ahead, segment.curve) {
+                ahead = &ahead[1..];
+                end_s = if ahead.is_empty() { segment.time_at(share) } else { end_s };
+            }
+        }
+        let mut legs = own.progress.trajectory.between(f64::MIN, end_s).0;
         if let Some(proposal) = &own.proposal {
             let from = own.situation_at(proposal, &picture.truth);
             legs.extend(self.separation.legs(&from, self.turns(own, &from, next)));
