@@ -100,7 +100,7 @@ fn no_key_commands_a_vehicle_that_is_not_simulated() {
     let vehicle = StandIn::tcp(|world| world.plane.is_simulated = false);
     let (mut pty, _home) = briefed(&vehicle);
     pty.send(" ").wait_for("does not report itself as simulated").wait_for("The advice is");
-    pty.send("9").wait_for("OWN HEADING").send("\r").wait_for("Wilco does not have control");
+    pty.send("9").wait_for("Wilco does not have control");
     pty.send("q").wait_for("Quit this flight").send("y").wait_for_exit();
     assert_eq!(vehicle.world().plane.commands(), 0);
 }

@@ -214,6 +214,10 @@ impl Live {
     }
 
     fn steer(&mut self, mut helm: Helm, key: Key) {
+        if self.flight().selected().is_watched() {
+            self.ask(AircraftCommand::Draft(None));
+            return self.say(Refusal::Watching);
+        }
         match (key, FLIGHT.action(key)) {
             (Key::Esc, _) => return self.ask(AircraftCommand::Draft(None)),
             (Key::Backspace, _) => helm.rub_out(),
