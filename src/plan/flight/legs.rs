@@ -19,7 +19,7 @@ const POLISH_STEPS: usize = 25;
 /// no more risk: the third.
 const MARGIN_STRIDES: (f64, f64, f64) = (0.12, 0.3, 0.04);
 /// The second is never more than this share of what is left to fly.
-const MARGIN_SHARE: f64 = 0.02;
+const MARGIN_SHARE: f64 = 0.035;
 
 /// What the rules would do, for the planner to check.
 #[derive(Clone, Copy)]
