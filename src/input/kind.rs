@@ -58,7 +58,7 @@ impl Kind {
 
     /// The newest version of its format.
     pub fn newest_format(self) -> u32 {
-        if self == Self::Tree { 2 } else { super::flaw::FORMAT }
+        if matches!(self, Self::Tree | Self::Habits) { 2 } else { super::flaw::FORMAT }
     }
 
     /// Whether it holds zones or lines on the Earth, and comes from no ground station.

@@ -360,6 +360,16 @@ impl Encounter<'_> {
         firsts.min_by(|a, b| a.1.total_cmp(&b.1))
     }
 
+    /// The first neighbour that some turns lose the separation from, however far ahead.
+    pub fn met_by(&self, turns: impl IntoIterator<Item = Turn>) -> Option<&str> {
+        let (trail, from_s) = (self.trail(turns), self.time_s());
+        let losses = self.neighbours.iter().filter_map(|other| {
+            let mut meetings = trail.meetings(&other.trail, from_s, f64::MAX);
+            Some((meetings.find(|it| it.km() < self.separation.km)?.at_s, &*other.name))
+        });
+        losses.min_by(|a, b| a.0.total_cmp(&b.0)).map(|it| it.1)
+    }
+
     /// The guard's turn in place of some turns that would soon lose the separation, and whom it is for. Turns
     /// that are not the advice were planned round nobody, so it looks further ahead for them.
     pub fn guard(

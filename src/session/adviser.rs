@@ -139,6 +139,7 @@ impl Adviser {
         );
         let began = (setup.stopwatch)();
         let mut decision = self.pilot.decide(&now);
+        let (mut hold, mut hold_meets) = (project_heading(&now, own.held_heading()), None);
         if let Some(sky) = sky.filter(|_| decision.source != Source::Guard) {
             let neighbours = &sky.neighbours(flight, place, Outlook::Expected);
             let last = flight.last_advice(place).map(|it| &it.proposal.decision);
@@ -154,8 +155,8 @@ impl Adviser {
                 )
             });
             swerve.flatten().into_iter().for_each(|swerve| decision.give_way(swerve));
+            hold_meets = encounter.met_by(hold.turns.iter().copied()).map(String::from);
         }
-        let mut hold = project_heading(&now, own.held_heading());
         let held = own.held_turning_at(at_s);
         let guard =
             (!own.is_unattended() && !own.orbiting).then(|| self.guard(own, &now, held)).flatten();
@@ -239,6 +240,7 @@ impl Adviser {
             decision,
             manoeuvre,
             hold,
+            hold_meets,
             guard,
             procedure,
             wind: now.hazards.wind,

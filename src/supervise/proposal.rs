@@ -32,6 +32,8 @@ pub struct Proposal {
     pub manoeuvre: Manoeuvre,
     /// What follows if it is not flown and the heading is held.
     pub hold: Forecast,
+    /// The aircraft that it would then come too close to.
+    pub hold_meets: Option<String>,
     /// What the guard flies in place of that, and the zone that it keeps out of.
     pub guard: Option<(Turn, String)>,
     /// What is flown for want of a link, or in an orbit that was ordered.

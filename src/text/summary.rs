@@ -89,12 +89,12 @@ fn fleet_lines(picture: &Picture) -> Vec<String> {
     let fleet =
         picture.fleet.iter().filter(|_| picture.is_fleet()).sorted_by_key(|own| own.outcome);
     let line = |(outcome, group): (Option<Outcome>, _)| {
-        let callsigns = Iterator::map(group, |own: &Supervision| &*own.callsign);
-        format!(
-            "{}: {}",
-            outcome.map_or("still flying".into(), |it| it.to_string()),
-            crate::input::listed(callsigns, LISTED)
-        )
+        let callsigns: Vec<_> =
+            Iterator::collect(Iterator::map(group, |own: &Supervision| own.callsign.clone()));
+        let more =
+            (callsigns.len() > LISTED).then(|| format!("and {} more", callsigns.len() - LISTED));
+        let outcome = outcome.map_or("still flying".into(), |it| it.to_string());
+        format!("{outcome}: {}", callsigns.into_iter().take(LISTED).chain(more).join(", "))
     };
     fleet.chunk_by(|own| own.outcome).into_iter().map(line).collect()
 }

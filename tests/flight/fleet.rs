@@ -107,6 +107,9 @@ fn the_later_aircraft_gives_way_in_one_prompt_and_passes_where_it_said() {
     let [prompt] = prompts.collect_vec()[..] else { panic!("{:?}", trial.responses()) };
     let words = prompt.event.to_string();
     assert!(
+        matches!(&prompt.event, Event::Aircraft(AircraftEvent::Proposed(it)) if it.proposal.hold_meets.as_deref() == Some("Alpha"))
+    );
+    assert!(
         prompt.aircraft == 1 && words.contains("Passing BEHIND Alpha, which has the right of way"),
         "{words}"
     );

@@ -70,6 +70,8 @@ pub struct Proposal<D, A> {
     manoeuvre: Option<Manoeuvre>,
     pub hold: Forecast,
     #[serde(default, skip_serializing_if = "Option::is_none")]
+    hold_meets: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
     guard: Option<(f64, String)>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     procedure: Option<Turning>,
@@ -108,6 +110,7 @@ impl<D: Store<pilot::Decision>, A: Store<pilot::Appraisal>> Store<supervise::App
             wind: Store::store(&it.wind),
             home_s: it.home_s,
             hold,
+            hold_meets: it.hold_meets.clone(),
             guard: Store::store(&it.guard),
             procedure: Store::store(&it.procedure),
             steps_needed,
@@ -134,6 +137,7 @@ impl<D: Restore<pilot::Decision>, A: Restore<pilot::Appraisal>> Restore<supervis
             prompt,
             wind: self.wind.restore(),
             home_s: self.home_s,
+            hold_meets: self.hold_meets,
             unasked: self.unasked.map(Restore::restore).unwrap_or_default(),
             decision,
             manoeuvre: self.manoeuvre.map(Restore::restore).unwrap_or_default(),

@@ -81,6 +81,9 @@ impl Inbox {
                 Command::Note { author: plain(&author), text: plain(&text) }
             }
             _ if flight.outcome.is_some() => refusal("the flight is over"),
+            Instruction::Freeze(_) if flight.selected().link.is_some() => {
+                refusal("the vehicle keeps its own time")
+            }
             Instruction::Freeze(true) if flight.clock.frozen => {
                 refusal("the flight is already frozen")
             }

@@ -78,7 +78,16 @@ impl Debrief {
 
     /// Risk counts as the flying time that it is worth.
     fn cost_line(&self) -> String {
-        let time = |steps: f64| duration_words(steps * self.mission.aircraft.step_s);
+        // A fleet's steps may differ in length, so each aircraft's counts by its share of the cost.
+        let each =
+            self.last.fleet.iter().map(|own| {
+                own.progress.tally(&self.last.truth).cost() * own.progress.aircraft.step_s
+            });
+        let step_s = match self.last.is_fleet() && self.tally.cost() > 0.0 {
+            true => each.sum::<f64>() / self.tally.cost(),
+            false => self.mission.aircraft.step_s,
+        };
+        let time = |steps: f64| duration_words(steps * step_s);
         let own =
             format!("as much as {} of flying, with the risk counted", time(self.tally.cost()));
         let Some(alone) = self.alone else { return own };

@@ -85,7 +85,13 @@ impl Panels<'_> {
                 (format!("{held}: the GUARD keeps out of {zone}, and orbits"), theme.caution),
             ),
             (None, None) => {
-                let (words, style) = whole(&proposal.hold, at_s);
+                let (words, style) = match (&proposal.hold_meets, whole(&proposal.hold, at_s)) {
+                    (Some(other), (words, _)) if proposal.hold.intrusion.is_some() => {
+                        (format!("{words}; TOO CLOSE to {other}"), theme.caution)
+                    }
+                    (Some(other), _) => (format!("comes TOO CLOSE to {other}"), theme.caution),
+                    (None, whole) => whole,
+                };
                 row(Stroke::Held, String::new(), (format!("{held} {words}"), style))
             }
         });
