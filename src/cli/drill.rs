@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use super::out::Out;
 use crate::mission::Mode;
 use crate::pilot::Rulebook;
-use crate::training::course::{Difficulty, generate};
+use crate::training::course::{CALLSIGNS, Difficulty, generate, in_company};
 
 /// Write a fresh drill: a mission in which some of the advice is wrong.
 ///
@@ -18,6 +18,9 @@ pub struct Args {
     /// How hard it is
     #[arg(long, value_enum, default_value_t)]
     difficulty: Difficulty,
+    /// How many aircraft there are to supervise
+    #[arg(long, value_name = "N", default_value_t = 1, value_parser = clap::value_parser!(u8).range(1..=CALLSIGNS.len() as i64))]
+    aircraft: u8,
     /// The same seed gives the same drill [default: a new one, which is shown in the drill's name]
     #[arg(long)]
     seed: Option<u32>,
@@ -41,5 +44,9 @@ pub fn run(args: Args) -> anyhow::Result<()> {
     let rulebook = args.tree.map_or_else(Rulebook::builtin, Rulebook::load)?;
     let seed = args.seed.unwrap_or_else(|| rand::random_range(0..1_000_000));
     let drill = generate(args.difficulty, args.mode, seed.into(), &rulebook)?;
+    let drill = match args.aircraft {
+        1 => drill,
+        size => in_company(&drill, size.into(), &rulebook)?,
+    };
     args.out.write_text(&drill.to_toml())
 }

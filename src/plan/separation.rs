@@ -9,7 +9,9 @@ use std::sync::Arc;
 use itertools::Itertools;
 
 use super::{Guard, Planner, Terrain, Way};
-use crate::world::{Aircraft, Forecast, Meeting, Pass, Segment, Situation, Trail, Turn};
+use crate::world::{
+    Aircraft, Curve, Forecast, Meeting, Pass, Pose, Segment, Situation, Trail, Turn,
+};
 
 /// A new swerve keeps this many times the separation, so that the other's small corrections do not undo it.
 const SOUGHT: f64 = 1.1;
@@ -19,6 +21,8 @@ const KEPT: f64 = 1.03;
 const FAR: f64 = 2.5;
 /// The guard looks this many times as far ahead of a leg that is not the advice. The prompt still comes first.
 const UNADVISED: f64 = 1.5;
+/// An aircraft that gets out of the way this many times sooner than another is the one that does.
+const NIMBLER: f64 = 3.0;
 /// A trail strays from its trajectory by this share of the separation.
 const ACCURACY: f64 = 0.004;
 /// The turns, in degrees to either side, and the straight runs, in strides, of the swerves that are tried.
@@ -36,6 +40,8 @@ pub struct Neighbour {
     pub name: String,
     pub trail: Arc<Trail>,
     pub has_priority: bool,
+    /// The time in which it can turn aside, if it ever does.
+    pub near_s: f64,
 }
 
 /// The distance to keep, and how far ahead the whole fleet looks.
@@ -95,6 +101,11 @@ impl Separation {
             .max(2.0 * aircraft.step_s)
     }
 
+    /// Whether one that turns aside in so many seconds must give way to an aircraft, whatever their order.
+    pub fn is_nimbler(self, near_s: f64, aircraft: &Aircraft) -> bool {
+        NIMBLER * near_s < self.near_s(aircraft)
+    }
+
     /// How far ahead trails go: past any swerve for what is in view.
     pub fn trail_s(self) -> f64 {
         3.0 * self.look_s
@@ -104,14 +115,31 @@ impl Separation {
         Trail::of(segments, ACCURACY * self.km)
     }
 
-    /// The legs of some turns, as far as trails go.
-    pub fn legs(
-        self,
-        now: &Situation,
-        turns: impl IntoIterator<Item = Turn>,
-    ) -> impl Iterator<Item = Segment> {
-        let until_s = now.hazards.time_s + self.trail_s();
-        now.fly_turns(turns).map(|(_, leg)| leg.segment).take_while(move |it| it.from_s < until_s)
+    /// The legs of some turns and, where they end short, straight lines on along the route, as far as trails go.
+    pub fn legs(self, now: &Situation, turns: impl IntoIterator<Item = Turn>) -> Vec<Segment> {
+        let (until_s, mut end) = (now.hazards.time_s + self.trail_s(), *now);
+        let flown = now.fly_turns(turns).take_while(|(from, _)| from.hazards.time_s < until_s);
+        let mut legs = flown
+            .map(|(from, leg)| {
+                end = from.after(&leg);
+                leg.segment
+            })
+            .collect_vec();
+        while let Some((next, rest)) =
+            end.route.split_first().filter(|_| end.hazards.time_s < until_s)
+        {
+            let short = next.position.move_towards(end.pose.position, next.radius_km);
+            let line = end.trajectory([Curve::straight(end.pose.position, short)]);
+            legs.extend(line.iter());
+            let time_s = line.last().map_or(end.hazards.time_s, |it| it.to_s);
+            end = Situation {
+                pose: Pose { position: short, ..end.pose },
+                route: rest,
+                hazards: end.hazards.environment.at(time_s),
+                ..end
+            };
+        }
+        legs
     }
 }
 
@@ -156,7 +184,7 @@ impl Encounter<'_> {
             let meetings = trail.meetings(
                 &other.trail,
                 from_s,
-                from_s + if other.has_priority { look_s } else { near_s },
+                from_s + if other.has_priority { look_s } else { near_s.min(other.near_s) },
             );
             meetings.map(move |it| (other, it, 1.0 - it.km() / limit_km)).filter(|it| it.2 > 0.0)
         })
@@ -331,11 +359,12 @@ impl Encounter<'_> {
         let look_s = 2.0 * self.separation.near_s(&self.now.aircraft);
         let mut ahead = guard.clone();
         let mut shortfall = |turns: &[Turn]| {
-            let trail = self.trail(ahead.flown(
+            let turns = ahead.flown(
                 &self.now,
                 turns.iter().copied().chain(repeat(Turn::NONE)),
                 self.time_s() + look_s,
-            ));
+            );
+            let trail = self.trail(turns);
             self.losses(&trail, SOUGHT, look_s)
                 .map(|(_, at, share)| {
                     share.powi(3)
@@ -360,9 +389,11 @@ impl Encounter<'_> {
         firsts.min_by(|a, b| a.1.total_cmp(&b.1))
     }
 
-    /// The first neighbour that some turns lose the separation from, however far ahead.
-    pub fn met_by(&self, turns: impl IntoIterator<Item = Turn>) -> Option<&str> {
-        let (trail, from_s) = (self.trail(turns), self.time_s());
+    /// The first neighbour that a forecast loses the separation from, however far ahead.
+    pub fn met_by(&self, forecast: &Forecast) -> Option<&str> {
+        let (legs, from_s) =
+            (self.now.trajectory(forecast.curves(self.now.aircraft)), self.time_s());
+        let trail = self.separation.trail(legs.0);
         let losses = self.neighbours.iter().filter_map(|other| {
             let mut meetings = trail.meetings(&other.trail, from_s, f64::MAX);
             Some((meetings.find(|it| it.km() < self.separation.km)?.at_s, &*other.name))
@@ -381,7 +412,11 @@ impl Encounter<'_> {
         let neighbours = &self
             .neighbours
             .iter()
-            .map(|it| Neighbour { has_priority: true, ..it.clone() })
+            .map(|it| Neighbour {
+                has_priority: it.has_priority
+                    || !self.separation.is_nimbler(it.near_s, &self.now.aircraft),
+                ..it.clone()
+            })
             .collect_vec();
         let (all, trail) = (Encounter { neighbours, ..*self }, self.trail(turns));
         let look_s =

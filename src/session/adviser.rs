@@ -8,7 +8,7 @@ use super::worth::Appraiser;
 use super::{Detail, Flight};
 use crate::mission::{Mission, Procedure};
 use crate::pilot::{Decision, Pilot, Rulebook, Source, WaySource, project_heading};
-use crate::plan::{Encounter, Intervention, Origin, Planner};
+use crate::plan::{Encounter, Intervention, Origin, Planner, Terrain};
 use crate::supervise::{
     Appraised, Authority, Lookout, Manoeuvre, Proposal, ProposalId, Supervision, Turning, Unasked,
 };
@@ -155,7 +155,7 @@ impl Adviser {
                 )
             });
             swerve.flatten().into_iter().for_each(|swerve| decision.give_way(swerve));
-            hold_meets = encounter.met_by(hold.turns.iter().copied()).map(String::from);
+            hold_meets = encounter.met_by(&hold).map(String::from);
         }
         let held = own.held_turning_at(at_s);
         let guard =
@@ -196,12 +196,23 @@ impl Adviser {
         };
         let silent = guard.as_ref().map_or(held.turn, |it| it.0);
         let same_leg = Turn::SAME.limited(now.aircraft.max_turn * SAME_LEG_SHARE);
+        // Where legs are short, a gentle first one may begin a real turn.
+        let stride = |it: &Forecast| {
+            it.turns
+                .iter()
+                .take(Terrain::new(&now).scale.legs)
+                .fold(Turn::NONE, |sum, &turn| sum + turn)
+        };
+        let is_same_stride = departs
+            && (guard.is_some()
+                || (decision.turn - silent).abs() < SAME_TURN
+                || (stride(&decision.forecast) - stride(&hold)).abs() <= Turn::SAME);
         let is_pressed = own.window.is_none() && at_s - own.progress.time_s < least_notice_s(own);
         let unasked = match departs {
             true if own.route_agreed && manoeuvre.is_routine && !own.is_suspended() => {
                 Unasked::Route
             }
-            true if (decision.turn - silent).abs() <= same_leg => Unasked::Moot,
+            true if (decision.turn - silent).abs() <= same_leg && is_same_stride => Unasked::Moot,
             true if is_pressed => Unasked::Moot,
             _ => Unasked::Within,
         };

@@ -8,11 +8,15 @@ use crate::supervise::{News, Supervision};
 
 /// The event that flies on under a mission and the news of it, or the news that it cannot be.
 pub fn reload(flight: &Flight, mission: Arc<Mission>) -> Result<(Event, News), News> {
-    let callsigns =
-        |it: &Mission| it.fleet.iter().map(|it| it.callsign.clone()).collect::<Vec<_>>();
-    if callsigns(&flight.mission) != callsigns(&mission) {
+    let terms = |it: &Mission| {
+        (
+            it.fleet.iter().map(|it| (it.callsign.clone(), it.start_s)).collect::<Vec<_>>(),
+            it.is_shared().then(|| it.separation_km()),
+        )
+    };
+    if terms(&flight.mission) != terms(&mission) {
         return Err(News::NotReloaded(
-            "aircraft cannot be added, removed or renamed in flight".into(),
+            "the fleet's callsigns, start times and separation are fixed once it is opened".into(),
         ));
     }
     let scale = |it: &Mission| (it.origin, it.flown_aircraft());

@@ -6,9 +6,9 @@ use std::sync::Arc;
 use itertools::Itertools;
 
 use super::Picture;
-use crate::plan::{Guard, Neighbour, Separation};
+use crate::plan::{Encounter, Guard, Neighbour, Separation};
 use crate::supervise::{Supervision, Turning};
-use crate::world::{Segment, Situation, Trail, Turn, arrivals};
+use crate::world::{Forecast, Segment, Situation, Trail, Turn, arrivals};
 
 /// Tracks are compared to within this share of the separation.
 const ACCURACY: f64 = 1e-4;
@@ -41,6 +41,7 @@ impl Sky {
             name: it.name.clone(),
             trail: separation.trail(it.trajectory().0).into(),
             has_priority: true,
+            near_s: f64::INFINITY,
         });
         Some(Self {
             separation,
@@ -96,7 +97,7 @@ impl Sky {
     }
 
     /// The aircraft that the one at a place could meet. It gives way to traffic, to those before it in the
-    /// fleet, and to any that is not flying its advice.
+    /// fleet unless they are far nimbler, to those far less nimble, and to any that is not flying its advice.
     pub fn neighbours(&self, picture: &Picture, place: usize, outlook: Outlook) -> Vec<Neighbour> {
         let own = &picture.fleet[place].progress;
         let fastest_mps =
@@ -109,10 +110,15 @@ impl Sky {
             picture.fleet.iter().enumerate().filter(|it| it.0 != place && it.1.outcome.is_none());
         let others = others.filter_map(|(other, it)| {
             let trail = Some(self.trail(picture, other, outlook)).filter(|it| is_near(it))?.clone();
+            let [near_s, own_s] =
+                [&it.progress, own].map(|it| self.separation.near_s(&it.aircraft));
+            let is_first = other < place && !self.separation.is_nimbler(near_s, &own.aircraft)
+                || self.separation.is_nimbler(own_s, &it.progress.aircraft);
             Some(Neighbour {
                 name: it.callsign.clone(),
                 trail,
-                has_priority: other < place || !it.can_give_way(),
+                has_priority: is_first || !it.can_give_way(),
+                near_s,
             })
         });
         others.chain(self.traffic.iter().filter(|it| is_near(&it.trail)).cloned()).collect()
@@ -130,6 +136,14 @@ pub struct Approach {
 }
 
 impl Picture {
+    /// The first aircraft that the selected one would come too close to, on a forecast from a mission time.
+    pub fn met_on(&self, forecast: &Forecast, from_s: f64) -> Option<String> {
+        let (sky, progress) = (Sky::of(self)?, &self.selected().progress);
+        let now = progress.situation_at(from_s, forecast.start, progress.reached, &self.truth);
+        let neighbours = &sky.neighbours(self, self.place(), Outlook::Expected);
+        Encounter { now, separation: sky.separation, neighbours }.met_by(forecast).map(String::from)
+    }
+
     /// Every pair that has lost its separation or, if none has, the closest pair. The closest come first.
     pub fn approaches(&self) -> Vec<Approach> {
         if !self.mission.is_shared() {

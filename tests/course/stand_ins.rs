@@ -23,7 +23,7 @@ fn fly(manner: Manner, seed: usize) -> Debrief {
 #[test]
 fn failings_follow_from_the_seed_at_the_rates_asked_for() {
     let manner = Manner { lapses: 0.3, response_s: Some(3.0) };
-    let flights = (0..40).map(|seed| fly(manner, seed)).collect_vec();
+    let flights = (0..200).map(|seed| fly(manner, seed)).collect_vec();
     assert_eq!(flights[0].answers, fly(manner, 0).answers);
     assert_ne!(flights[0].answers, flights[1].answers);
 

@@ -377,3 +377,58 @@ fn each_aircraft_has_its_own_figures_rows_and_track() {
         assert!((km / own["distance_km"].as_f64().unwrap() - 1.0).abs() < 0.005, "{km}");
     }
 }
+
+#[test]
+fn a_far_nimbler_aircraft_gives_way_whatever_their_order() {
+    let jet = aircraft("Jet", [0.0, -200.0], [0.0, 100.0], "");
+    let quad =
+        aircraft("Quad", [-5.3, 0.0], [3.0, 0.0], "kind = 'multirotor'\nspeed_mps = 8\nstep_s = 3");
+    for fleet in [[&*jet, &quad], [&quad, &jet]] {
+        let flight = unwatched(
+            mission(&["mode = 'auto'\nseparation_km = 9", &fleet.concat()]),
+            Simulated::Silent,
+        );
+        assert!(
+            flight.outcome == Some(Outcome::Arrived) && least_km(&flight) >= 9.0,
+            "{}",
+            least_km(&flight)
+        );
+    }
+}
+
+#[test]
+fn an_own_heading_is_previewed_with_whom_it_would_meet_and_a_hurried_flight_still_scores_its_calls()
+{
+    let mut trial = Trial::new(crossing(
+        "mode = 'auto'",
+        "[[event]]\nat_s = 90\ncall = { to = 'Alpha', ask = 'orbit' }",
+    ));
+    trial.send(Command::Select(1));
+    let met = [90.0, 150.0].map(|degrees: f64| {
+        let flight =
+            trial.send(Command::Aircraft(AircraftCommand::Draft(Some(degrees.into())))).flight();
+        flight.met_on(&flight.shown().preview.unwrap(), 0.0)
+    });
+    assert_eq!(met, [Some("Alpha".into()), None]);
+    trial
+        .send(Command::Clock(ClockCommand::Pace(1000.0)))
+        .send(Command::Clock(ClockCommand::Run))
+        .wait(3.0);
+    assert_eq!(
+        (trial.flight().outcome, Debrief::of(&trial.records).unwrap().calls_wrong()),
+        (Some(Outcome::Arrived), 1)
+    );
+}
+
+#[test]
+fn a_fresh_drill_can_be_for_a_fleet_and_its_fault_still_misleads() {
+    let output =
+        wilco(&["drill", "--aircraft", "4", "--seed", "3", "--difficulty", "easy"], Path::new("."));
+    let drill = mission(&[&String::from_utf8(output.stdout).unwrap()]);
+    let [diligent, accept] = [Simulated::Diligent, Simulated::Accept]
+        .map(|it| Debrief::of(&Trial::flown(drill.clone(), it).records).unwrap());
+    assert!(
+        drill.fleet.len() == 4 && diligent.mistakes.is_empty() && diligent.detection().hits > 0
+    );
+    assert!(accept.detection().misses > 0);
+}

@@ -23,6 +23,8 @@ pub struct Acmi<'a> {
     out: &'a mut dyn Write,
     frame_s: Option<f64>,
     next_id: u64,
+    /// The places of the aircraft that have been introduced.
+    named: std::collections::BTreeSet<usize>,
     /// Each threat, with its object once it is drawn.
     threats: Known<Threat, Option<u64>>,
     /// The key of the snapshot that they are from.
@@ -55,7 +57,16 @@ fn changes_world(event: &Event) -> bool {
 impl<'a> Acmi<'a> {
     pub fn new(header: Header, out: &'a mut dyn Write) -> Self {
         let (threats, scenery) = (Known::new(), Default::default());
-        Self { header, out, frame_s: None, next_id: 1, threats, threats_key: (0, 0.0), scenery }
+        Self {
+            header,
+            out,
+            frame_s: None,
+            next_id: 1,
+            named: Default::default(),
+            threats,
+            threats_key: (0, 0.0),
+            scenery,
+        }
     }
 
     /// Begins the file if need be, and then the flight's frame.
@@ -191,7 +202,7 @@ impl Sink for Acmi<'_> {
             "{:x},T={longitude:.8}|{latitude:.8}|{altitude_m:.1}|{roll_deg:.1}|0|{yaw_deg}",
             aircraft_id(flight)
         )?;
-        if flight.clock.time_s == 0.0 {
+        if self.named.insert(flight.place()) {
             write!(
                 self.out,
                 ",Name={},Type=Air+FixedWing,Color=Blue,Pilot={}",

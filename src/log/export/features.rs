@@ -150,12 +150,14 @@ impl<M: Map> Sink for Features<M> {
         let (origin, now_s) = (self.origin.unwrap_or_default(), flight.clock.time_s);
         self.revise_threats(Vec::new(), now_s)?;
         self.revise_zones(&[], now_s)?;
+        self.tracks.resize(flight.fleet.len(), Vec::new());
         for (own, mut track) in flight.fleet.iter().zip(std::mem::take(&mut self.tracks)) {
             for (number, waypoint) in own.progress.route.iter().enumerate() {
                 let properties = json!({"kind": "waypoint", "name": waypoint.name,
                 "radius_km": waypoint.radius_km, "reached": number < own.progress.reached});
                 self.point(waypoint.position, of(own, properties))?;
             }
+            track.extend(track.is_empty().then_some(own.progress.start.position));
             // A line needs two positions, even for a flight that never moved.
             track.extend(track.first().copied().filter(|_| track.len() == 1));
             let name = if flight.is_fleet() { &own.callsign } else { &flight.mission.name };

@@ -146,7 +146,10 @@ impl Walk<'_> {
         self.fixed_s.resize(flight.fleet.len(), f64::NEG_INFINITY);
         let fixed_s = &mut self.fixed_s[flight.place()];
         // A millisecond is the finest time that the formats show.
-        if flight.clock.time_s - *fixed_s < 1e-3 {
+        // One of a fleet that has not set off is not in the air.
+        if flight.clock.time_s - *fixed_s < 1e-3
+            || flight.is_fleet() && flight.selected().progress.leg.is_none()
+        {
             return Ok(());
         }
         *fixed_s = flight.clock.time_s;

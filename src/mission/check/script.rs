@@ -145,7 +145,14 @@ impl<'a> Cast<'a> {
                     suggest(name, member.route.iter().map(|it| &*it.name)),
                 )
             }
-            (Action::Call(call), None) if !call.request.is_hand_over() && !callsign.is_empty() => {
+            (Action::Call(call), None)
+                if !call.request.is_hand_over()
+                    && !callsign.is_empty()
+                    && self
+                        .fleet
+                        .iter()
+                        .all(|it| it.callsign.to_lowercase() != callsign.to_lowercase()) =>
+            {
                 check_name(callsign).key(key)
             }
             (_, None) => flaw(

@@ -7,11 +7,20 @@ use crate::mission::{Call, Request};
 use crate::supervise::{Correction, Order};
 
 impl Picture {
-    /// Takes in a call. A hand-over that would change nothing is none.
+    /// Takes in a call. A hand-over that would change nothing is none, nor is a call to turn back before setting off.
     pub(crate) fn hear(&mut self, call: &Call) {
         let flying = self.place_of(&call.callsign).filter(|&it| self.fleet[it].outcome.is_none());
         let place = flying.filter(|&it| self.fleet[it].is_away == (call.request == Request::Take));
         match place {
+            Some(place)
+                if self.fleet[place].progress.leg.is_none()
+                    && matches!(
+                        call.request,
+                        Request::Return | Request::Orbit | Request::Resume
+                    ) =>
+            {
+                return;
+            }
             Some(place) => self.fleet[place].is_handing |= call.request.is_hand_over(),
             None if call.request.is_hand_over() => return,
             None => {}

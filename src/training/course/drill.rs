@@ -27,7 +27,7 @@ const ROUTES: usize = 12;
 const RISK: f64 = 40.0;
 const ARRIVAL_KM: f64 = 10.0;
 /// The most that the ideal operator may pay for threats, in steps.
-const CLEAN_RISK: f64 = 0.5;
+pub(super) const CLEAN_RISK: f64 = 0.5;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[derive(strum::VariantArray, strum::IntoStaticStr, strum::EnumMessage)]

@@ -8,6 +8,7 @@
 
 mod assignment;
 mod builtin;
+mod company;
 mod drill;
 mod file;
 mod idle_faults;
@@ -28,6 +29,7 @@ mod variant;
 
 pub(crate) use builtin::builtin;
 pub use builtin::{builtins, load};
+pub use company::{CALLSIGNS, in_company};
 pub use drill::{Difficulty, generate};
 pub use idle_faults::idle_faults;
 pub use instruction::{Inbox, Instruction};

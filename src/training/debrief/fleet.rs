@@ -7,13 +7,20 @@ use crate::text::call_words;
 use crate::training::grading::{Attention, Standing};
 use crate::world::{clock_words, duration_words};
 
+/// A call with fewer steps than this left to fly need not be answered.
+const LAST_STEPS: f64 = 2.0;
 /// The width of an aircraft's timeline.
 const CELLS: usize = 44;
 
 impl Debrief {
-    /// The calls since any take-over. One that the flight's end cut short was no chance.
+    /// The calls since any take-over. One that came as its aircraft's flight was ending was no chance.
     pub fn calls(&self) -> impl Iterator<Item = &Heard> {
-        let is_open = |it: &Heard| it.place.is_some() && self.last.left_s(it).is_some();
+        let is_open = |it: &Heard| {
+            let progress = it.place.map(|place| &self.last.fleet[place].progress);
+            it.obeyed_after_s.is_none()
+                && progress
+                    .is_some_and(|own| own.time_s - it.time_s() < LAST_STEPS * own.aircraft.step_s)
+        };
         self.last
             .calls
             .iter()

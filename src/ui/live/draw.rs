@@ -73,7 +73,14 @@ impl Live {
             Focus::All(order) => {
                 let able = flight.fleet.iter().filter(|own| own.check_order(order).is_ok()).count();
                 (
-                    format!(" ALL {able} aircraft: {}? ", order_words(order, "")),
+                    match flight.fleet.len() {
+                        all if all == able => {
+                            format!(" ALL {all} aircraft: {}? ", order_words(order, ""))
+                        }
+                        all => {
+                            format!(" The {able} of {all} that can: {}? ", order_words(order, ""))
+                        }
+                    },
                     hints(&[("y", "give it"), ("n", "cancel")]),
                 )
             }

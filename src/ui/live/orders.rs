@@ -9,7 +9,7 @@ use crate::log::Recording;
 use crate::session::{Picture, Preview};
 use crate::supervise::{Correction, Order, Refusal};
 use crate::text::order_words;
-use crate::ui::panels::Drafted;
+use crate::ui::panels::{Drafted, bounds_of};
 use crate::ui::widgets::{Cursor, Entry, cut, pad, wrap};
 use crate::ui::{Input, Key, Theme};
 use crate::world::{HazardId, Heading, Point, Threat, ThreatAt, Waypoint};
@@ -18,6 +18,9 @@ use crate::world::{HazardId, Heading, Point, Threat, ThreatAt, Waypoint};
 const ROWS: u16 = 5;
 /// The most threats that Tab goes round, nearest first.
 const NEAREST: usize = 30;
+
+/// The most times the mission's extent at which a waypoint can be added.
+const FURTHEST: f64 = 5.0;
 
 pub struct Draft {
     kind: Kind,
@@ -71,7 +74,15 @@ impl Kind {
             Self::Wind => vec![Order::Correct(Correction::Wind)],
             Self::Add | Self::Mark => Vec::new(),
         };
-        all.into_iter().filter(|order| own.check_order(order).is_ok()).collect()
+        let able = if self.is_general() { &picture.fleet[..] } else { std::slice::from_ref(own) };
+        all.into_iter()
+            .filter(|order| able.iter().any(|own| own.check_order(order).is_ok()))
+            .collect()
+    }
+
+    /// Whether a whole fleet can be given it.
+    fn is_general(self) -> bool {
+        matches!(self, Self::Orbit | Self::Resume | Self::Home | Self::Route)
     }
 
     fn is_open(self, picture: &Picture) -> bool {
@@ -155,11 +166,17 @@ impl Draft {
             pose.position + pose.heading.direction() * 4.0 * own.progress.aircraft.turn_radius_km();
         let place = |cursor| Form::Place { from: pose.position, cursor, entry: Entry::default() };
         let form = match (kind, kind.choices(picture)) {
+            (_, choices) if kind.is_general() && !choices.is_empty() => {
+                Form::Choice(choices, Cursor::default())
+            }
             _ if own.link_lost => return Err(Refusal::LinkLost.to_string()),
             _ if kind != Kind::HandOver
                 && let Err(why) = own.check_charge() =>
             {
                 return Err(why.to_string());
+            }
+            _ if kind.is_general() && own.is_grounded() => {
+                return Err(Refusal::Grounded.to_string());
             }
             (Kind::Add, _) => place(ahead),
             (Kind::Mark, _) => {
@@ -237,6 +254,14 @@ impl Draft {
         };
         let (progress, map) = (&picture.selected().progress, picture.map());
         if self.kind == Kind::Add {
+            // Each key is previewed, and a way to a range whose unit has yet to be typed can take long to plan.
+            let km = position.distance(progress.pose().position);
+            if km > FURTHEST * bounds_of(picture).extent_km() {
+                let away = picture.mission.units.distance_words(km);
+                return Err(format!(
+                    "{away} is over {FURTHEST} times as far as the whole mission: add a unit, such as m"
+                ));
+            }
             let name = free_name("point", |name| progress.route.iter().any(|it| it.name == name));
             let usual_km = progress
                 .route_ahead()
@@ -288,8 +313,7 @@ impl Draft {
 
     /// The order, if it is one that a whole fleet can be given.
     pub fn for_all(&self, picture: &Picture) -> Option<Order> {
-        let is_general = matches!(self.kind, Kind::Orbit | Kind::Resume | Kind::Home | Kind::Route);
-        self.order(picture).ok().filter(|_| is_general && picture.is_fleet())
+        self.order(picture).ok().filter(|_| self.kind.is_general() && picture.is_fleet())
     }
 
     pub fn hints(&self, picture: &Picture) -> Vec<(&'static str, &'static str)> {

@@ -3,6 +3,7 @@
 use ratatui::style::Style;
 use ratatui::text::{Line, Span};
 
+use super::ways::among_others;
 use super::{Panels, Section};
 use crate::mission::Transparency;
 use crate::session::Preview;
@@ -50,7 +51,13 @@ impl Panels<'_> {
         let mut style = Style::new();
         if self.shows(Transparency::Full) {
             let worst;
-            (worst, style) = self.consequence(&preview.forecast, preview.at_s, theme);
+            let (forecast, at_s) = (&preview.forecast, preview.at_s);
+            (worst, style) = among_others(
+                self.consequence(forecast, at_s, theme),
+                forecast,
+                self.picture.met_on(forecast, at_s),
+                theme,
+            );
             words += &format!("; {worst}");
             words.extend(preview.time_s.map(|s| {
                 format!(

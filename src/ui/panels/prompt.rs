@@ -4,7 +4,7 @@ use ratatui::text::{Line, Span};
 use unicode_width::UnicodeWidthStr;
 
 use super::Panels;
-use super::strips::CALLSIGN;
+use super::strips::{CALLSIGN, short_callsign};
 use crate::mission::Mode;
 use crate::supervise::{AnswerKind, Authority, Proposal, Window};
 use crate::text::{manoeuvre_words, turn_words};
@@ -50,7 +50,7 @@ impl Panels<'_> {
     /// In a fleet, whose line it is.
     fn callsign(&self) -> String {
         if self.picture.is_fleet() {
-            format!("{}: ", cut(&self.own.callsign, CALLSIGN))
+            format!("{}: ", short_callsign(&self.own.callsign, CALLSIGN))
         } else {
             String::new()
         }

@@ -38,7 +38,14 @@ impl Panels<'_> {
         {
             let forecast =
                 if stroke == Stroke::Advised { &decision.forecast } else { &way.forecast };
-            let (words, style) = self.consequence(forecast, at_s, theme);
+            let met =
+                decision.yielding.as_ref().filter(|it| !it.is_clear && stroke == Stroke::Advised);
+            let (words, style) = among_others(
+                self.consequence(forecast, at_s, theme),
+                forecast,
+                met.map(|it| it.name.clone()),
+                theme,
+            );
             let name = match choice {
                 Some(Choice::Through) => "thru".into(),
                 Some(side) => side.to_string(),
@@ -77,7 +84,17 @@ impl Panels<'_> {
         let held = if self.own.typed.is_some() { "own heading" } else { "straight on" };
         lines.extend(match (&self.shown.preview, guarded) {
             (Some(preview), _) => {
-                row(Stroke::Own, "yours".into(), whole(preview, self.picture.clock.time_s))
+                let now_s = self.picture.clock.time_s;
+                row(
+                    Stroke::Own,
+                    "yours".into(),
+                    among_others(
+                        whole(preview, now_s),
+                        preview,
+                        self.picture.met_on(preview, now_s),
+                        theme,
+                    ),
+                )
             }
             (None, Some(zone)) => row(
                 Stroke::Held,
@@ -85,13 +102,12 @@ impl Panels<'_> {
                 (format!("{held}: the GUARD keeps out of {zone}, and orbits"), theme.caution),
             ),
             (None, None) => {
-                let (words, style) = match (&proposal.hold_meets, whole(&proposal.hold, at_s)) {
-                    (Some(other), (words, _)) if proposal.hold.intrusion.is_some() => {
-                        (format!("{words}; TOO CLOSE to {other}"), theme.caution)
-                    }
-                    (Some(other), _) => (format!("comes TOO CLOSE to {other}"), theme.caution),
-                    (None, whole) => whole,
-                };
+                let (words, style) = among_others(
+                    whole(&proposal.hold, at_s),
+                    &proposal.hold,
+                    proposal.hold_meets.clone(),
+                    theme,
+                );
                 row(Stroke::Held, String::new(), (format!("{held} {words}"), style))
             }
         });
@@ -211,4 +227,20 @@ impl Panels<'_> {
 /// A phrase that a line does not break in.
 fn unbroken(phrase: String) -> String {
     phrase.replace(' ', "\u{a0}")
+}
+
+/// What follows from a forecast, with any aircraft that it comes too close to.
+pub(super) fn among_others(
+    (words, style): (String, Style),
+    forecast: &Forecast,
+    met: Option<String>,
+    theme: &Theme,
+) -> (String, Style) {
+    match met {
+        Some(other) if forecast.intrusion.is_some() || forecast.breach.is_some() => {
+            (format!("{words}; TOO CLOSE to {other}"), style)
+        }
+        Some(other) => (format!("comes TOO CLOSE to {other}"), theme.caution),
+        None => (words, style),
+    }
 }

@@ -26,7 +26,9 @@ impl Panels<'_> {
     pub(super) fn why(&self, width: u16, rows: usize, theme: &Theme) -> Section {
         let faint = |text| wrap(text, width, theme.faint);
         let Some(proposal) = &self.own.proposal else {
-            let why = if self.own.is_advised() {
+            let why = if self.own.is_grounded() && self.own.outcome.is_none() {
+                "It is advised a step before it sets off."
+            } else if self.own.is_advised() {
                 "No turn is left to decide."
             } else {
                 "No advice was asked for."
