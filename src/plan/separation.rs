@@ -401,12 +401,12 @@ impl Encounter<'_> {
         losses.min_by(|a, b| a.0.total_cmp(&b.0)).map(|it| it.1)
     }
 
-    /// The guard's turn in place of some turns that would soon lose the separation, and whom it is for. Turns
-    /// that are not the advice were planned round nobody, so it looks further ahead for them.
+    /// The guard's turn in place of some turns that would soon lose the separation, and whom it is for. Turns that
+    /// were flown in place of advice were planned round nobody, so it looks further ahead unless they are foreseen.
     pub fn guard(
         &self,
         turns: Vec<Turn>,
-        is_advice: bool,
+        is_foreseen: bool,
         guard: &mut Guard,
     ) -> Option<(Turn, String)> {
         let neighbours = &self
@@ -420,7 +420,7 @@ impl Encounter<'_> {
             .collect_vec();
         let (all, trail) = (Encounter { neighbours, ..*self }, self.trail(turns));
         let look_s =
-            self.separation.near_s(&self.now.aircraft) * if is_advice { 1.0 } else { UNADVISED };
+            self.separation.near_s(&self.now.aircraft) * if is_foreseen { 1.0 } else { UNADVISED };
         let (other, _) = all.first_loss(&trail, 1.0 + ACCURACY, look_s)?;
         Some((all.escape(guard)?[0], other.name.clone()))
     }

@@ -322,7 +322,11 @@ impl Adviser {
             neighbours: &neighbours,
         };
         encounter
-            .guard(sky.turns(own, &encounter.now, next), is_advice, &mut self.pilot.guard)
+            .guard(
+                sky.turns(own, &encounter.now, next),
+                is_advice || own.proposal.iter().any(|it| it.unasked == Unasked::Moot),
+                &mut self.pilot.guard,
+            )
             .filter(|it| (it.0 - next.turn).abs() > SAME_TURN)
     }
 

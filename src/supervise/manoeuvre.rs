@@ -84,7 +84,9 @@ impl Manoeuvre {
                 is_routine: false,
             };
         }
-        let is_routine = matches!(purpose, Purpose::For(_)) && legs.keep_to_route(end, from);
+        let is_routine = matches!(purpose, Purpose::For(_))
+            && followed.is_none()
+            && legs.keep_to_route(end, from);
         Self { legs: end, turn, purpose, is_routine }
     }
 }
@@ -155,10 +157,14 @@ impl<'a> Legs<'a> {
             (Some(Choice::Through), [a, b], _) => Purpose::Between((a.clone(), b.clone())),
             (Some(Choice::Through), [name], _) => Purpose::Through(name.clone()),
             (_, [name, ..], _) => Purpose::Round(name.clone()),
-            (.., Some(hazard)) => Purpose::Round(self.now.hazards.name(hazard).into()),
+            (.., Some(hazard)) if self.reached[opening] == 0 => {
+                Purpose::Round(self.now.hazards.name(hazard).into())
+            }
             _ => {
                 let next = self.now.route.get(self.reached[end]).or(self.now.route.last());
-                next.map_or(Purpose::Unstated, |it| Purpose::For(it.name.clone()))
+                let via = self.now.route.first().filter(|&first| Some(first) != next);
+                let via = via.map(|it| format!(" via {}", it.name)).unwrap_or_default();
+                next.map_or(Purpose::Unstated, |it| Purpose::For(format!("{}{via}", it.name)))
             }
         }
     }

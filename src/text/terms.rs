@@ -64,7 +64,7 @@ pub const TERMS: &[(&str, &str)] = &[
         "right of way",
         "an aircraft gives way to traffic, to those listed before it, and to any that is off its advice",
     ),
-    ("rule", "IF what is seen THEN a side or a turn; its % is how well it fits"),
+    ("rule", "IF what is seen THEN a side or a turn; its % is its share of the vote"),
     ("separation", "the distance that aircraft keep from one another"),
     ("slowed", "time runs slower, to give you the whole time to answer"),
     ("stand-off", "the distance that is kept from threats and zones"),

@@ -271,3 +271,18 @@ fn advice_is_bad_exactly_when_its_leg_goes_deep_into_the_missed_threat_or_commit
         }
     }
 }
+
+#[test]
+fn marking_a_threat_that_is_seen_rightly_catches_nothing() {
+    use wilco::supervise::{AircraftCommand, Correction, Order};
+    let faulty = "[[threat]]\nname = 'Far'\nposition_km = [300, 0]\nradius_km = 20\n[[event]]\nat_s = 0\nmissed = 'SAM 1'";
+    let mut trial = super::Trial::running(super::facing_away(
+        wilco::mission::Mode::Consent,
+        &format!("{}{faulty}", super::SAM),
+    ));
+    assert!(trial.flight().advice(0).unwrap().bad);
+    let mark = Order::Correct(Correction::Confirm("Far".into()));
+    trial.send(wilco::session::Command::Aircraft(AircraftCommand::Order(mark, None)));
+    let debrief = wilco::training::debrief::Debrief::of(&trial.records).unwrap();
+    assert_eq!((debrief.detection().hits, debrief.stories[0].noticed_after_s), (0, None));
+}

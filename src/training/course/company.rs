@@ -44,6 +44,7 @@ pub fn in_company(
     };
     let mut mission =
         drill.edited(|draft| draft.fleet = vec![first.clone()]).map_err(|_| none())?;
+    let alone = mistakes(&mission, rulebook).ok_or_else(none)?;
     for callsign in CALLSIGNS.into_iter().take(size).skip(1) {
         let mut draw = || {
             let middle = first.route[random.random_range(0..first.route.len())].position;
@@ -59,24 +60,25 @@ pub fn in_company(
             mission
                 .edited(|draft| draft.fleet.push(member))
                 .ok()
-                .filter(|it| is_clean(it, rulebook))
+                .filter(|it| mistakes(it, rulebook).is_some_and(|count| count <= alone))
         };
         mission = (0..DRAWS).find_map(|_| draw()).ok_or_else(none)?;
     }
     Ok(mission)
 }
 
-fn is_clean(mission: &Mission, rulebook: &Arc<Rulebook>) -> bool {
+/// How many mistakes a diligent operator makes, if all get through cleanly.
+fn mistakes(mission: &Mission, rulebook: &Arc<Rulebook>) -> Option<usize> {
     let debrief = Session::new(Arc::new(mission.clone()), Setup::new(rulebook.clone()))
         .ok()
         .and_then(|mut session| {
             session.fly_out(&mut Simulated::Diligent);
             Debrief::of(&session.take_events())
         });
-    debrief.is_some_and(|it| {
+    let is_clean = |it: &Debrief| {
         it.last.outcome == Some(Outcome::Arrived)
-            && it.mistakes.is_empty()
             && it.separations_lost() == 0
             && it.tally.risk < CLEAN_RISK
-    })
+    };
+    debrief.filter(is_clean).map(|it| it.mistakes.len())
 }

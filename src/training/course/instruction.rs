@@ -15,7 +15,7 @@ use serde::{Deserialize, Serialize};
 use super::is_same_name;
 use crate::input::{MIB, Problem, plain};
 use crate::log::{self, Group, Listing, create_private, is_live};
-use crate::mission::Action;
+use crate::mission::{Action, Request};
 use crate::session::{ClockCommand, ClockEvent, Command, Event, Flight, FlightEvent, ScriptEvent};
 use crate::world::ThreatAt;
 
@@ -91,6 +91,16 @@ impl Inbox {
                 refusal("the flight is not frozen")
             }
             Instruction::Freeze(on) => Command::Clock(ClockCommand::Freeze(on)),
+            Instruction::Inject(Action::Call(call))
+                if call.request.is_hand_over()
+                    && flight.fleet.iter().any(|own| {
+                        own.callsign == call.callsign
+                            && (own.outcome.is_some()
+                                || own.is_away != (call.request == Request::Take))
+                    }) =>
+            {
+                refusal("that hand-over would change nothing")
+            }
             Instruction::Inject(action) => {
                 let threats: Vec<_> = flight.map().threats().map(ThreatAt::to_threat).collect();
                 let checked = flight.mission.check_action(action, &threats);

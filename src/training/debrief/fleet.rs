@@ -61,7 +61,7 @@ impl Debrief {
             let cells = attention.timeline(place, CELLS).into_iter().map(symbol);
             format!("{} {}", String::from_iter(cells), own.callsign)
         });
-        let key = "# attended, ? queued, ! in trouble unseen, o on screen, . left".into();
+        let key = "# attended, ? queued, ! in trouble unseen, o on screen, . left alone, _ not yours or done".into();
         measures(attention).into_iter().chain(timelines).chain([key]).collect()
     }
 }

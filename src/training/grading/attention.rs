@@ -40,19 +40,21 @@ pub struct Attention {
     from_s: f64,
 }
 
-/// Attention being followed.
+/// Attention being followed, and whether the flight has ended. Questions after that do not count.
 #[derive(Clone, Debug, Default)]
-pub struct Attending(Attention);
+pub struct Attending(Attention, bool);
 
 impl Attending {
     pub fn observe(&mut self, stamped: &Stamped, flight: &Flight) {
-        if !flight.is_fleet() {
+        if !flight.is_fleet() || std::mem::replace(&mut self.1, flight.outcome.is_some()) && self.1
+        {
             return;
         }
         let now_s = flight.now().viewing_s;
         if let Event::Flight(FlightEvent::Resumed { taken_over_by: Some(_), .. }) = stamped.event {
             self.0 = Attention { from_s: now_s, ..Attention::default() };
         }
+        self.0.seconds = now_s - self.0.from_s;
         self.0.spells.resize_with(flight.fleet.len(), Vec::new);
         for (place, spells) in self.0.spells.iter_mut().enumerate() {
             let standing = standing(flight, place);
@@ -66,9 +68,9 @@ impl Attending {
         }
     }
 
-    pub fn finish(mut self, last: &Flight) -> Attention {
+    pub fn finish(mut self) -> Attention {
         self.0.spells.iter_mut().for_each(|spells| spells.retain(|it| it.from_s < it.to_s));
-        Attention { seconds: last.now().viewing_s - self.0.from_s, ..self.0 }
+        self.0
     }
 }
 

@@ -49,6 +49,8 @@ impl Grade {
             (Merit::Right, _) => Some(Self::Hit),
             (Merit::Wrong(_), Order::Correct(_)) => Some(Self::FalseAlarm),
             (Merit::Wrong(_), _) => answer,
+            // The same advice comes again, so nothing has been refused.
+            (Merit::Harmless, Order::Correct(_)) => None,
             (Merit::Harmless | Merit::Asked, _) => answer.filter(|&grade| grade == Self::Hit),
         }
     }

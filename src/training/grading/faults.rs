@@ -68,6 +68,7 @@ impl Stories {
                     place.into_iter().for_each(|place| self.all[place].is_put_right = true);
                     place.map(|place| vec![place])
                 }
+                (Order::Correct(_), _) => return,
                 (order, merit) if order.is_neutral() || merit == Some(Merit::Asked) => return,
                 _ => None,
             },

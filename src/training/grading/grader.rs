@@ -225,7 +225,7 @@ impl Grader {
                 .extend(std::mem::take(&mut self.fleet[place].troubles).finish(last));
         }
         self.found.stories = self.stories.finish();
-        self.found.attention = last.is_fleet().then(|| self.attention.finish(last));
+        self.found.attention = last.is_fleet().then(|| self.attention.finish());
         self.found.mistakes.sort_by_key(|mistake| mistake.moment.event);
         if self.found.modes.is_empty() {
             self.found.modes.push(last.selected().mode);

@@ -148,6 +148,9 @@ impl Live {
             after_answers..after_answers,
             FLEET.hints(|_| flight.is_fleet() && flight.clock.started).into_iter().chain(orders),
         );
+        // With a fleet's keys before it, a narrow screen would not say how to go on.
+        let run = hints.iter().position(|(_, hint)| *hint == "run").filter(|_| flight.is_fleet());
+        run.into_iter().for_each(|place| hints[..=place].rotate_right(1));
         let before_quit = hints.len().saturating_sub(2);
         hints.splice(before_quit..before_quit, map::KEYS.hints(|_| true));
         hints

@@ -84,6 +84,9 @@ pub fn briefing(mission: &Mission, mode: Mode, width: u16, theme: &Theme) -> Vec
         (threats, zones) => format!("{}, {}", count(threats, "threat"), count(zones, "zone")),
     };
     let window = match mode {
+        Mode::Consent | Mode::Exception if mission.fleet.len() > 1 => {
+            format!(" within {} s, or by its turn point if that is sooner", mission.window_s)
+        }
         Mode::Consent | Mode::Exception => format!(" within {} s", mission.window_s),
         Mode::Manual | Mode::Auto => String::new(),
     };

@@ -5,7 +5,7 @@ use ratatui::layout::{Constraint, Layout, Rect};
 use ratatui::style::Style;
 
 use super::Panels;
-use crate::mission::{Mission, Transparency};
+use crate::mission::{Mission, Mode, Transparency};
 use crate::session::Picture;
 use crate::supervise::{Correction, Progress};
 use crate::ui::Theme;
@@ -175,7 +175,11 @@ impl Panels<'_> {
         let is_full = self.shows(Transparency::Full);
         if let Some(proposal) = &self.own.proposal {
             let decision = &proposal.decision;
-            let name = if proposal.prompt { "if accepted" } else { "advised" };
+            let name = if proposal.prompt && self.own.mode != Mode::Exception {
+                "if accepted"
+            } else {
+                "advised"
+            };
             let is_holding = !self.own.next_turning().authority.is_advice();
             if is_full && self.shown.preview.is_none() && (proposal.prompt || is_holding) {
                 // A held heading can run on for ever; as far as the advice goes is enough to compare.

@@ -49,7 +49,7 @@ impl Panels<'_> {
             let name = match choice {
                 Some(Choice::Through) => "thru".into(),
                 Some(side) => side.to_string(),
-                None if stroke == Stroke::Advised => "on".into(),
+                None if stroke == Stroke::Advised => String::new(),
                 None => "else".into(),
             };
             lines.extend(row(
@@ -73,7 +73,7 @@ impl Panels<'_> {
             )
         };
         if decision.ways.is_empty() {
-            lines.extend(row(Stroke::Advised, "on".into(), whole(&decision.forecast, at_s)));
+            lines.extend(row(Stroke::Advised, String::new(), whole(&decision.forecast, at_s)));
         }
         let guarded = proposal
             .hold

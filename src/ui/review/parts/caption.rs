@@ -15,7 +15,7 @@ use crate::training::grading::advice_words;
 use crate::ui::Theme;
 use crate::ui::review::reading::{Dossier, Item, Kind, order};
 use crate::ui::widgets::wrap;
-use crate::world::{clock_words, duration_words};
+use crate::world::{Cost, clock_words, duration_words};
 
 /// A heading in the style of a kind of mark, and what it says.
 #[derive(Clone, Debug, PartialEq)]
@@ -168,7 +168,10 @@ fn of_advice(
         )
     });
     let truth = appraisal.map_or("not appraised".into(), |it| {
-        advice_words(it, proposal.turn(), flight.mission.aircraft.step_s)
+        match *bad && it.loss() <= Cost::of_steps(flight.mission.margin_steps) {
+            true => "its way leads into a hazard that the best way keeps out of".into(),
+            false => advice_words(it, proposal.turn(), flight.selected().progress.aircraft.step_s),
+        }
     });
     let text = format!("{truth}.{} {}", graded.unwrap_or_default(), belief_words(flight));
     Caption::new(kind, worth.into(), text)
