@@ -76,14 +76,15 @@ impl Drop for Server<'_> {
 fn ssh_dropped_mid_prompt_loses_nothing() {
     let home = tempfile::tempdir().unwrap();
     let mission = "window_s = 600\n[uav]\nposition_km = [0, 0]\nheading_deg = 180\n\
-                   [[waypoint]]\nposition_km = [20, 300]\nradius_km = 10";
+                   [[waypoint]]\nposition_km = [20, 300]\nradius_km = 10\n\
+                   [[event]]\nat_s = 1\ntarget = { position_km = [0, -400] }";
     fs::write(home.path().join("about.toml"), mission).unwrap();
     let server = Server::start(home.path());
 
-    // Turning about takes more than one leg, so a second prompt follows the first.
+    // The new target brings a second prompt as soon as the first leg has begun.
     let mut pty = server.wilco("run about.toml --log flight.jsonl");
-    pty.wait_for("space start").send(" ").wait_for("y accept").send("y").wait_for("at 01:30");
-    let screen = pty.wait_for("no answer: HOLD").text();
+    pty.wait_for("space start").send(" ").wait_for("y accept").send("y").wait_for("new target");
+    let screen = pty.wait_for("no answer: straight on").text();
     pty.signal(Signal::KILL).wait_for_exit();
 
     let path = home.path().join("flight.jsonl");
